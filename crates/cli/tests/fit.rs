@@ -1,0 +1,132 @@
+//! `tersely fit`, end to end.
+
+use std::process::Stdio;
+
+mod common;
+use common::{BASE, Desk};
+
+const FIT_BASE: &str = "fit base.csv --text text --id id --topics 2 --out out";
+
+#[test]
+fn the_sample_gives_its_themes() {
+    let desk = Desk::new();
+    let summary = desk.json("fit support.csv --text text --label theme --topics 8 --out out");
+    assert!(summary["scores"]["nmi"].as_f64().unwrap() > 0.7, "{summary}");
+    assert!(summary["seconds"]["graph"].is_f64());
+    assert_eq!(desk.column("out/topics.csv", "topic"), ["0", "1", "2", "3", "4", "5", "6", "7"]);
+    assert_eq!(desk.column("out/assignments.csv", "text"), desk.column("support.csv", "text"));
+
+    let scored = desk.read("out/assignments.csv");
+    desk.run("fit support.csv --text text --topics 8 --out out");
+    assert_eq!(desk.read("out/assignments.csv"), scored, "labels must not reach the fit");
+}
+
+#[test]
+fn empty_rows_keep_their_ids_and_get_one_warning() {
+    let desk = Desk::new();
+    desk.write(
+        "base.csv",
+        BASE.replace("\nb,", "\nx,the of and\nb,").replace("\nd,", "\ny,!!!\nd,"),
+    );
+    let (_, warnings) = desk.run(FIT_BASE);
+    assert_eq!(desk.column("out/assignments.csv", "id").concat(), "axbcydef");
+    assert_eq!(
+        desk.column("out/assignments.csv", "status").join(" "),
+        "ok empty ok ok empty ok ok ok"
+    );
+    assert!(desk.read("out/assignments.csv").contains("\n2,x,,,,empty,the of and\n"));
+    assert!(warnings.lines().count() == 1 && warnings.contains("2 empty"), "{warnings}");
+}
+
+#[test]
+fn the_thread_count_changes_no_byte() {
+    let desk = Desk::new();
+    for input in ["support.csv --topics 8", "base.csv --topics 2"] {
+        let outputs = [1, 2, 7].map(|threads| {
+            desk.run(&format!("fit {input} --text text --threads {threads} --out out"));
+            let names = desk.list("out");
+            names
+                .iter()
+                .map(|name| std::fs::read(desk.path("out").join(name)).unwrap())
+                .collect::<Vec<_>>()
+        });
+        assert!(outputs[0] == outputs[1] && outputs[0] == outputs[2]);
+    }
+}
+
+#[test]
+fn standard_input_reads_like_a_file() {
+    let desk = Desk::new();
+    desk.run(FIT_BASE);
+    desk.command("fit - --text text --id id --topics 2 --out piped")
+        .write_stdin(BASE)
+        .assert()
+        .success();
+    assert_eq!(desk.read("piped/assignments.csv"), desk.read("out/assignments.csv"));
+}
+
+#[test]
+fn errors_name_the_cause_and_the_choices() {
+    let desk = Desk::new();
+    desk.fails("fit nowhere.csv --topics 2 --out out", 1, &["nowhere.csv"]);
+    desk.fails(
+        "fit base.csv --text body --topics 2 --out out",
+        2,
+        &["\"body\"", r#"["id", "text"]"#],
+    );
+    desk.fails(&format!("{FIT_BASE} --rho -1"), 2, &["--rho is -1", "from 0 to 1"]);
+    desk.fails(
+        &format!("{FIT_BASE} --method dmm --smoothing-steps 3"),
+        2,
+        &["--smoothing-steps does not apply"],
+    );
+    desk.fails(&format!("{FIT_BASE} --stop-words elvish"), 2, &["elvish", "de, el, en"]);
+    desk.fails(
+        "fit base.csv --text text --topics 7 --out out",
+        2,
+        &["--topics is 7", "distinct texts, 6"],
+    );
+    desk.write("none.csv", "id,text\n");
+    desk.fails("fit none.csv --text text --topics 2 --out out", 1, &["none.csv", "no rows"]);
+}
+
+#[test]
+fn nothing_is_lost() {
+    let desk = Desk::new();
+    desk.run(FIT_BASE);
+    let (files, earlier) = (desk.list("out"), desk.read("out/assignments.csv"));
+    desk.fails(
+        "fit out/../out/assignments.csv --text text --topics 2 --out out",
+        2,
+        &["overwrite"],
+    );
+    desk.write("base.csv", format!("{BASE}g,\"unclosed\n"));
+    desk.fails(FIT_BASE, 1, &["base.csv", "line 8"]);
+    assert_eq!((desk.list("out"), desk.read("out/assignments.csv")), (files, earlier));
+}
+
+#[test]
+fn text_stays_text() {
+    let desk = Desk::new();
+    desk.write("base.csv", format!("{BASE}-5,=1+1 printer\n@x, +login \u{1b}[2J\n"));
+    desk.run(FIT_BASE);
+    assert_eq!(desk.column("out/assignments.csv", "id")[6..], ["-5", "'@x"]);
+    assert_eq!(
+        desk.column("out/assignments.csv", "text")[6..],
+        ["'=1+1 printer", "' +login \u{1b}[2J"]
+    );
+    desk.run(&format!("{FIT_BASE} --raw-text"));
+    assert_eq!(desk.column("out/assignments.csv", "text")[6], "=1+1 printer");
+    desk.fails("fit \u{1b}[2J.csv --topics 2 --out out", 1, &["\u{fffd}[2J.csv"]);
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let desk = Desk::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(
+        desk.process(FIT_BASE).stdout(writer).stderr(Stdio::null()).status().unwrap().success()
+    );
+    assert_eq!(desk.column("out/assignments.csv", "row").len(), 6);
+}

@@ -1,0 +1,167 @@
+//! The compact store.
+
+use ndarray::ArrayView2;
+
+use crate::documents::bags;
+use crate::{Bag, DocId, Documents, Error, WordId, validate};
+
+/// Bags of words in compressed sparse rows: 8 bytes a document, and 8 for each distinct word in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Corpus {
+    offsets: Vec<usize>,
+    words: Vec<WordId>,
+    counts: Vec<u32>,
+    vocabulary_size: usize,
+}
+
+impl Corpus {
+    /// A corpus with no documents and no words.
+    pub fn new() -> Self {
+        Self { offsets: vec![0], words: Vec::new(), counts: Vec::new(), vocabulary_size: 0 }
+    }
+
+    /// Takes over a CSR matrix with a row per document, as SciPy's `indptr`, `indices` and `data`.
+    ///
+    /// # Errors
+    /// If the offsets do not span the arrays, or a row is not a valid [`Bag`].
+    pub fn from_csr(
+        offsets: Vec<usize>,
+        words: Vec<WordId>,
+        counts: Vec<u32>,
+        vocabulary_size: usize,
+    ) -> Result<Self, Error> {
+        let spans = offsets.first() == Some(&0) && offsets.last() == Some(&words.len());
+        if !spans || !offsets.is_sorted() || words.len() != counts.len() {
+            return Err(Error::BadOffsets { words: words.len(), counts: counts.len() });
+        }
+        let corpus = Self { offsets, words, counts, vocabulary_size };
+        validate(&corpus)?;
+        Ok(corpus)
+    }
+
+    /// Copies a documents × words matrix of counts.
+    ///
+    /// # Errors
+    /// If the matrix or one of its rows is too large.
+    pub fn from_dense(matrix: ArrayView2<'_, u32>) -> Result<Self, Error> {
+        let (mut offsets, mut words, mut counts) = (vec![0], Vec::new(), Vec::new());
+        for row in matrix.rows() {
+            for (word, &count) in row.iter().enumerate().filter(|&(_, &count)| count > 0) {
+                words.push(word as WordId);
+                counts.push(count);
+            }
+            offsets.push(words.len());
+        }
+        Self::from_csr(offsets, words, counts, matrix.ncols())
+    }
+
+    /// Adds a document given as word ids in any order, repeats included; sorts them in place.
+    /// The vocabulary grows to cover them.
+    ///
+    /// # Errors
+    /// If the document or the corpus would be too large. Nothing is added then.
+    pub fn push(&mut self, tokens: &mut [WordId]) -> Result<(), Error> {
+        let document = self.document_count() as DocId;
+        tokens.sort_unstable();
+        if document == DocId::MAX || tokens.last() == Some(&WordId::MAX) {
+            return Err(Error::TooLarge);
+        } else if tokens.len() > Bag::MAX_TOKENS as usize {
+            return Err(Error::DocumentTooLong { document });
+        }
+        for copies in tokens.chunk_by(|a, b| a == b) {
+            self.words.push(copies[0]);
+            self.counts.push(copies.len() as u32);
+        }
+        self.offsets.push(self.words.len());
+        self.cover(tokens.last().map_or(0, |&word| word as usize + 1));
+        Ok(())
+    }
+
+    /// The inverted index of `documents`: its "document" `v` lists the documents that hold word
+    /// `v`, with the count in each. Such a list may be longer than [`Bag::MAX_TOKENS`].
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract.
+    pub fn transpose(documents: &dyn Documents) -> Result<Self, Error> {
+        let mut offsets = vec![0];
+        let mut total = 0;
+        for frequency in crate::document_frequencies(documents)? {
+            total += frequency as usize;
+            offsets.push(total);
+        }
+        let (mut words, mut counts) = (vec![0; total], vec![0; total]);
+        let mut next = offsets.clone();
+        for (id, bag) in bags(documents).enumerate() {
+            for (word, count) in bag.iter() {
+                let slot = &mut next[word as usize];
+                (words[*slot], counts[*slot]) = (id as DocId, count);
+                *slot += 1;
+            }
+        }
+        Ok(Self { offsets, words, counts, vocabulary_size: documents.document_count() })
+    }
+
+    /// Makes the vocabulary at least `size` words large.
+    pub(crate) fn cover(&mut self, size: usize) {
+        self.vocabulary_size = self.vocabulary_size.max(size);
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) -> Result<(), Error> {
+        DocId::try_from(self.document_count() + other.document_count())
+            .map_err(|_| Error::TooLarge)?;
+        let base = self.words.len();
+        self.offsets.extend(other.offsets[1..].iter().map(|offset| base + offset));
+        self.words.extend_from_slice(&other.words);
+        self.counts.extend_from_slice(&other.counts);
+        self.cover(other.vocabulary_size);
+        Ok(())
+    }
+
+    /// Drops the words that `keep` marks false and closes the gaps in the ids, in place.
+    pub(crate) fn retain_words(&mut self, keep: &[bool]) {
+        let mut kept = 0;
+        let new_id = |&keep: &bool| {
+            kept += WordId::from(keep);
+            kept.wrapping_sub(1)
+        };
+        let new_ids: Vec<WordId> = keep.iter().map(new_id).collect();
+        let (mut read, mut written) = (0, 0);
+        for end in &mut self.offsets[1..] {
+            for index in read..*end {
+                let word = self.words[index] as usize;
+                (self.words[written], self.counts[written]) = (new_ids[word], self.counts[index]);
+                written += usize::from(keep[word]);
+            }
+            (read, *end) = (*end, written);
+        }
+        for values in [&mut self.words, &mut self.counts] {
+            values.truncate(written);
+            values.shrink_to_fit();
+        }
+        self.vocabulary_size = kept as usize;
+    }
+}
+
+impl Default for Corpus {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Documents for Corpus {
+    #[inline]
+    fn document_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    fn vocabulary_size(&self) -> usize {
+        self.vocabulary_size
+    }
+
+    #[inline]
+    fn document(&self, id: DocId) -> Bag<'_> {
+        let range = self.offsets[id as usize]..self.offsets[id as usize + 1];
+        Bag { words: &self.words[range.clone()], counts: &self.counts[range] }
+    }
+}

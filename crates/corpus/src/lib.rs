@@ -1,0 +1,23 @@
+#![doc = include_str!("../README.md")]
+
+mod builder;
+mod corpus;
+mod documents;
+mod error;
+mod frequency;
+#[cfg(feature = "tables")]
+mod input;
+mod subset;
+#[cfg(feature = "tables")]
+pub mod table;
+#[cfg(feature = "tokenize")]
+pub mod text;
+mod vocabulary;
+
+pub use builder::{CorpusBuilder, Tokenizer};
+pub use corpus::Corpus;
+pub use documents::{Bag, DocId, Documents, WordId, validate};
+pub use error::Error;
+pub use frequency::{Pruning, TfIdf, document_frequencies};
+pub use subset::Subset;
+pub use vocabulary::Vocabulary;

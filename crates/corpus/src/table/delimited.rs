@@ -1,0 +1,73 @@
+//! Splitting lines into cells.
+//!
+//! The `csv` crate would skip blank lines, which are rows in a file of one column, and would let one
+//! stray quote swallow the rows after it without a word. Both shift or lose rows.
+
+use super::lines::Lines;
+use super::{Error, MAX_ROW_BYTES, Row};
+
+/// Reads the row that starts on the current line. A line end inside a cell becomes `\n`.
+pub(super) fn split(lines: &mut Lines<'_>, separator: u8, row: &mut Row) -> Result<(), Error> {
+    let mut start = 0;
+    loop {
+        let quoted = lines.line()[start..].starts_with('"');
+        let end = match quoted.then(|| quoted_cell(lines, start, separator, row)).transpose()? {
+            Some(Some(end)) => end,
+            _ => bare_cell(lines.line(), start, separator, row),
+        };
+        if end == lines.line().len() {
+            return Ok(());
+        }
+        start = end + 1;
+    }
+}
+
+/// Copies a cell up to the next separator, and returns where it ends.
+fn bare_cell(line: &str, start: usize, separator: u8, row: &mut Row) -> usize {
+    let length = memchr::memchr(separator, &line.as_bytes()[start..]);
+    let end = length.map_or(line.len(), |length| start + length);
+    row.push(&line[start..end]);
+    end
+}
+
+/// Copies a cell that opens with a quote, and returns where it ends on what is then the current
+/// line. Gives `None` if the quotes are only part of the text, as in `"Hi" she said`.
+fn quoted_cell(
+    lines: &mut Lines<'_>,
+    start: usize,
+    separator: u8,
+    row: &mut Row,
+) -> Result<Option<usize>, Error> {
+    let first_line = lines.number();
+    let mut at = start + 1;
+    loop {
+        let line = lines.line();
+        let Some(length) = memchr::memchr(b'"', &line.as_bytes()[at..]) else {
+            row.write(&line[at..]);
+            row.write("\n");
+            if row.byte_count() > MAX_ROW_BYTES {
+                return Err(Error::RowTooLong { line: first_line });
+            } else if !lines.advance()? {
+                return Err(Error::UnclosedQuote { line: first_line });
+            }
+            at = 0;
+            continue;
+        };
+        row.write(&line[at..at + length]);
+        at += length + 1;
+        if line[at..].starts_with('"') {
+            row.write("\"");
+            at += 1;
+            continue;
+        }
+        let end = line.len() - line[at..].trim_start_matches(' ').len();
+        if line.as_bytes().get(end).is_none_or(|&next| next == separator) {
+            row.push("");
+            return Ok(Some(end));
+        } else if lines.number() > first_line {
+            return Err(Error::UnclosedQuote { line: first_line });
+        }
+        row.restart_cell();
+        return Ok(None);
+    }
+}

@@ -1,0 +1,21 @@
+//! The built-in tokeniser and stop lists.
+//!
+//! ```
+//! use tersely_corpus::CorpusBuilder;
+//! use tersely_corpus::text::{StopList, WordTokenizer};
+//!
+//! let stop_list = StopList::english();
+//! let mut builder = CorpusBuilder::new();
+//! builder.add_texts(&["The printer’s C# driver: https://example.com/a"], &WordTokenizer::new())?;
+//! builder.retain_words(|word| !stop_list.contains(word));
+//! assert!(builder.vocabulary().iter().eq(["printer", "c#", "driver"]));
+//! # Ok::<(), tersely_corpus::Error>(())
+//! ```
+
+mod normalize;
+mod stop_list;
+mod tokenizer;
+
+pub use normalize::normalize;
+pub use stop_list::StopList;
+pub use tokenizer::WordTokenizer;

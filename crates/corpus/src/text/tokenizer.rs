@@ -1,0 +1,185 @@
+//! Splitting normalised text into words.
+
+use std::cell::Cell;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::normalize::normalize_into;
+use crate::Tokenizer;
+
+/// Longer runs are keys, hashes or encoded data.
+const MAX_WORD_BYTES: usize = 120;
+/// Endings that belong to the name before the dot, as in `asp.net` and `example.com`.
+const DOTTED_ENDINGS: [&str; 7] = ["com", "edu", "gov", "io", "js", "net", "org"];
+
+/// A tokeniser for tickets, posts and titles in any script.
+///
+/// Text is [normalised](super::normalize) first. A word is a run of letters, digits and marks,
+/// and these rules apply:
+///
+/// | Text | Words |
+/// |---|---|
+/// | `#outage @desk` | `#outage`, `@desk` |
+/// | `C++ C# .NET node.js` | `c++`, `c#`, `.net`, `node.js` |
+/// | `don’t`, `user_id`, `v2.1` | `don't`, `user_id`, `v2.1` |
+/// | `printer's`, `l'imprimante` | `printer`, `imprimante` |
+/// | `sign-in`, `Sheets.Add` | `sign`, `in`, `sheets`, `add` |
+/// | web and e-mail addresses, `&amp;` | none |
+/// | Chinese characters | one word each |
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WordTokenizer;
+
+impl WordTokenizer {
+    /// The tokeniser.
+    pub fn new() -> Self {
+        Self
+    }
+}
+
+impl Tokenizer for WordTokenizer {
+    fn tokenize(&self, text: &str, emit: &mut dyn FnMut(&str)) {
+        thread_local!(static BUFFER: Cell<String> = const { Cell::new(String::new()) });
+        // Taken rather than borrowed, so that `emit` may itself tokenise.
+        let mut normal = BUFFER.take();
+        normalize_into(text, &mut normal);
+        Scanner { text: &normal, at: 0 }.run(emit);
+        BUFFER.set(normal);
+    }
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn run(&mut self, emit: &mut dyn FnMut(&str)) {
+        while let Some(c) = self.rest().chars().next() {
+            let start = self.at;
+            self.at += c.len_utf8();
+            if c == ' ' {
+                continue;
+            } else if is_ideograph(c) {
+                emit(&self.text[start..self.at]);
+            } else if c.is_alphanumeric() || self.opens_word(c, start) {
+                if let Some(word) = self.word(start) {
+                    emit(word);
+                }
+            } else if c == '&' {
+                self.skip_entity();
+            }
+        }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// Whether the sign `c` at `start` is the first character of a tag or of `.net`.
+    fn opens_word(&self, c: char, start: usize) -> bool {
+        let opens = match c {
+            '#' | '@' => self.rest().starts_with(|c: char| c.is_alphabetic() && !is_ideograph(c)),
+            '.' => leading_word(self.rest()) == "net",
+            _ => false,
+        };
+        opens && !self.text[..start].ends_with(|c| is_word_part(c) || c == '.')
+    }
+
+    /// Reads to the end of the word that began at `start`. Addresses give nothing.
+    fn word(&mut self, start: usize) -> Option<&'a str> {
+        self.at += leading_word(self.rest()).len();
+        // Most words end at a space, and need none of the rules.
+        if !self.rest().is_empty() && !self.rest().starts_with(' ') {
+            if let Some(length) = address_length(&self.text[start..]) {
+                self.at = self.at.max(start + length);
+                return None;
+            }
+            self.extend(start);
+        }
+        let word = &self.text[start..self.at];
+        let word = word.strip_suffix("'s").unwrap_or(word);
+        (word.len() <= MAX_WORD_BYTES).then(|| without_elision(word))
+    }
+
+    /// Takes in the punctuation that belongs to a word.
+    fn extend(&mut self, start: usize) {
+        loop {
+            let (word, rest) = (&self.text[start..self.at], self.rest());
+            let next = rest.get(1..).map_or("", leading_word);
+            let digit = |c: char| c.is_ascii_digit();
+            self.at += match rest.as_bytes() {
+                [b'\'' | b'_', ..] if !next.is_empty() => 1 + next.len(),
+                [b'.', ..] if DOTTED_ENDINGS.contains(&next) => 1 + next.len(),
+                [b'.', ..] if word.ends_with(digit) && next.starts_with(digit) => 1 + next.len(),
+                [b'+', b'+', ..] if word.ends_with(char::is_alphabetic) => 2,
+                [b'#', ..] if word.len() == 1 && word.starts_with(char::is_alphabetic) => 1,
+                _ => return,
+            };
+        }
+    }
+
+    /// Skips the rest of an HTML entity such as `&amp;` or `&#39;`.
+    fn skip_entity(&mut self) {
+        let rest = self.rest().as_bytes();
+        let name = rest.iter().take(8).take_while(|b| b.is_ascii_alphanumeric() || **b == b'#');
+        let length = name.count();
+        if length > 1 && rest.get(length) == Some(&b';') {
+            self.at += length + 1;
+        }
+    }
+}
+
+/// The run of letters, digits and marks at the start of `text`.
+#[inline]
+fn leading_word(text: &str) -> &str {
+    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let rest = &text[ascii..];
+    if rest.as_bytes().first().is_none_or(u8::is_ascii) {
+        return &text[..ascii];
+    }
+    &text[..ascii + rest.find(|c| !is_word_part(c)).unwrap_or(rest.len())]
+}
+
+fn is_word_part(c: char) -> bool {
+    (c.is_alphanumeric() || is_combining_mark(c)) && !is_ideograph(c)
+}
+
+pub(super) fn is_ideograph(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Drops the French or Italian article or pronoun of `l'imprimante`, but not the start of `l'll`.
+fn without_elision(word: &str) -> &str {
+    match word.as_bytes() {
+        [b'c' | b'd' | b'j' | b'l' | b'm' | b'n' | b's' | b't', b'\'', _, _, _, ..] => &word[2..],
+        _ => word,
+    }
+}
+
+/// The length of the web or e-mail address at the start of `text`, if there is one.
+fn address_length(text: &str) -> Option<usize> {
+    // No host or mailbox is longer, and the bound keeps a long run of punctuation linear.
+    let name_length = |text: &str| {
+        let in_name = |b: &u8| b.is_ascii_alphanumeric() || b"._-+".contains(b);
+        text.bytes().take(64).take_while(in_name).count()
+    };
+    let (name, rest) = text.split_at(name_length(text));
+    let is_host = |name: &str| {
+        name.trim_end_matches('.').rsplit_once('.').is_some_and(|(_, ending)| {
+            let known = ending.len() == 2 || DOTTED_ENDINGS.contains(&ending);
+            known && ending.bytes().all(|b| b.is_ascii_lowercase())
+        })
+    };
+    if let Some(domain) = rest.strip_prefix('@').filter(|_| !name.is_empty()) {
+        let domain = &domain[..name_length(domain)];
+        return domain.trim_end_matches('.').contains('.').then(|| name.len() + 1 + domain.len());
+    }
+    // `asp.net/c#` and `node.js/express` are lists of names, not paths.
+    let has_path = rest.starts_with('/') && !name.ends_with(".net") && !name.ends_with(".js");
+    let is_web = (rest.starts_with("://") && name.bytes().all(|b| b.is_ascii_alphabetic()))
+        || (name.starts_with("www.") && name.len() > 4)
+        || (has_path && is_host(name));
+    let ends = |c: char| c.is_whitespace() || is_ideograph(c) || "\"<>".contains(c);
+    is_web.then(|| text.find(ends).unwrap_or(text.len()))
+}

@@ -1,0 +1,82 @@
+//! The table readers.
+#![cfg(feature = "tables")]
+
+use std::io::{Read, Write};
+
+use flate2::{Compression, write::GzEncoder};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use tersely_corpus::table::{Error, Format, Row, Table};
+
+fn read(source: impl Read + Send, format: Format) -> Result<Vec<Vec<String>>, Error> {
+    let mut table = Table::from_reader(source, format)?;
+    let (mut rows, mut row) = (Vec::new(), Row::new());
+    while table.read_row(&mut row)? {
+        rows.push((0..table.columns().len()).map(|column| row.cell(column).to_owned()).collect());
+    }
+    Ok(rows)
+}
+
+fn csv(text: &str) -> Result<Vec<Vec<String>>, Error> {
+    read(text.as_bytes(), Format::Csv)
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+proptest! {
+    #[test]
+    fn reads_back_what_the_csv_crate_writes(
+        rows in vec(vec("[aé,\t\"\n ]{0,8}", 2), 0..20), tabs: bool, crlf: bool, zipped: bool,
+    ) {
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(if tabs { b'\t' } else { b',' })
+            .terminator(if crlf { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
+            .from_writer(Vec::new());
+        writer.write_record(["id", "text"]).unwrap();
+        rows.iter().for_each(|row| writer.write_record(row).unwrap());
+        let bytes = writer.into_inner().unwrap();
+        let bytes = if zipped { gzip(&bytes) } else { bytes };
+        prop_assert_eq!(read(&bytes[..], if tabs { Format::Tsv } else { Format::Csv }).unwrap(), rows);
+    }
+}
+
+#[test]
+fn a_blank_line_is_a_row_only_in_a_single_column() {
+    assert_eq!(csv("text\r\na\r\n\r\nb\r\n").unwrap(), [["a"], [""], ["b"]]);
+    assert_eq!(csv("id,text\n1,a\n\n2\n").unwrap(), [["1", "a"], ["2", ""]]);
+    assert_eq!(read(&b"a, \"b\r\rc"[..], Format::Lines).unwrap(), [["a, \"b"], [""], ["c"]]);
+}
+
+#[test]
+fn a_stray_quote_never_swallows_rows() {
+    assert_eq!(csv("id,text\n1,\"Hi\" she said\n").unwrap(), [["1", "\"Hi\" she said"]]);
+    for text in ["id,text\n1,\"oops\n2,b\n", "id,text\n1,\"oops\n2,a 5\" disk\n"] {
+        assert!(matches!(csv(text), Err(Error::UnclosedQuote { line: 2 })));
+    }
+}
+
+#[test]
+fn malformed_files_name_the_line() {
+    assert!(matches!(csv(""), Err(Error::Empty)));
+    assert!(matches!(csv("id,text\n1,a\n2,b,c\n"), Err(Error::TooManyCells { line: 3, .. })));
+    let zipped = gzip("id,text\n1,a\n".repeat(99).as_bytes());
+    assert!(matches!(read(&zipped[..zipped.len() - 9], Format::Csv), Err(Error::Io(_))));
+}
+
+#[test]
+fn an_endless_row_is_refused() {
+    let endless = b"text\n".chain(std::io::repeat(b'a'));
+    assert!(matches!(read(endless, Format::Csv), Err(Error::RowTooLong { line: 2 })));
+}
+
+#[test]
+fn columns_match_loosely_and_misses_list_them() {
+    let table = Table::from_reader("\u{feff}ID, Ticket Text\n".as_bytes(), Format::Csv).unwrap();
+    assert_eq!((table.column("id").unwrap(), table.column("ticket text").unwrap()), (0, 1));
+    let message = table.column("body").unwrap_err().to_string();
+    assert_eq!(message, r#"there is no column "body"; the columns are ["ID", "Ticket Text"]"#);
+}

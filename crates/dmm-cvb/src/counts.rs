@@ -1,0 +1,60 @@
+//! Expected counts (Eq 13 to 15).
+
+use rayon::prelude::*;
+use tersely_numerics::{Posterior, Rows, add_scaled};
+
+use crate::{Corpus, Documents, WordId};
+
+/// All that the model knows about the corpus. Vectors over topics are padded like rows.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Counts {
+    /// `N_kv`, with a row for each word, so that a word's topics fill SIMD lanes.
+    pub(crate) words: Rows,
+    /// `N_k`, the tokens in each topic.
+    pub(crate) tokens: Vec<f32>,
+    /// `M_k`, the documents in each topic.
+    pub(crate) sizes: Vec<f32>,
+}
+
+impl Counts {
+    pub(crate) fn zeros(vocabulary_size: usize, topics: usize) -> Self {
+        let words = Rows::zeros(vocabulary_size, topics);
+        Self { tokens: vec![0.0; words.stride()], sizes: vec![0.0; words.stride()], words }
+    }
+
+    pub(crate) fn topic_count(&self) -> usize {
+        self.words.width()
+    }
+
+    /// Recomputes everything from `gamma`. Going word by word through the transposed corpus needs
+    /// neither locks nor a copy per thread.
+    pub(crate) fn recount(&mut self, postings: &Corpus, gamma: &Rows) {
+        self.words.update(
+            || (),
+            |(), word, row| {
+                let holders = postings.document(word as WordId);
+                gamma.weighted_sum(holders.words, holders.counts, row);
+            },
+        );
+        self.tokens = column_sums(&self.words);
+        self.sizes = column_sums(gamma);
+    }
+
+    pub(crate) fn posterior(&self, beta: f64) -> Posterior<'_> {
+        Posterior::new(&self.words, &self.tokens, beta as f32)
+    }
+}
+
+/// Short runs are summed in `f32` and the runs in `f64`, in a fixed order.
+pub(crate) fn column_sums(rows: &Rows) -> Vec<f32> {
+    const RUN: usize = 256;
+    let sum_run = |start: usize| {
+        let mut sum = vec![0.0; rows.stride()];
+        (start..rows.count().min(start + RUN))
+            .for_each(|id| add_scaled(&mut sum, 1.0, rows.row(id)));
+        sum
+    };
+    let runs: Vec<Vec<f32>> = (0..rows.count()).into_par_iter().step_by(RUN).map(sum_run).collect();
+    let total = |column: usize| runs.iter().map(|run| f64::from(run[column])).sum::<f64>() as f32;
+    (0..rows.stride()).map(total).collect()
+}

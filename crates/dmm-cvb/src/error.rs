@@ -1,0 +1,44 @@
+use crate::{CorpusError, GraphError};
+
+/// Why a model could not be fitted or used.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    #[error("{name} is {value}, but must be {allowed}")]
+    Parameter { name: &'static str, value: f64, allowed: &'static str },
+    #[error(transparent)]
+    Corpus(#[from] CorpusError),
+    #[error(transparent)]
+    Graph(#[from] GraphError),
+    #[error("there are no words to learn from")]
+    NoWords,
+    #[error("{what} has length {actual}, but must have length {expected}")]
+    Length { what: &'static str, actual: usize, expected: usize },
+    #[error("there is no topic {topic} among {count}")]
+    TopicOutOfRange { topic: usize, count: usize },
+    #[error("the fit was cancelled")]
+    Cancelled,
+}
+
+/// Checks a setting. Write `valid` so that NaN makes it false.
+pub(crate) fn require(
+    valid: bool,
+    name: &'static str,
+    value: f64,
+    allowed: &'static str,
+) -> Result<(), Error> {
+    if valid { Ok(()) } else { Err(Error::Parameter { name, value, allowed }) }
+}
+
+pub(crate) fn require_length(
+    what: &'static str,
+    actual: usize,
+    expected: usize,
+) -> Result<(), Error> {
+    if actual == expected { Ok(()) } else { Err(Error::Length { what, actual, expected }) }
+}
+
+pub(crate) fn require_topic(topic: usize, count: usize) -> Result<(), Error> {
+    if topic < count { Ok(()) } else { Err(Error::TopicOutOfRange { topic, count }) }
+}

@@ -1,0 +1,72 @@
+//! What a fit gives back.
+
+use ndarray::ArrayView2;
+use tersely_numerics::Rows;
+
+use crate::Model;
+
+/// A fitted model, with what training knew about its documents.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fit {
+    model: Model,
+    pub(crate) gamma: Rows,
+    report: Report,
+}
+
+impl Fit {
+    pub(crate) fn new(model: Model, gamma: Rows, report: Report) -> Self {
+        Self { model, gamma, report }
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model, freeing the rest.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// γ, documents × topics: each training document's distribution over topics, after smoothing.
+    pub fn gamma(&self) -> ArrayView2<'_, f32> {
+        self.gamma.view()
+    }
+
+    /// How the fit ended.
+    pub fn report(&self) -> Report {
+        self.report
+    }
+}
+
+/// How a fit ended.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The outer iterations that ran.
+    pub iterations: usize,
+    /// The mean share of a document's γ that moved in the last of them, from 0 to 1.
+    pub change: f64,
+    /// Why it was the last.
+    pub stop: Stop,
+}
+
+/// Why a fit stopped. Either way the model is usable.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The change fell to the tolerance.
+    Converged,
+    /// The iterations ran out.
+    MaxIterations,
+}
+
+/// How far a fit has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The iterations done.
+    pub done: usize,
+    /// The most that there can be.
+    pub total: usize,
+}

@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod counts;
+mod error;
+mod fit;
+mod model;
+mod objective;
+mod params;
+mod settling;
+mod smoothing;
+mod solver;
+mod trainer;
+
+pub use docgraph::{Error as GraphError, Graph, Neighbors};
+pub use error::Error;
+pub use fit::{Fit, Progress, Report, Stop};
+pub use model::{Model, Prediction};
+pub use params::{Dmm, DmmBuilder, MAX_TOPICS, TopicPrior};
+pub use smoothing::{Smoothing, SmoothingBuilder};
+pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
+pub use trainer::Trainer;

@@ -1,0 +1,190 @@
+//! The fitted mixture.
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
+use rayon::prelude::*;
+use tersely_corpus::validate;
+use tersely_numerics::{Posterior, Rows, add_scaled, argmax};
+
+use crate::counts::Counts;
+use crate::error::require_topic;
+use crate::params::{Priors, require_topic_count};
+use crate::{Bag, DocId, Documents, Error, TopicPrior, WordId};
+
+/// A fitted mixture. It labels a text from its words alone, with no graph.
+///
+/// Wherever it reads documents, word ids beyond its vocabulary are skipped.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub(crate) counts: Counts,
+    pub(crate) priors: Priors,
+}
+
+/// The most probable topic of a document.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The topic; the lowest of equals.
+    pub topic: usize,
+    /// Its posterior probability.
+    pub probability: f32,
+}
+
+impl Model {
+    pub(crate) fn new(counts: Counts, priors: Priors) -> Self {
+        Self { counts, priors }
+    }
+
+    /// K.
+    pub fn topic_count(&self) -> usize {
+        self.counts.topic_count()
+    }
+
+    /// V.
+    pub fn vocabulary_size(&self) -> usize {
+        self.counts.words.count()
+    }
+
+    /// The expected count of each word in each topic, topics × words.
+    pub fn word_counts(&self) -> ArrayView2<'_, f32> {
+        self.counts.words.view().reversed_axes()
+    }
+
+    /// The expected number of documents in each topic.
+    pub fn document_counts(&self) -> ArrayView1<'_, f32> {
+        ArrayView1::from(&self.counts.sizes[..self.topic_count()])
+    }
+
+    /// φ (Eq 10), topics × words: each topic's distribution over words.
+    pub fn phi(&self) -> Array2<f32> {
+        let shape = (self.topic_count(), self.vocabulary_size());
+        Array2::from_shape_fn(shape, |(topic, word)| self.word_probability(topic, word))
+    }
+
+    /// θ (Eq 11): the probability of each topic before a text is read. Under
+    /// [`TopicPrior::Uniform`] that is `1 / K`.
+    pub fn theta(&self) -> Array1<f32> {
+        let mut theta = vec![0.0; self.topic_count()];
+        self.priors.weigh(self.counts.sizes.iter().copied(), &mut theta);
+        let theta = Array1::from(theta);
+        &theta / theta.sum()
+    }
+
+    /// The prior over topics that it was fitted with.
+    pub fn prior(&self) -> TopicPrior {
+        self.priors.topic
+    }
+
+    /// The β that it was fitted with.
+    pub fn beta(&self) -> f64 {
+        self.priors.beta
+    }
+
+    /// The `count` most probable words of `topic` with their φ, most probable first.
+    ///
+    /// # Errors
+    /// If there is no such topic.
+    pub fn top_words(&self, topic: usize, count: usize) -> Result<Vec<(WordId, f32)>, Error> {
+        require_topic(topic, self.topic_count())?;
+        let probabilities =
+            (0..self.vocabulary_size()).map(|word| self.word_probability(topic, word));
+        Ok(tersely_numerics::largest(probabilities, count))
+    }
+
+    /// Documents × topics: the posterior `θ_k Π_v φ_kv ^ n_v` of each document, scaled to sum 1.
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract.
+    pub fn posteriors(&self, documents: &dyn Documents) -> Result<Array2<f32>, Error> {
+        validate(documents)?;
+        let mut rows = Rows::zeros(documents.document_count(), self.topic_count());
+        rows.update(
+            || self.posterior(),
+            |posterior, id, row| {
+                self.infer(posterior, documents.document(id as DocId), row);
+            },
+        );
+        Ok(rows.view().to_owned())
+    }
+
+    /// The most probable topic of each document, without a documents × topics matrix. A document
+    /// with no known word gets the most probable topic of the prior.
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract.
+    pub fn predict(&self, documents: &dyn Documents) -> Result<Vec<Prediction>, Error> {
+        validate(documents)?;
+        let scratch = || (self.posterior(), vec![0.0; self.counts.words.stride()]);
+        let ids = (0..documents.document_count() as DocId).into_par_iter();
+        let predictions = ids.map_init(scratch, |(posterior, row), id| {
+            self.infer(posterior, documents.document(id), row);
+            let topic = argmax(row);
+            Prediction { topic, probability: row[topic].min(1.0) }
+        });
+        Ok(predictions.collect())
+    }
+
+    /// Documents × topics: the summation-over-words features `Σ_v p(k | v) · n_v / n`, where
+    /// `p(k | v) ∝ θ_k φ_kv`. They are softer than posteriors, and better input for a classifier.
+    /// A document with no known word gets θ.
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract.
+    pub fn sw_features(&self, documents: &dyn Documents) -> Result<Array2<f32>, Error> {
+        validate(documents)?;
+        let mut rows = Rows::zeros(documents.document_count(), self.topic_count());
+        let scratch = || (self.posterior(), vec![0.0; self.counts.words.stride()]);
+        rows.update(scratch, |(posterior, of_word), id, row| {
+            let bag = self.known(documents.document(id as DocId));
+            if bag.is_empty() {
+                self.infer(posterior, bag, row);
+            }
+            let length = bag.token_count() as f32;
+            for (word, count) in bag.iter() {
+                self.infer(posterior, Bag { words: &[word], counts: &[1] }, of_word);
+                add_scaled(row, count as f32 / length, of_word);
+            }
+        });
+        Ok(rows.view().to_owned())
+    }
+
+    /// A model whose topic `i` is the sum of the topics `groups[i]`. This reorders, drops and merges.
+    ///
+    /// # Errors
+    /// If there are no groups, or one names a topic that does not exist.
+    pub fn regroup(&self, groups: &[impl AsRef<[usize]> + Sync]) -> Result<Self, Error> {
+        require_topic_count(groups.len())?;
+        let mut members = groups.iter().flat_map(AsRef::as_ref);
+        members.try_for_each(|&topic| require_topic(topic, self.topic_count()))?;
+        let regroup = |old: &[f32], new: &mut [f32]| {
+            for (new, group) in new.iter_mut().zip(groups) {
+                *new = group.as_ref().iter().fold(0.0, |sum, &topic| sum + old[topic]);
+            }
+        };
+        let mut counts = Counts::zeros(self.vocabulary_size(), groups.len());
+        counts.words.update(|| (), |(), word, row| regroup(self.counts.words.row(word), row));
+        counts.tokens = crate::counts::column_sums(&counts.words);
+        regroup(&self.counts.sizes, &mut counts.sizes);
+        Ok(Self::new(counts, self.priors))
+    }
+
+    fn word_probability(&self, topic: usize, word: usize) -> f32 {
+        let beta = self.priors.beta as f32;
+        (self.counts.words.row(word)[topic] + beta)
+            / (self.counts.tokens[topic] + beta * self.vocabulary_size() as f32)
+    }
+
+    pub(crate) fn posterior(&self) -> Posterior<'_> {
+        self.counts.posterior(self.priors.beta)
+    }
+
+    fn known<'a>(&self, bag: Bag<'a>) -> Bag<'a> {
+        let known = bag.words.partition_point(|&word| (word as usize) < self.vocabulary_size());
+        Bag { words: &bag.words[..known], counts: &bag.counts[..known] }
+    }
+
+    pub(crate) fn infer(&self, posterior: &mut Posterior<'_>, bag: Bag<'_>, row: &mut [f32]) {
+        let bag = self.known(bag);
+        self.priors.weigh(self.counts.sizes.iter().copied(), &mut row[..self.topic_count()]);
+        posterior.predictive(bag.words, bag.counts, row);
+    }
+}

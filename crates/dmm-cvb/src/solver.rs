@@ -1,0 +1,130 @@
+//! Algorithm 1: CVB0, smoothing and recounting, repeated.
+
+use std::mem::swap;
+use std::ops::ControlFlow;
+
+use tersely_numerics::Rows;
+
+use crate::counts::Counts;
+use crate::objective::lower_bound;
+use crate::params::Priors;
+use crate::settling::Settling;
+use crate::smoothing::roughness;
+use crate::{
+    Corpus, Dmm, DocId, Documents, Error, Fit, Model, Neighbors, Progress, Report, Smoothing, Stop,
+};
+
+/// Checked input, on which any number of fits can run.
+pub(crate) struct Solver<'a> {
+    documents: &'a dyn Documents,
+    postings: Corpus,
+    graph: Option<(&'a dyn Neighbors, Smoothing)>,
+}
+
+impl<'a> Solver<'a> {
+    pub(crate) fn new(
+        documents: &'a dyn Documents,
+        graph: Option<(&'a dyn Neighbors, Smoothing)>,
+    ) -> Result<Self, Error> {
+        let postings = Corpus::transpose(documents)?;
+        if (0..postings.document_count() as u32).all(|word| postings.document(word).is_empty()) {
+            return Err(Error::NoWords);
+        }
+        if let Some((graph, _)) = graph {
+            crate::error::require_length(
+                "the graph",
+                graph.node_count(),
+                documents.document_count(),
+            )?;
+            docgraph::validate(graph)?;
+        }
+        Ok(Self { documents, postings, graph })
+    }
+
+    /// Iterates from `gamma` until it settles.
+    pub(crate) fn run(
+        &self,
+        dmm: &Dmm,
+        mut gamma: Rows,
+        on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Fit, Error> {
+        let Dmm { priors, max_iterations, tolerance, .. } = *dmm;
+        let mut counts = Counts::zeros(self.documents.vocabulary_size(), gamma.width());
+        counts.recount(&self.postings, &gamma);
+        let mut next = Rows::zeros(gamma.count(), gamma.width());
+        let mut spare = Rows::zeros(self.graph.map_or(0, |_| gamma.count()), gamma.width());
+        let mut settling = Settling::new(gamma.stride());
+        let mut report = Report { iterations: 0, change: 1.0, stop: Stop::MaxIterations };
+
+        while report.iterations < max_iterations && report.stop != Stop::Converged {
+            self.cvb0(&counts, priors, &gamma, &mut next);
+            self.smooth(&mut counts, priors, &mut next, &mut spare);
+            report.change = settling.settle(&gamma, &mut next);
+            swap(&mut gamma, &mut next);
+            counts.recount(&self.postings, &gamma);
+
+            report.iterations += 1;
+            if report.change <= tolerance {
+                report.stop = Stop::Converged;
+            }
+            if on_progress(Progress { done: report.iterations, total: max_iterations }).is_break() {
+                return Err(Error::Cancelled);
+            }
+        }
+        Ok(Fit::new(Model::new(counts, priors), gamma, report))
+    }
+
+    /// Eq 8 for every document, all from the same counts.
+    fn cvb0(&self, counts: &Counts, priors: Priors, gamma: &Rows, next: &mut Rows) {
+        let topics = gamma.width();
+        next.update(
+            || counts.posterior(priors.beta),
+            |posterior, id, row| {
+                let (bag, own) = (self.documents.document(id as DocId), gamma.row(id));
+                priors.weigh(
+                    counts.sizes.iter().zip(own).map(|(size, own)| size - own),
+                    &mut row[..topics],
+                );
+                posterior.leave_one_out(bag.words, bag.counts, own, row);
+            },
+        );
+    }
+
+    /// The inner iteration. With λ it uses `counts` as scratch space.
+    fn smooth(&self, counts: &mut Counts, priors: Priors, gamma: &mut Rows, spare: &mut Rows) {
+        let Some((graph, smoothing)) = self.graph else { return };
+        let mut objective = |gamma: &Rows| {
+            let lambda = smoothing.lambda?;
+            counts.recount(&self.postings, gamma);
+            let likelihood = lower_bound(counts, priors, gamma) / gamma.count() as f64;
+            Some(likelihood - lambda * roughness(graph, gamma))
+        };
+        let mut reached = objective(gamma);
+        for _ in 0..smoothing.steps {
+            smoothing.step(graph, gamma, spare);
+            let value = objective(spare);
+            if value < reached {
+                return;
+            }
+            reached = value;
+            swap(gamma, spare);
+        }
+    }
+}
+
+/// γ with all of each document in one topic.
+pub(crate) fn one_hot(
+    documents: usize,
+    topics: usize,
+    topic_of: impl Fn(usize) -> usize + Sync,
+) -> Rows {
+    let mut gamma = Rows::zeros(documents, topics);
+    gamma.update(|| (), |(), id, row| row[topic_of(id)] = 1.0);
+    gamma
+}
+
+pub(crate) fn random_start(documents: usize, topics: usize, seed: u64) -> Rows {
+    one_hot(documents, topics, |id| {
+        (tersely_numerics::hash(seed, id as u64) % topics as u64) as usize
+    })
+}

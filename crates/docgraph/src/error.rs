@@ -1,0 +1,28 @@
+use crate::{CorpusError, DocId};
+
+/// Why a graph could not be built or used.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    #[error("{name} is {value}, but must be {allowed}")]
+    Parameter { name: &'static str, value: f64, allowed: &'static str },
+    #[error(transparent)]
+    Corpus(#[from] CorpusError),
+    #[error("more than {} points", u32::MAX)]
+    TooManyPoints,
+    #[error("the distance from {from} to {to} is not finite; return None for an unrelated pair")]
+    NonFiniteDistance { from: DocId, to: DocId },
+    #[error("node {node} has neighbour {neighbor}, but there are only {count} nodes")]
+    NeighborOutOfRange { node: DocId, neighbor: DocId, count: usize },
+    #[error("node {node} is its own neighbour")]
+    SelfLoop { node: DocId },
+    #[error("node {node} lists neighbour {neighbor} twice")]
+    RepeatedNeighbor { node: DocId, neighbor: DocId },
+    #[error("the search was cancelled")]
+    Cancelled,
+}
+
+pub(crate) fn node_count(count: usize) -> Result<DocId, Error> {
+    DocId::try_from(count).map_err(|_| Error::TooManyPoints)
+}

@@ -1,0 +1,132 @@
+//! Neighbour lists.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::node_count;
+use crate::nearest::Neighbor;
+use crate::{DocId, Error};
+
+/// All that a model knows about a graph.
+///
+/// The calls must give the same answer every time. Whatever takes `Neighbors` checks the rest of
+/// the contract once, with [`validate`].
+pub trait Neighbors: Sync {
+    /// The number of nodes.
+    fn node_count(&self) -> usize;
+    /// The neighbours of `id`: distinct, and never `id` itself. The list may be short or empty.
+    fn neighbors(&self, id: DocId) -> &[DocId];
+}
+
+/// Checks every list of `graph`.
+///
+/// # Errors
+/// The first node that breaks the contract of [`Neighbors`].
+pub fn validate(graph: &dyn Neighbors) -> Result<(), Error> {
+    let count = graph.node_count();
+    let check = |sorted: &mut Vec<DocId>, node| {
+        graph.neighbors(node).clone_into(sorted);
+        sorted.sort_unstable();
+        if let Some(&neighbor) = sorted.last().filter(|&&last| last as usize >= count) {
+            Some(Error::NeighborOutOfRange { node, neighbor, count })
+        } else if sorted.contains(&node) {
+            Some(Error::SelfLoop { node })
+        } else {
+            let repeated = sorted.windows(2).find(|pair| pair[0] == pair[1]);
+            repeated.map(|pair| Error::RepeatedNeighbor { node, neighbor: pair[0] })
+        }
+    };
+    let faults = (0..node_count(count)?).into_par_iter().map_init(Vec::new, check);
+    faults.find_map_first(|fault| fault).map_or(Ok(()), Err)
+}
+
+/// A directed graph whose lists are ordered nearest first.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Graph {
+    offsets: Vec<usize>,
+    ids: Vec<DocId>,
+    distances: Vec<f32>,
+}
+
+impl Graph {
+    /// A graph from your own lists, one for each node. They keep their order, and every edge gets
+    /// the distance 1.
+    ///
+    /// # Errors
+    /// If a list breaks the contract of [`Neighbors`].
+    pub fn from_lists(lists: impl IntoIterator<Item = impl AsRef<[DocId]>>) -> Result<Self, Error> {
+        let mut graph = Self::empty();
+        for list in lists {
+            graph.push(list.as_ref().iter().map(|&id| (id, 1.0)));
+        }
+        validate(&graph)?;
+        Ok(graph)
+    }
+
+    /// The distance to each of the [neighbours](Neighbors::neighbors) of `id`.
+    pub fn distances(&self, id: DocId) -> &[f32] {
+        &self.distances[self.span(id)]
+    }
+
+    /// The number of directed edges.
+    pub fn edge_count(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The graph with each edge in both directions: `W` of the LapDMM paper's Eq 1.
+    pub fn symmetric(&self) -> Self {
+        let nodes = 0..self.node_count() as DocId;
+        let mut lists: Vec<Vec<Neighbor>> = vec![Vec::new(); self.node_count()];
+        for node in nodes {
+            for (&other, &distance) in self.neighbors(node).iter().zip(self.distances(node)) {
+                lists[node as usize].push(Neighbor::new(node, other, distance));
+                if !self.neighbors(other).contains(&node) {
+                    lists[other as usize].push(Neighbor::new(other, node, distance));
+                }
+            }
+        }
+        lists.par_iter_mut().for_each(|list| list.sort_unstable_by(Neighbor::order));
+        let mut graph = Self::empty();
+        lists.iter().for_each(|list| graph.push(list.iter().map(|n| (n.id, n.distance))));
+        graph
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self { offsets: vec![0], ids: Vec::new(), distances: Vec::new() }
+    }
+
+    /// Adds the next node.
+    pub(crate) fn push(&mut self, neighbors: impl Iterator<Item = (DocId, f32)>) {
+        for (id, distance) in neighbors {
+            self.ids.push(id);
+            self.distances.push(distance);
+        }
+        self.offsets.push(self.ids.len());
+    }
+
+    /// Adds the nodes of `other`, whose neighbours keep their ids.
+    pub(crate) fn append(&mut self, other: &Self) {
+        let base = self.ids.len();
+        self.offsets.extend(other.offsets[1..].iter().map(|offset| base + offset));
+        self.ids.extend_from_slice(&other.ids);
+        self.distances.extend_from_slice(&other.distances);
+    }
+
+    #[inline]
+    fn span(&self, id: DocId) -> Range<usize> {
+        self.offsets[id as usize]..self.offsets[id as usize + 1]
+    }
+}
+
+impl Neighbors for Graph {
+    #[inline]
+    fn node_count(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline]
+    fn neighbors(&self, id: DocId) -> &[DocId] {
+        &self.ids[self.span(id)]
+    }
+}

@@ -1,0 +1,137 @@
+//! Building a whole graph.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use crate::error::node_count;
+use crate::nearest::Nearest;
+use crate::{Distance, DocId, Error, Graph, Neighbors};
+
+/// Points that one thread searches for at a time.
+pub(crate) const RUN: usize = 64;
+/// Waves grow to about this long: short enough to cancel, long enough to keep threads busy.
+const SHORTEST_WAVE: Duration = Duration::from_millis(100);
+
+type OnProgress<'a> = Box<dyn FnMut(usize, usize) -> ControlFlow<()> + 'a>;
+
+/// Builds the graph of each point's nearest neighbours, on the current rayon pool.
+#[must_use]
+pub struct Knn<'a> {
+    neighbors: usize,
+    on_progress: Option<OnProgress<'a>>,
+}
+
+impl<'a> Knn<'a> {
+    /// A search for up to `neighbors` neighbours of each point, from 1 to 1,000.
+    pub fn new(neighbors: usize) -> Self {
+        Self { neighbors, on_progress: None }
+    }
+
+    /// Calls `callback` on this thread with the work done and the total. Breaking cancels the search.
+    pub fn on_progress(self, callback: impl FnMut(usize, usize) -> ControlFlow<()> + 'a) -> Self {
+        Self { on_progress: Some(Box::new(callback)), ..self }
+    }
+
+    /// Checks the settings, as every search does first.
+    ///
+    /// # Errors
+    /// Names the one that is out of range.
+    pub fn validate(&self) -> Result<(), Error> {
+        if (1..=1000).contains(&self.neighbors) {
+            return Ok(());
+        }
+        let value = self.neighbors as f64;
+        Err(Error::Parameter { name: "neighbors", value, allowed: "from 1 to 1000" })
+    }
+
+    /// The exact graph of any distance, by comparing every pair. Time is quadratic, memory linear.
+    ///
+    /// # Errors
+    /// If a setting is out of range, a distance is not finite, or the search is cancelled.
+    pub fn brute_force(self, distance: &impl Distance) -> Result<Graph, Error> {
+        let count = node_count(distance.point_count())?;
+        self.search_each(
+            count as usize,
+            || (),
+            |(), nearest| {
+                let id = nearest.of();
+                let mut query = distance.query(id);
+                (0..count)
+                    .filter(|&other| other != id)
+                    .try_for_each(|other| nearest.measure(&mut query, other).map(drop))
+            },
+        )
+    }
+
+    /// Runs `search` for every point, with scratch space from `init`.
+    pub(crate) fn search_each<S: Send>(
+        self,
+        count: usize,
+        init: impl Fn() -> S + Sync,
+        search: impl Fn(&mut S, &mut Nearest) -> Result<(), Error> + Sync,
+    ) -> Result<Graph, Error> {
+        let neighbors = self.neighbors;
+        self.search_runs(count, init, |scratch, ids| {
+            let (mut part, mut nearest) = (Graph::empty(), Nearest::new(neighbors));
+            for id in ids {
+                nearest.reset(id);
+                search(scratch, &mut nearest)?;
+                part.push(nearest.iter());
+            }
+            Ok(part)
+        })
+    }
+
+    /// Runs `search` for every run of points, in waves between which progress is reported.
+    pub(crate) fn search_runs<S: Send>(
+        mut self,
+        count: usize,
+        init: impl Fn() -> S + Sync,
+        search: impl Fn(&mut S, Range<DocId>) -> Result<Graph, Error> + Sync,
+    ) -> Result<Graph, Error> {
+        self.validate()?;
+        // Scratch space can be as large as the corpus, so runs hand it on.
+        let spare = Mutex::new(Vec::new());
+        let search_run = |start: usize| {
+            let reused = spare.lock().ok().and_then(|mut spare| spare.pop());
+            let mut scratch = reused.unwrap_or_else(&init);
+            let part = search(&mut scratch, start as DocId..(start + RUN).min(count) as DocId)?;
+            if let Ok(mut spare) = spare.lock() {
+                spare.push(scratch);
+            }
+            Ok(part)
+        };
+        let mut wave = RUN * rayon::current_num_threads();
+        let mut graph = Graph::empty();
+        while graph.node_count() < count {
+            let (start, began) = (graph.node_count(), Instant::now());
+            let end = (start + wave).min(count);
+            let parts: Vec<Result<Graph, Error>> =
+                (start..end).into_par_iter().step_by(RUN).map(search_run).collect();
+            for part in parts {
+                graph.append(&part?);
+            }
+            self.report(end, count)?;
+            if began.elapsed() < SHORTEST_WAVE {
+                wave *= 2;
+            }
+        }
+        Ok(graph)
+    }
+
+    pub(crate) fn report(&mut self, done: usize, total: usize) -> Result<(), Error> {
+        match self.on_progress.as_mut().map(|callback| callback(done, total)) {
+            Some(ControlFlow::Break(())) => Err(Error::Cancelled),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl std::fmt::Debug for Knn<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Knn").field("neighbors", &self.neighbors).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,130 @@
+use tersely_corpus::document_frequencies;
+
+use crate::{Bag, Distance, DocId, Documents, Error, Query};
+
+/// One minus the cosine of raw word counts. Documents that share no word are unrelated.
+pub struct WordCosine<'a> {
+    documents: &'a dyn Documents,
+    frequencies: Vec<u32>,
+}
+
+impl<'a> WordCosine<'a> {
+    /// The distance between the bags of `documents`.
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract.
+    pub fn new(documents: &'a dyn Documents) -> Result<Self, Error> {
+        Ok(Self { documents, frequencies: document_frequencies(documents)? })
+    }
+
+    /// A query for a bag from outside the corpus, over the same word ids.
+    ///
+    /// # Errors
+    /// If `bag` breaks its contract.
+    pub fn query_bag<'q>(&'q self, bag: Bag<'q>) -> Result<WordQuery<'q>, Error> {
+        bag.validate(0, self.documents.vocabulary_size())?;
+        Ok(WordQuery::new(self, bag))
+    }
+
+    pub(super) fn documents(&self) -> &'a dyn Documents {
+        self.documents
+    }
+
+    /// For each word, the number of documents that hold it.
+    pub(super) fn frequencies(&self) -> &[u32] {
+        &self.frequencies
+    }
+
+    pub(super) fn posting_count(&self) -> usize {
+        self.frequencies.iter().map(|&frequency| frequency as usize).sum()
+    }
+}
+
+impl Distance for WordCosine<'_> {
+    type Query<'q>
+        = WordQuery<'q>
+    where
+        Self: 'q;
+
+    fn point_count(&self) -> usize {
+        self.documents.document_count()
+    }
+
+    fn query(&self, id: DocId) -> WordQuery<'_> {
+        WordQuery::new(self, self.documents.document(id))
+    }
+}
+
+impl std::fmt::Debug for WordCosine<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WordCosine").field("points", &self.point_count()).finish_non_exhaustive()
+    }
+}
+
+/// The [`Query`] of a [`WordCosine`].
+#[derive(Debug)]
+pub struct WordQuery<'a> {
+    distance: &'a WordCosine<'a>,
+    bag: Bag<'a>,
+    squared_length: u64,
+    /// For each word id modulo the table's size, one more than its position in the bag.
+    slots: [u8; SLOTS],
+}
+
+const SLOTS: usize = 256;
+/// Marks a slot that several words share, or a position too large to store.
+const CROWDED: u8 = u8::MAX;
+
+impl<'a> WordQuery<'a> {
+    fn new(distance: &'a WordCosine<'a>, bag: Bag<'a>) -> Self {
+        let mut slots = [0; SLOTS];
+        for (position, &word) in bag.words.iter().enumerate() {
+            let slot = &mut slots[word as usize % SLOTS];
+            *slot = u8::try_from(position + 1).ok().filter(|_| *slot == 0).unwrap_or(CROWDED);
+        }
+        Self { distance, bag, squared_length: squared_length(bag), slots }
+    }
+
+    #[inline]
+    fn count_of(&self, word: u32) -> u32 {
+        let position = match self.slots[word as usize % SLOTS] {
+            CROWDED => {
+                self.bag.words.partition_point(|&own| own < word).min(self.bag.words.len() - 1)
+            }
+            // An empty slot reads the first word, which cannot match. That spares a branch.
+            slot => usize::from(slot.saturating_sub(1)),
+        };
+        self.bag.counts[position] * u32::from(self.bag.words[position] == word)
+    }
+}
+
+impl Query for WordQuery<'_> {
+    #[inline]
+    fn distance_to(&mut self, other: DocId, _cutoff: f32) -> Option<f32> {
+        if self.bag.is_empty() {
+            return None;
+        }
+        let (mut dot, mut squared_length) = (0, 0);
+        for (word, count) in self.distance.documents.document(other).iter() {
+            dot += u64::from(count) * u64::from(self.count_of(word));
+            squared_length += u64::from(count).pow(2);
+        }
+        (dot > 0).then(|| cosine_distance(dot, self.squared_length, squared_length))
+    }
+}
+
+pub(super) fn squared_length(bag: Bag<'_>) -> u64 {
+    bag.counts.iter().map(|&count| u64::from(count).pow(2)).sum()
+}
+
+/// Works from exact integers, so that every search gets the same bits and equal angles tie.
+#[inline]
+pub(super) fn cosine_distance(dot: u64, a_squared: u64, b_squared: u64) -> f32 {
+    (1.0 - dot as f64 / (a_squared as f64 * b_squared as f64).sqrt()).max(0.0) as f32
+}
+
+/// Below this cosine nothing can be within `cutoff`, with room for the rounding of a bound.
+#[inline]
+pub(super) fn least_cosine(cutoff: f32) -> f32 {
+    1.0 - cutoff - 1e-5
+}

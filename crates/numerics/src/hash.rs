@@ -1,0 +1,32 @@
+//! Random numbers without a generator.
+
+/// A well-mixed number for `item` under `seed`.
+///
+/// Drawing per item, instead of from one generator, keeps parallel work repeatable.
+#[inline]
+pub fn hash(seed: u64, item: u64) -> u64 {
+    mix(mix(seed).wrapping_add(item))
+}
+
+/// One step of the `SplitMix64` generator (Steele, Lea and Flood, 2014).
+#[inline]
+fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn consecutive_items_spread_evenly(seed: u64) {
+            let mut buckets = [0; 4];
+            (0..4000).for_each(|item| buckets[(super::hash(seed, item) % 4) as usize] += 1);
+            prop_assert!(buckets.iter().all(|count| (850..1150).contains(count)), "{buckets:?}");
+        }
+    }
+}

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod gather;
+mod hash;
+mod posterior;
+mod rows;
+mod simd;
+mod vector;
+
+pub use hash::hash;
+pub use posterior::Posterior;
+pub use rows::Rows;
+pub use vector::{add_scaled, argmax, dot, l1_distance, largest, squared_distance};

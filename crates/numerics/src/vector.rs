@@ -1,0 +1,104 @@
+//! Reductions over one or two vectors.
+
+use crate::simd::*;
+
+/// The index of the first largest value, or 0 for an empty slice.
+#[inline]
+pub fn argmax(values: &[f32]) -> usize {
+    let largest = values.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    values.iter().position(|&value| value == largest).unwrap_or(0)
+}
+
+/// The `count` largest values with their positions, largest first; ties go to the lower position.
+pub fn largest(values: impl Iterator<Item = f32>, count: usize) -> Vec<(u32, f32)> {
+    let mut kept: Vec<(u32, f32)> = Vec::new();
+    let mut floor = f32::NEG_INFINITY;
+    let trim = |kept: &mut Vec<(u32, f32)>| {
+        kept.sort_by(|a, b| b.1.total_cmp(&a.1));
+        kept.truncate(count);
+    };
+    for (position, value) in (0..).zip(values) {
+        if value > floor {
+            kept.push((position, value));
+            if kept.len() / 2 > count {
+                trim(&mut kept);
+                floor = kept.last().map_or(f32::INFINITY, |last| last.1);
+            }
+        }
+    }
+    trim(&mut kept);
+    kept
+}
+
+/// `Σ a · b` over two padded rows.
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    dispatch!(Level::new(), simd => sum_terms(simd, a, b, #[inline(always)] |a, b| a * b))
+}
+
+/// `Σ |a − b|` over two padded rows.
+pub fn l1_distance(a: &[f32], b: &[f32]) -> f32 {
+    dispatch!(Level::new(), simd => sum_terms(simd, a, b, #[inline(always)] |a, b| (a - b).abs()))
+}
+
+/// `Σ (a − b)²` over two padded rows.
+pub fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
+    dispatch!(Level::new(), simd => sum_terms(simd, a, b, #[inline(always)] |a, b| (a - b) * (a - b)))
+}
+
+/// Adds `scale · values` to `sum`.
+#[inline]
+pub fn add_scaled(sum: &mut [f32], scale: f32, values: &[f32]) {
+    assert_eq!(sum.len(), values.len());
+    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
+}
+
+#[inline(always)]
+fn sum_terms<S: Simd>(
+    simd: S,
+    a: &[f32],
+    b: &[f32],
+    term: impl Fn(f32x8<S>, f32x8<S>) -> f32x8<S>,
+) -> f32 {
+    assert!(a.len() == b.len() && a.len().is_multiple_of(LANES));
+    let mut sum = f32x8::splat(simd, 0.0);
+    for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
+        sum += term(f32x8::from_slice(simd, a), f32x8::from_slice(simd, b));
+    }
+    sum.reduce_sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::rows::tests::noise;
+
+    #[test]
+    fn argmax_takes_the_first_of_equals() {
+        assert_eq!(argmax(&[0.1, 0.4, 0.4, 0.1]), 1);
+    }
+
+    proptest! {
+        #[test]
+        fn largest_equals_a_stable_sort(values in proptest::collection::vec(0..9u8, 0..60), count in 0..9usize) {
+            let mut sorted: Vec<(u32, f32)> = (0..).zip(values.iter().map(|&v| f32::from(v))).collect();
+            sorted.sort_by(|a, b| b.1.total_cmp(&a.1));
+            sorted.truncate(count);
+            prop_assert_eq!(largest(values.into_iter().map(f32::from), count), sorted);
+        }
+
+        #[test]
+        fn distances_match_plain_loops(width in 1..100usize, seed: u64) {
+            let rows = noise(2, width, 1.0, seed);
+            let (a, b) = (rows.row(0), rows.row(1));
+            let plain = |term: fn(f32, f32) -> f32| a.iter().zip(b).map(|(&a, &b)| term(a, b)).sum::<f32>();
+            prop_assert!((l1_distance(a, b) - plain(|a, b| (a - b).abs())).abs() < 1e-4);
+            prop_assert!((squared_distance(a, b) - plain(|a, b| (a - b).powi(2))).abs() < 1e-4);
+            prop_assert!((dot(a, b) - plain(|a, b| a * b)).abs() < 1e-4);
+            for level in levels() {
+                prop_assert_eq!(dispatch!(level, simd => sum_terms(simd, a, b, |a, b| a * b)), dot(a, b));
+            }
+        }
+    }
+}

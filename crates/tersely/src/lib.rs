@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod assignment;
+mod describe;
+mod engine;
+mod error;
+mod fit;
+mod lexicon;
+mod mixture;
+mod model;
+mod progress;
+mod settings;
+mod topic;
+mod trainer;
+
+pub use assignment::{Assignment, Status};
+pub use error::Error;
+pub use fit::{Fit, Notice, Summary};
+pub use model::Model;
+pub use progress::{Progress, Stage};
+pub use settings::{Builder, Method, Preset, Prior, StopWords, Tersely};
+pub use topic::{Topic, TopicId};
+pub use trainer::Trainer;
+pub use {dmm_cvb, docgraph, tersely_corpus as corpus, tersely_metrics as metrics};

@@ -1,0 +1,100 @@
+use tersely_corpus::text::normalize;
+
+use super::{Method, Preset, Prior, StopWords, Tersely};
+use crate::Error;
+
+/// Declares settings that are unset until chosen, each with its setter.
+macro_rules! builder {
+    ($($(#[$doc:meta])* $name:ident: $type:ty,)+) => {
+        /// Settings for a fit, not yet checked. Those left out come from the [`Preset`].
+        ///
+        /// No setting is ignored: one that does not apply to the method is an error.
+        #[derive(Debug, Clone, Default)]
+        #[must_use]
+        pub struct Builder {
+            $(pub(crate) $name: Option<$type>,)+
+            pub(crate) ignore: Vec<String>,
+            pub(crate) keep: Vec<String>,
+        }
+
+        impl Builder {
+            $(
+                $(#[$doc])*
+                pub fn $name(mut self, $name: impl Into<Option<$type>>) -> Self {
+                    self.$name = $name.into();
+                    self
+                }
+            )+
+
+            /// The names of the settings that were chosen.
+            pub(crate) fn chosen(&self) -> impl Iterator<Item = &'static str> {
+                [$(self.$name.as_ref().map(|_| stringify!($name))),+].into_iter().flatten()
+            }
+        }
+    };
+}
+
+builder! {
+    /// The number of topics, from 1 to 10,000.
+    topics: usize,
+    /// The model to fit. Default: LapDMM.
+    method: Method,
+    /// The values of the settings that are left out.
+    preset: Preset,
+    /// The seed of every random choice. Default: 0.
+    seed: u64,
+
+    /// The words to leave out. Lone letters and digits are left out too.
+    stop_words: StopWords,
+    /// Leaves out words that fewer texts hold.
+    min_documents: u32,
+    /// Leaves out words that more than this share of the texts hold.
+    max_share: f64,
+    /// Keeps only this many of the commonest words.
+    max_words: usize,
+
+    /// The prior over topics.
+    prior: Prior,
+    /// α of the learned prior, which choosing it selects.
+    alpha: f64,
+    /// β, the count added to every word in every topic.
+    beta: f64,
+    /// The most iterations.
+    max_iterations: usize,
+    /// The change in one iteration at which the fit stops.
+    tolerance: f64,
+
+    /// R, the neighbours of each text in the graph.
+    neighbors: usize,
+    /// Whether every edge of the graph goes both ways. Default: no.
+    symmetric: bool,
+    /// ρ, the neighbours' share in each smoothing step.
+    rho: f64,
+    /// The smoothing steps in each iteration.
+    smoothing_steps: usize,
+    /// λ: ends the smoothing steps when the regularised objective falls.
+    lambda: f64,
+}
+
+impl Builder {
+    /// Leaves out these words as well as the stop words.
+    pub fn ignore(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.ignore.extend(words.into_iter().map(|word| normalize(word.as_ref().trim())));
+        self
+    }
+
+    /// Keeps these words, whatever the stop words and frequency bounds say.
+    pub fn keep(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.keep.extend(words.into_iter().map(|word| normalize(word.as_ref().trim())));
+        self
+    }
+
+    /// Checks the settings.
+    ///
+    /// # Errors
+    /// Names the first that is missing, out of range, or of no use to the method.
+    pub fn build(self) -> Result<Tersely, Error> {
+        self.validate()?;
+        Ok(Tersely { settings: self })
+    }
+}

@@ -1,0 +1,84 @@
+//! Settings that are a choice between names.
+
+use tersely_corpus::text::StopList;
+
+/// An enum whose variants are parsed from, and shown as, the names that the command uses.
+macro_rules! choice {
+    ($(#[$doc:meta])* $type:ident as $setting:literal {
+        $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)+
+    }) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $type {
+            $($(#[$variant_doc])* $variant,)+
+        }
+
+        impl $type {
+            /// The names that [`str::parse`] accepts.
+            pub const NAMES: &'static [&'static str] = &[$($name),+];
+        }
+
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(match self { $(Self::$variant => $name,)+ })
+            }
+        }
+
+        impl std::str::FromStr for $type {
+            type Err = crate::Error;
+
+            fn from_str(name: &str) -> Result<Self, Self::Err> {
+                match name {
+                    $($name => Ok(Self::$variant),)+
+                    _ => Err(crate::Error::UnknownChoice {
+                        name: $setting,
+                        value: name.to_owned(),
+                        choices: Self::NAMES,
+                    }),
+                }
+            }
+        }
+    };
+}
+
+choice! {
+    /// The model to fit.
+    Method as "method" {
+        /// A mixture in which each text leans towards the topics of its nearest neighbours.
+        LapDmm = "lapdmm",
+        /// The plain mixture from one random start: the baseline.
+        Dmm = "dmm",
+    }
+}
+
+choice! {
+    /// The values of the settings that are left out.
+    Preset as "preset" {
+        /// What measured best.
+        Default = "default",
+        /// What reproduces the method's paper.
+        Paper = "paper",
+    }
+}
+
+choice! {
+    /// How likely each topic is before a text is read.
+    Prior as "prior" {
+        /// All equally likely, which keeps every topic in use.
+        Uniform = "uniform",
+        /// In proportion to its size, which suits very uneven topics.
+        Learned = "learned",
+    }
+}
+
+/// The words to leave out.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StopWords {
+    /// The built-in list of the texts' language, or of English if that is unclear.
+    #[default]
+    Auto,
+    /// This list. An empty one stops nothing.
+    List(StopList),
+}

@@ -1,0 +1,38 @@
+//! Settings as a user gives them, and as the pipeline needs them.
+
+mod builder;
+mod choices;
+mod resolve;
+
+pub use builder::Builder;
+pub use choices::{Method, Preset, Prior, StopWords};
+
+use crate::{Error, Fit, Trainer};
+
+/// Checked settings, ready to fit any number of corpora.
+#[derive(Debug, Clone)]
+pub struct Tersely {
+    pub(crate) settings: Builder,
+}
+
+impl Tersely {
+    /// Settings with nothing chosen yet.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Finds the topics of `texts`.
+    ///
+    /// # Errors
+    /// As [`Trainer::add_texts`] and [`Trainer::fit`].
+    pub fn fit(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Fit, Error> {
+        let mut trainer = self.trainer();
+        trainer.add_texts(texts)?;
+        trainer.fit()
+    }
+
+    /// Prepares a fit that takes its texts batch by batch, and can report progress.
+    pub fn trainer(&self) -> Trainer<'_> {
+        Trainer::new(&self.settings)
+    }
+}
