@@ -1,4 +1,5 @@
 //! `tersely fit`, end to end.
+#![cfg(test)]
 
 use std::process::Stdio;
 

@@ -1,4 +1,5 @@
 //! The store, its builder and its views.
+#![cfg(test)]
 
 use ndarray::{Array2, array};
 use proptest::collection::vec;

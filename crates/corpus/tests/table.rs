@@ -1,4 +1,5 @@
 //! The table readers.
+#![cfg(test)]
 #![cfg(feature = "tables")]
 
 use std::io::{Read, Write};

@@ -1,4 +1,5 @@
 //! The tokeniser and stop lists.
+#![cfg(test)]
 #![cfg(feature = "tokenize")]
 
 use proptest::prelude::*;

@@ -1,4 +1,5 @@
 //! The fit against the paper's equations, written plainly in `f64` and log space.
+#![cfg(test)]
 
 use approx::assert_abs_diff_eq;
 use dmm_cvb::*;

@@ -1,4 +1,5 @@
 //! Whole fits: repeatability, hard inputs and errors.
+#![cfg(test)]
 
 use std::ops::ControlFlow;
 

@@ -1,4 +1,5 @@
 //! Exact graphs.
+#![cfg(test)]
 
 use std::ops::ControlFlow;
 

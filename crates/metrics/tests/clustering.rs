@@ -1,4 +1,5 @@
 //! ACC, NMI, ARI and purity.
+#![cfg(test)]
 
 use approx::assert_abs_diff_eq;
 use proptest::collection::vec;

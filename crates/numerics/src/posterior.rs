@@ -119,24 +119,14 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
     let (values, stride) = (table.counts.values(), table.counts.stride());
     let zeros = [f32x8::splat(simd, 0.0); N];
     let own = if COLLAPSED { load::<S, N>(simd, &own[start..]) } else { zeros };
-    let remaining = |counts: &[f32], taken: f32| {
-        let mut counts = load::<S, N>(simd, counts);
-        if COLLAPSED {
-            for block in 0..N {
-                // Rounding can leave a hair less than the bag's own share.
-                counts[block] = (counts[block] - own[block] * taken).max(0.0);
-            }
-        }
-        counts
-    };
-
-    let totals = remaining(&table.totals[start..], words.length);
+    let totals = remaining::<S, N, COLLAPSED>(simd, &table.totals[start..], own, words.length);
     let mut above = [f32x8::splat(simd, 1.0); N];
     let mut below = above;
     let mut exponents = [i32x8::splat(simd, 0); N];
     let (mut tokens, mut until_split) = (0u32, table.factors_per_split);
     for (&word, &count) in words.ids.iter().zip(words.counts) {
-        let row = remaining(&values[word as usize * stride + start..], count as f32);
+        let row = &values[word as usize * stride + start..];
+        let row = remaining::<S, N, COLLAPSED>(simd, row, own, count as f32);
         for copy in 0..count {
             let (word_rise, total_rise) = if COLLAPSED { (copy, tokens) } else { (0, 0) };
             for block in 0..N {
@@ -158,6 +148,24 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
         above[block] /= below[block];
     }
     (above, exponents)
+}
+
+/// A tile of `counts`, less the bag's own share of `taken` tokens.
+#[inline(always)]
+fn remaining<S: Simd, const N: usize, const COLLAPSED: bool>(
+    simd: S,
+    counts: &[f32],
+    own: [f32x8<S>; N],
+    taken: f32,
+) -> [f32x8<S>; N] {
+    let mut counts = load::<S, N>(simd, counts);
+    if COLLAPSED {
+        for block in 0..N {
+            // Rounding can leave a hair less than the bag's own share.
+            counts[block] = (counts[block] - own[block] * taken).max(0.0);
+        }
+    }
+    counts
 }
 
 /// Scales non-negative `values` into `[1, 2)` and returns their former exponents, plus 127.

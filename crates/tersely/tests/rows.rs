@@ -1,4 +1,5 @@
 //! One row out for each row in, labelled by the model alone.
+#![cfg(test)]
 
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,4 +1,5 @@
 //! Every setting takes effect or is refused.
+#![cfg(test)]
 
 use std::ops::ControlFlow;
 

@@ -64,8 +64,8 @@ impl std::fmt::Debug for WordCosine<'_> {
 /// The [`Query`] of a [`WordCosine`].
 #[derive(Debug)]
 pub struct WordQuery<'a> {
-    distance: &'a WordCosine<'a>,
-    bag: Bag<'a>,
+    pub(super) distance: &'a WordCosine<'a>,
+    pub(super) bag: Bag<'a>,
     squared_length: u64,
     /// For each word id modulo the table's size, one more than its position in the bag.
     slots: [u8; SLOTS],
@@ -96,20 +96,25 @@ impl<'a> WordQuery<'a> {
         };
         self.bag.counts[position] * u32::from(self.bag.words[position] == word)
     }
+
+    #[inline]
+    pub(super) fn distance_to_bag(&self, other: Bag<'_>) -> Option<f32> {
+        if self.bag.is_empty() {
+            return None;
+        }
+        let (mut dot, mut squared_length) = (0, 0);
+        for (word, count) in other.iter() {
+            dot += u64::from(count) * u64::from(self.count_of(word));
+            squared_length += u64::from(count).pow(2);
+        }
+        (dot > 0).then(|| cosine_distance(dot, self.squared_length, squared_length))
+    }
 }
 
 impl Query for WordQuery<'_> {
     #[inline]
     fn distance_to(&mut self, other: DocId, _cutoff: f32) -> Option<f32> {
-        if self.bag.is_empty() {
-            return None;
-        }
-        let (mut dot, mut squared_length) = (0, 0);
-        for (word, count) in self.distance.documents.document(other).iter() {
-            dot += u64::from(count) * u64::from(self.count_of(word));
-            squared_length += u64::from(count).pow(2);
-        }
-        (dot > 0).then(|| cosine_distance(dot, self.squared_length, squared_length))
+        self.distance_to_bag(self.distance.documents.document(other))
     }
 }
 

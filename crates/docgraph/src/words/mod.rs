@@ -2,11 +2,12 @@
 
 mod accumulate;
 mod cosine;
+mod scan;
 mod signatures;
 
 pub use cosine::{WordCosine, WordQuery};
 
-use crate::{Error, Graph, Knn};
+use crate::{Distance, Error, Graph, Knn};
 
 /// Beyond this many distinct words in the mean document, signatures fill up and rule little out.
 const SHORT: usize = 12;
@@ -21,11 +22,10 @@ impl Knn<'_> {
     /// If a setting is out of range, or the search is cancelled.
     pub fn word_cosine(self, distance: &WordCosine<'_>) -> Result<Graph, Error> {
         let count = distance.documents().document_count();
-        let short: usize = std::env::var("SHORT").map_or(SHORT, |s| s.parse().unwrap());
-        if distance.posting_count() <= short * count {
+        if distance.posting_count() <= SHORT * count {
             let index = signatures::Index::new(distance);
-            self.search_each(count, Vec::new, |terms, nearest| {
-                index.search(distance, terms, nearest);
+            self.search_each(count, scan::Scratch::default, |scratch, nearest| {
+                index.scan(&distance.query(nearest.of()), usize::MAX, scratch, nearest);
                 Ok(())
             })
         } else {

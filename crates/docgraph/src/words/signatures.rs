@@ -1,43 +1,65 @@
-//! A search for short texts that bounds each candidate's score without leaving the posting list.
+//! An inverted index for short texts, whose postings can bound a score by themselves.
 //!
 //! Words are ordered from rare to common, and a pair of documents is judged under the rarest word
 //! that it shares. Only the words after that one can add to its score. So each posting carries a
-//! signature of its document's later words, and the largest weight among this word and those. Lists
-//! are sorted by that weight, and a scan stops where even a full match would fall short.
+//! Bloom filter of its document's later words, and the largest of their weights. The filters of 64
+//! postings are stored bit by bit, so that three machine words answer "which of them hold this word?"
+
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use tersely_corpus::WordId;
+use tersely_numerics::hash;
 
 use super::WordCosine;
-use super::cosine::{least_cosine, squared_length};
-use crate::nearest::Nearest;
-use crate::{Bag, Distance, DocId, Query};
+use super::cosine::squared_length;
+use crate::{Bag, Distance, DocId};
 
-#[derive(Clone, Copy, Default)]
-struct Posting {
-    later_words: u64,
-    peak_weight: f32,
-    document: DocId,
+/// Postings in a block, and bits in a filter.
+pub(super) const BLOCK: usize = 64;
+/// Stored weights are multiples of this, rounded up.
+const WEIGHT_UNIT: f32 = 1.0 / 65_000.0;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Posting {
+    pub(super) document: DocId,
+    weight: u16,
+    later_peak: u16,
 }
 
-/// A word of one document, with a summary of the words after it.
-#[derive(Clone, Copy, Default)]
+impl Posting {
+    /// At least the weight of any word that can count for this posting. Lists fall by it.
+    #[inline]
+    pub(super) fn peak(self) -> f32 {
+        f32::from(self.weight.max(self.later_peak)) * WEIGHT_UNIT
+    }
+
+    /// At least the cosine with a query that gives `weight` to this word and `later` to shared ones.
+    #[inline]
+    pub(super) fn bound(self, weight: f32, later: f32) -> f32 {
+        (f32::from(self.weight) * weight + f32::from(self.later_peak) * later) * WEIGHT_UNIT
+    }
+}
+
+/// A word of one document.
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Term {
-    rank: WordId,
-    weight: f32,
-    later_words: u64,
-    later_sum: f32,
-    later_squares: f32,
-    later_peak: f32,
-    /// The weight of later words whose bit another of them has set, so that counting bits misses it.
-    later_hidden: f32,
+    pub(super) rank: WordId,
+    /// Its share of a vector of unit length.
+    pub(super) weight: f32,
+    /// Its bits in a filter.
+    pub(super) bits: [u8; 3],
 }
 
+#[derive(Debug)]
 pub(super) struct Index {
     /// Each word's place in the order from rare to common.
     ranks: Vec<WordId>,
     offsets: Vec<usize>,
-    postings: Vec<Posting>,
+    pub(super) postings: Vec<Posting>,
+    /// Bit `i` of `filters[n][b]` is bit `b` of the filter of posting `64n + i`.
+    pub(super) filters: Vec<[u64; BLOCK]>,
 }
 
 impl Index {
@@ -50,79 +72,87 @@ impl Index {
             ranks[word] = rank as WordId;
             offsets.push(offsets[rank] + frequencies[word] as usize);
         }
-
-        let mut postings = vec![Posting::default(); distance.posting_count()];
-        let (mut next, mut terms) = (offsets.clone(), Vec::new());
-        for document in 0..distance.point_count() as DocId {
-            rank_terms(&ranks, distance.documents().document(document), &mut terms);
-            for term in &terms {
-                let peak_weight = term.weight.max(term.later_peak);
-                let slot = &mut next[term.rank as usize];
-                postings[*slot] = Posting { later_words: term.later_words, peak_weight, document };
-                *slot += 1;
-            }
-        }
-
-        let mut rest = &mut postings[..];
-        let lists = offsets.windows(2).filter_map(|span| rest.split_off_mut(..span[1] - span[0]));
-        lists.collect::<Vec<_>>().into_par_iter().for_each(|list| {
-            list.sort_by_key(|posting| std::cmp::Reverse(posting.peak_weight.to_bits()));
-        });
-        Self { ranks, offsets, postings }
+        let count = distance.posting_count();
+        let (postings, filters) =
+            (vec![Posting::default(); count], vec![[0; BLOCK]; count.div_ceil(BLOCK)]);
+        let mut index = Self { ranks, offsets, postings, filters };
+        index.fill(distance);
+        index.sort();
+        index.filters.par_iter_mut().for_each(transpose);
+        index
     }
 
-    pub(super) fn search(
-        &self,
-        distance: &WordCosine<'_>,
-        terms: &mut Vec<Term>,
-        nearest: &mut Nearest,
-    ) {
-        rank_terms(&self.ranks, distance.documents().document(nearest.of()), terms);
-        let mut query = distance.query(nearest.of());
-        let mut floor = least_cosine(nearest.cutoff());
-        for term in terms.iter() {
-            if (term.weight * term.weight + term.later_squares).sqrt() < floor {
-                break;
-            }
-            let rank = term.rank as usize;
-            for posting in &self.postings[self.offsets[rank]..self.offsets[rank + 1]] {
-                if posting.peak_weight * (term.weight + term.later_sum) < floor {
-                    break;
-                }
-                let shared = (posting.later_words & term.later_words).count_ones() as f32;
-                let reach =
-                    term.weight + term.later_hidden * shared.min(1.0) + shared * term.later_peak;
-                if posting.peak_weight * reach >= floor
-                    && let Some(distance) = query.distance_to(posting.document, nearest.cutoff())
-                {
-                    nearest.offer(posting.document, distance);
-                    floor = least_cosine(nearest.cutoff());
-                }
+    /// The positions of the postings of the word with this rank.
+    #[inline]
+    pub(super) fn list(&self, rank: WordId) -> Range<usize> {
+        self.offsets[rank as usize]..self.offsets[rank as usize + 1]
+    }
+
+    /// Sets `terms` to the words of `bag`, from rare to common.
+    pub(super) fn terms(&self, bag: Bag<'_>, terms: &mut Vec<Term>) {
+        let scale = (squared_length(bag) as f32).sqrt().recip();
+        terms.clear();
+        terms.extend(bag.iter().map(|(word, count)| {
+            let random = hash(0, u64::from(word));
+            let bits = [0, 8, 16].map(|shift| (random >> shift) as u8 % BLOCK as u8);
+            Term { rank: self.ranks[word as usize], weight: count as f32 * scale, bits }
+        }));
+        terms.sort_unstable_by_key(|term| term.rank);
+    }
+
+    /// Writes the postings, with each filter still in one piece.
+    fn fill(&mut self, distance: &WordCosine<'_>) {
+        let (mut next, mut terms) = (self.offsets.clone(), Vec::new());
+        for document in 0..distance.point_count() as DocId {
+            self.terms(distance.documents().document(document), &mut terms);
+            let (mut later_words, mut later_peak) = (0, 0);
+            for term in terms.iter().rev() {
+                let (slot, weight) =
+                    (&mut next[term.rank as usize], (term.weight / WEIGHT_UNIT) as u16 + 1);
+                self.postings[*slot] = Posting { document, weight, later_peak };
+                self.filters.as_flattened_mut()[*slot] = later_words;
+                *slot += 1;
+                later_words |= term.bits.iter().fold(0, |mask, bit| mask | 1 << bit);
+                later_peak = later_peak.max(weight);
             }
         }
+    }
+
+    fn sort(&mut self) {
+        let (mut postings, mut filters) = (&mut self.postings[..], self.filters.as_flattened_mut());
+        let lists = self.offsets.windows(2).filter_map(|span| {
+            let length = span[1] - span[0];
+            postings
+                .split_off_mut(..length)
+                .zip(filters.split_off_mut(..length))
+                .filter(|_| length > 1)
+        });
+        // The longest lists come last, so they are handed out one at a time.
+        let lists = lists.collect::<Vec<_>>().into_par_iter().with_max_len(1);
+        lists.for_each(|(postings, filters)| {
+            let mut pairs: Vec<_> = postings.iter().copied().zip(filters.iter().copied()).collect();
+            pairs.sort_by_key(|(posting, _)| Reverse(posting.weight.max(posting.later_peak)));
+            for (index, pair) in pairs.into_iter().enumerate() {
+                (postings[index], filters[index]) = pair;
+            }
+        });
     }
 }
 
-/// Sets `terms` to the words of `bag` from rare to common, with weights of unit length.
-fn rank_terms(ranks: &[WordId], bag: Bag<'_>, terms: &mut Vec<Term>) {
-    let scale = (squared_length(bag) as f32).sqrt().recip();
-    terms.clear();
-    terms.extend(bag.iter().map(|(word, count)| Term {
-        rank: ranks[word as usize],
-        weight: count as f32 * scale,
-        ..Term::default()
-    }));
-    terms.sort_unstable_by_key(|term| term.rank);
-    let mut later = Term::default();
-    for term in terms.iter_mut().rev() {
-        *term = Term { rank: term.rank, weight: term.weight, ..later };
-        let bit = 1 << (term.rank % u64::BITS);
-        if later.later_words & bit != 0 {
-            later.later_hidden += term.weight;
-        }
-        later.later_words |= bit;
-        later.later_sum += term.weight;
-        later.later_squares += term.weight * term.weight;
-        later.later_peak = later.later_peak.max(term.weight);
+fn transpose(bits: &mut [u64; BLOCK]) {
+    let mut transposed = [0; BLOCK];
+    for (row, &mask) in bits.iter().enumerate() {
+        ones(mask).for_each(|column| transposed[column] |= 1 << row);
     }
+    *bits = transposed;
+}
+
+/// The positions of the set bits.
+#[inline]
+pub(super) fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
 }

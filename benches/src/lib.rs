@@ -1,0 +1,5 @@
+//! What the benchmarks share.
+
+mod planted;
+
+pub use planted::Planted;

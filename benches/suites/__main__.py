@@ -1,0 +1,35 @@
+"""Runs the named suites, and fails if one misses a floor."""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+from . import peers
+from .harness import Bench
+
+# Each suite is a module with `run(bench)`. Those marked True also run other packages.
+SUITES = {
+    "table6": False,
+    "gsdmm": True,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data sets")
+    parser.add_argument("suites", nargs="+", choices=SUITES)
+    args = parser.parse_args()
+    if not args.data.is_dir():
+        parser.error(f"{args.data} is not a folder")
+    if any(SUITES[name] for name in args.suites):
+        peers.enter_environment()
+    bench = Bench(args.data)
+    for name in args.suites:
+        importlib.import_module(f".{name}", __package__).run(bench)
+    for miss in bench.misses:
+        print(f"missed: {miss}", file=sys.stderr)
+    return 1 if bench.misses else 0
+
+
+sys.exit(main())

@@ -1,0 +1,139 @@
+//! Searching the [signature index](super::signatures).
+
+use super::WordQuery;
+use super::cosine::least_cosine;
+use super::signatures::{BLOCK, Index, Term, ones};
+use crate::nearest::Nearest;
+use crate::{Bag, DocId};
+
+/// Candidates fetched together, so that their cache misses overlap.
+const BATCH: usize = 16;
+
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    terms: Vec<Term>,
+    /// For each later term, the postings of the current block that may hold it.
+    holders: Vec<u64>,
+}
+
+impl Index {
+    /// Offers `nearest` every document that could enter it, looking at no more than about `budget`
+    /// postings of each word. Without a budget the result is exact.
+    pub(super) fn scan(
+        &self,
+        query: &WordQuery<'_>,
+        budget: usize,
+        scratch: &mut Scratch,
+        nearest: &mut Nearest,
+    ) {
+        let Scratch { terms, holders } = scratch;
+        self.terms(query.bag, terms);
+        let mut candidates = Candidates {
+            query,
+            floor: least_cosine(nearest.cutoff()),
+            nearest,
+            ids: [0; BATCH],
+            count: 0,
+        };
+        for (position, term) in terms.iter().enumerate() {
+            let length =
+                terms[position..].iter().map(|term| term.weight * term.weight).sum::<f32>().sqrt();
+            if length < candidates.floor {
+                break;
+            }
+            self.scan_list(term, &terms[position + 1..], budget, holders, &mut candidates);
+            candidates.measure();
+        }
+    }
+
+    fn scan_list(
+        &self,
+        term: &Term,
+        later: &[Term],
+        budget: usize,
+        holders: &mut Vec<u64>,
+        candidates: &mut Candidates<'_>,
+    ) {
+        let later_sum: f32 = later.iter().map(|term| term.weight).sum();
+        let later_peak = later.iter().fold(0.0, |peak, term| term.weight.max(peak));
+        holders.resize(later.len(), 0);
+        let list = self.list(term.rank);
+        let (mut at, end) = (list.start, list.end.min(list.start.saturating_add(budget)));
+        while at < end {
+            // The weight of shared words that the best posting from here on would need.
+            let needed = candidates.floor / self.postings[at].peak() - term.weight;
+            if needed > later_sum {
+                return;
+            }
+            let (filters, first) = (&self.filters[at / BLOCK], at / BLOCK * BLOCK);
+            let [mut one, mut two, mut three] = [0; 3];
+            for (holders, Term { bits, .. }) in holders.iter_mut().zip(later) {
+                *holders = bits
+                    .iter()
+                    .fold(u64::MAX, |mask, &bit| mask & filters[usize::from(bit) % BLOCK]);
+                three |= two & *holders;
+                two |= one & *holders;
+                one |= *holders;
+            }
+            let enough = [u64::MAX, one, two, three][usize::from(needed > 0.0)
+                + usize::from(needed > later_peak)
+                + usize::from(needed > 2.0 * later_peak)];
+            let in_list =
+                (u64::MAX << (at - first)) & (u64::MAX >> (first + BLOCK).saturating_sub(end));
+            for bit in ones(enough & in_list) {
+                let shares = |(holders, term): (&u64, &Term)| {
+                    (holders >> bit & 1) as i32 as f32 * term.weight
+                };
+                let shared = if one >> bit & 1 == 0 {
+                    0.0
+                } else {
+                    holders.iter().zip(later).map(shares).sum()
+                };
+                let posting = self.postings[first + bit];
+                if posting.bound(term.weight, shared) >= candidates.floor {
+                    candidates.push(posting.document);
+                }
+            }
+            at = first + BLOCK;
+        }
+    }
+}
+
+/// Documents whose bound is high enough, waiting for their true distance.
+struct Candidates<'a> {
+    query: &'a WordQuery<'a>,
+    nearest: &'a mut Nearest,
+    /// The cosine that a document must reach.
+    floor: f32,
+    ids: [DocId; BATCH],
+    count: usize,
+}
+
+impl Candidates<'_> {
+    #[inline]
+    fn push(&mut self, id: DocId) {
+        self.ids[self.count] = id;
+        self.count += usize::from(id != self.nearest.of());
+        if self.count == BATCH {
+            self.measure();
+        }
+    }
+
+    fn measure(&mut self) {
+        let ids = &self.ids[..std::mem::take(&mut self.count)];
+        let mut bags = [Bag::default(); BATCH];
+        for (bag, &id) in bags.iter_mut().zip(ids) {
+            *bag = self.query.distance.documents().document(id);
+        }
+        // Reading from each bag first starts all their loads at once.
+        std::hint::black_box(
+            bags[..ids.len()].iter().fold(0, |any, bag| any | bag.words[0] | bag.counts[0]),
+        );
+        for (&bag, &id) in bags.iter().zip(ids) {
+            if let Some(distance) = self.query.distance_to_bag(bag) {
+                self.nearest.offer(id, distance);
+            }
+        }
+        self.floor = least_cosine(self.nearest.cutoff());
+    }
+}

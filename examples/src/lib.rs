@@ -1,0 +1,15 @@
+//! The sample that the examples share.
+
+use tersely_corpus::table::{Error, Format, Row, Table};
+
+/// 400 model-written support messages, and the theme that each was written about.
+pub fn support_messages() -> Result<(Vec<String>, Vec<String>), Error> {
+    let mut table = Table::from_reader(&include_bytes!("../data/support.csv")[..], Format::Csv)?;
+    let (text, theme) = (table.column("text")?, table.column("theme")?);
+    let (mut texts, mut themes, mut row) = (Vec::new(), Vec::new(), Row::new());
+    while table.read_row(&mut row)? {
+        texts.push(row.cell(text).to_owned());
+        themes.push(row.cell(theme).to_owned());
+    }
+    Ok((texts, themes))
+}
