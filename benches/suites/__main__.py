@@ -11,7 +11,9 @@ from .harness import Bench
 # Each suite is a module with `run(bench)`. Those marked True also run other packages.
 SUITES = {
     "table6": False,
+    "wmd": False,
     "gsdmm": True,
+    "transport": True,
 }
 
 

@@ -54,6 +54,10 @@ def fit(file: Path, *flags: object) -> Run:
     return measure([tersely, "fit", file, *columns, "--out", WORK / "fit", "--json", *flags])
 
 
+def probe(*args: object) -> Run:
+    return measure([TARGET / "release" / "probe", *args])
+
+
 def score(run: Run) -> Score:
     return Score(run.output["scores"]["acc"], run.output["scores"]["nmi"])
 
@@ -104,6 +108,10 @@ class Bench:
 
     def file(self, name: str) -> Path:
         return self.data / f"{name}.csv.gz"
+
+    @property
+    def vectors(self) -> Path:
+        return self.data / "glove-50d-subset.txt.gz"
 
     def paper_stop_words(self, name: str) -> Path:
         """The question words carry trec's classes, and the paper's copy of that set keeps them."""

@@ -131,3 +131,34 @@ fn a_closed_pipe_is_no_error() {
     );
     assert_eq!(desk.column("out/assignments.csv", "row").len(), 6);
 }
+
+#[test]
+fn word_vectors_join_texts_that_share_no_word() {
+    let desk = Desk::new();
+    desk.write(
+        "few.txt",
+        "jam paper\npaper tray\ntray jam\nlogin reset\nreset code\ncode login\ntoner\npassword\n",
+    );
+    desk.write(
+        "vectors.txt",
+        "jam 1 0\npaper 1 0.1\ntoner 1 0.2\nlogin 0 1\nreset -0.1 1\npassword -0.2 1\n",
+    );
+    let summary = desk.json("fit few.txt --topics 2 --graph wmd --vectors vectors.txt --out out");
+    let topics = desk.column("out/assignments.csv", "topic");
+    assert!(topics[6] == topics[0] && topics[7] == topics[3] && topics[6] != topics[7]);
+    assert_eq!(summary["vector_coverage"], 10.0 / 14.0);
+
+    assert!(
+        desk.run(&format!("{FIT_BASE} --vectors vectors.txt --ignore paper,toner"))
+            .1
+            .contains("only 43% of the words")
+    );
+    desk.fails(&format!("{FIT_BASE} --graph wmd"), 2, &["--vectors is needed"]);
+    desk.fails(
+        &format!("{FIT_BASE} --graph words --vectors vectors.txt"),
+        2,
+        &["--vectors does not apply"],
+    );
+    desk.write("vectors.txt", "jam 1 0\npaper 1 0\ntoner 1\n");
+    desk.fails(&format!("{FIT_BASE} --vectors vectors.txt"), 1, &["vectors.txt", "line 3"]);
+}

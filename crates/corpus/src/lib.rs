@@ -5,13 +5,15 @@ mod corpus;
 mod documents;
 mod error;
 mod frequency;
-#[cfg(feature = "tables")]
+#[cfg(any(feature = "tables", feature = "vectors"))]
 mod input;
 mod subset;
 #[cfg(feature = "tables")]
 pub mod table;
 #[cfg(feature = "tokenize")]
 pub mod text;
+#[cfg(feature = "vectors")]
+pub mod vectors;
 mod vocabulary;
 
 pub use builder::{CorpusBuilder, Tokenizer};

@@ -9,6 +9,13 @@ pub enum Error {
     Parameter { name: &'static str, value: f64, allowed: &'static str },
     #[error(transparent)]
     Corpus(#[from] CorpusError),
+    #[cfg(feature = "wmd")]
+    #[error(transparent)]
+    Transport(#[from] crate::TransportError),
+    #[error("vector {row} holds a value that is not finite")]
+    NonFiniteVector { row: usize },
+    #[error("the vector has {actual} dimensions, but must have {expected}")]
+    Width { actual: usize, expected: usize },
     #[error("more than {} points", u32::MAX)]
     TooManyPoints,
     #[error("the distance from {from} to {to} is not finite; return None for an unrelated pair")]

@@ -1,6 +1,6 @@
 //! Building a whole graph.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -11,7 +11,7 @@ use crate::nearest::Nearest;
 use crate::{Distance, DocId, Error, Graph, Neighbors};
 
 /// Points that one thread searches for at a time.
-pub(crate) const RUN: usize = 64;
+const RUN: usize = 32;
 /// Waves grow to about this long: short enough to cancel, long enough to keep threads busy.
 const SHORTEST_WAVE: Duration = Duration::from_millis(100);
 
@@ -20,7 +20,7 @@ type OnProgress<'a> = Box<dyn FnMut(usize, usize) -> ControlFlow<()> + 'a>;
 /// Builds the graph of each point's nearest neighbours, on the current rayon pool.
 #[must_use]
 pub struct Knn<'a> {
-    neighbors: usize,
+    pub(crate) neighbors: usize,
     on_progress: Option<OnProgress<'a>>,
 }
 
@@ -66,39 +66,27 @@ impl<'a> Knn<'a> {
         )
     }
 
-    /// Runs `search` for every point, with scratch space from `init`.
+    /// Runs `search` for every point, with scratch space from `init`, in waves between which
+    /// progress is reported.
     pub(crate) fn search_each<S: Send>(
-        self,
+        mut self,
         count: usize,
         init: impl Fn() -> S + Sync,
         search: impl Fn(&mut S, &mut Nearest) -> Result<(), Error> + Sync,
     ) -> Result<Graph, Error> {
-        let neighbors = self.neighbors;
-        self.search_runs(count, init, |scratch, ids| {
-            let (mut part, mut nearest) = (Graph::empty(), Nearest::new(neighbors));
-            for id in ids {
-                nearest.reset(id);
-                search(scratch, &mut nearest)?;
-                part.push(nearest.iter());
-            }
-            Ok(part)
-        })
-    }
-
-    /// Runs `search` for every run of points, in waves between which progress is reported.
-    pub(crate) fn search_runs<S: Send>(
-        mut self,
-        count: usize,
-        init: impl Fn() -> S + Sync,
-        search: impl Fn(&mut S, Range<DocId>) -> Result<Graph, Error> + Sync,
-    ) -> Result<Graph, Error> {
         self.validate()?;
+        let neighbors = self.neighbors;
         // Scratch space can be as large as the corpus, so runs hand it on.
         let spare = Mutex::new(Vec::new());
         let search_run = |start: usize| {
             let reused = spare.lock().ok().and_then(|mut spare| spare.pop());
             let mut scratch = reused.unwrap_or_else(&init);
-            let part = search(&mut scratch, start as DocId..(start + RUN).min(count) as DocId)?;
+            let (mut part, mut nearest) = (Graph::empty(), Nearest::for_point(0, neighbors));
+            for id in start..(start + RUN).min(count) {
+                nearest.reset(id as DocId);
+                search(&mut scratch, &mut nearest)?;
+                part.push(nearest.iter());
+            }
             if let Ok(mut spare) = spare.lock() {
                 spare.push(scratch);
             }

@@ -1,15 +1,23 @@
 #![doc = include_str!("../README.md")]
 
+mod dense;
 mod distance;
 mod error;
 mod graph;
 mod knn;
 mod nearest;
+#[cfg(feature = "wmd")]
+mod word_movers;
 mod words;
 
+pub use dense::{DenseCosine, DenseQuery};
 pub use distance::{Distance, FnDistance, FnQuery, Query};
 pub use error::Error;
 pub use graph::{Graph, Neighbors, validate};
 pub use knn::Knn;
+#[cfg(feature = "wmd")]
+pub use ot_sinkhorn::{Error as TransportError, wmd};
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError};
+#[cfg(feature = "wmd")]
+pub use word_movers::{Wmd, WmdQuery};
 pub use words::{WordCosine, WordQuery};

@@ -26,7 +26,7 @@ impl Neighbor {
 }
 
 /// The nearest distinct points offered so far, nearest first. The order of offers does not matter.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Nearest {
     of: DocId,
     capacity: usize,
@@ -35,8 +35,8 @@ pub(crate) struct Nearest {
 }
 
 impl Nearest {
-    pub(crate) fn new(capacity: usize) -> Self {
-        Self { of: 0, capacity, list: Vec::new(), cutoff: f32::INFINITY }
+    pub(crate) fn for_point(of: DocId, capacity: usize) -> Self {
+        Self { of, capacity, list: Vec::new(), cutoff: f32::INFINITY }
     }
 
     /// Starts the search for the neighbours of `of`.

@@ -3,11 +3,14 @@
 mod gather;
 mod hash;
 mod posterior;
+mod products;
+mod real;
 mod rows;
 mod simd;
 mod vector;
 
 pub use hash::hash;
 pub use posterior::Posterior;
+pub use real::{Real, Scaling};
 pub use rows::Rows;
 pub use vector::{add_scaled, argmax, dot, l1_distance, largest, squared_distance};

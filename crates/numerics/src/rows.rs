@@ -71,6 +71,19 @@ impl Rows {
         &mut self.values_mut()[index * stride..][..stride]
     }
 
+    /// Scales each row to unit length. Rows of zeros stay so.
+    pub fn normalize(&mut self) {
+        self.update(
+            || (),
+            |(), _, row| {
+                let length = row.iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
+                if length > 0.0 {
+                    row.iter_mut().for_each(|value| *value = (f64::from(*value) / length) as f32);
+                }
+            },
+        );
+    }
+
     /// The matrix without its padding.
     pub fn view(&self) -> ArrayView2<'_, f32> {
         match ArrayView2::from_shape((self.count, self.stride()), self.values()) {

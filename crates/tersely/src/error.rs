@@ -20,6 +20,8 @@ pub enum Error {
     TooFewTexts { topics: usize, texts: usize },
     #[error("row {row} is longer than 16 MiB; split it")]
     RowTooLong { row: usize },
+    #[error("cannot read the word vectors in {}", .path.display())]
+    Vectors { path: std::path::PathBuf, source: tersely_corpus::vectors::Error },
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

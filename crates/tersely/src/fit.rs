@@ -52,6 +52,8 @@ impl Fit {
 pub struct Summary {
     /// The distinct, non-empty bags of words that it learned from.
     pub distinct_texts: usize,
+    /// The share of their tokens that have a word vector, if vectors were given.
+    pub vector_coverage: Option<f64>,
     /// The iterations of the model that was kept.
     pub iterations: usize,
     /// Whether they ended because the model had settled.
@@ -73,6 +75,10 @@ pub enum Notice {
     FewerTopics { asked: usize, found: usize },
     #[error("topic {topic} holds {:.0}% of the rows; ignoring its commonest words may split it", .share * 100.0)]
     DominantTopic { topic: TopicId, share: f64 },
+    #[error("only {:.0}% of the words in the texts have a vector; a larger file, or one of the texts' language, would give a better graph", .coverage * 100.0)]
+    PoorCoverage { coverage: f64 },
+    #[error("skipped {count} word vectors whose words are not UTF-8")]
+    SkippedVectors { count: u64 },
     #[error("{word:?} was to be kept or ignored, but no text has it as a word")]
     WordNotFound { word: String },
 }

@@ -1,8 +1,7 @@
 //! Fitting the DMM family.
 
-use docgraph::WordCosine;
-
 use crate::corpus::Documents;
+use crate::graph::Metric;
 use crate::progress::Monitor;
 use crate::{Builder, Error, Method, Stage};
 
@@ -11,15 +10,11 @@ pub(crate) fn fit(
     method: Method,
     topics: usize,
     documents: &dyn Documents,
+    metric: &Metric,
     monitor: &mut Monitor<'_>,
 ) -> Result<dmm_cvb::Fit, Error> {
-    let graph = (method == Method::LapDmm).then(|| {
-        monitor.stage(Stage::Graph, |tick| {
-            let graph =
-                settings.knn().on_progress(tick).word_cosine(&WordCosine::new(documents)?)?;
-            Ok(if settings.symmetric == Some(true) { graph.symmetric() } else { graph })
-        })
-    });
+    let graph = (method == Method::LapDmm)
+        .then(|| monitor.stage(Stage::Graph, |tick| metric.graph(settings, documents, tick)));
     let graph = graph.transpose()?;
     monitor.stage(Stage::Fit, |tick| {
         let mut trainer = settings.dmm(topics)?.trainer(documents);

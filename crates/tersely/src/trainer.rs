@@ -7,6 +7,7 @@ use crate::corpus::text::WordTokenizer;
 use crate::corpus::{CorpusBuilder, Documents, Subset};
 use crate::describe::{Profile, examples};
 use crate::engine::Engine;
+use crate::graph::Metric;
 use crate::lexicon::{Bags, Lexicon, check_lengths};
 use crate::progress::{Monitor, proceed};
 use crate::{
@@ -70,7 +71,8 @@ impl<'a> Trainer<'a> {
         }
 
         let method = settings.method.unwrap_or(Method::LapDmm);
-        let fit = mixture::fit(settings, method, asked, &distinct, &mut monitor)?;
+        let metric = Metric::load(settings, &lexicon.vocabulary, &distinct, &mut notices)?;
+        let fit = mixture::fit(settings, method, asked, &distinct, &metric, &mut monitor)?;
         let report = fit.report();
         let engine = Engine::Mixture(fit.into_model());
 
@@ -90,6 +92,7 @@ impl<'a> Trainer<'a> {
         );
         let summary = Summary {
             distinct_texts: texts,
+            vector_coverage: metric.coverage(),
             iterations: report.iterations,
             converged: report.stop == dmm_cvb::Stop::Converged,
             durations: monitor.durations,

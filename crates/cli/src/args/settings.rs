@@ -1,11 +1,11 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Context;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tersely::corpus::text::StopList;
-use tersely::{Method, Preset, Prior, StopWords, Tersely};
+use tersely::{GraphKind, Method, Preset, Prior, StopWords, Tersely, WordCost};
 
 use crate::failure::WrongCall;
 
@@ -64,6 +64,18 @@ pub(crate) struct SettingsArgs {
     #[arg(long, help_heading = MIXTURE, value_name = "X")]
     tolerance: Option<f64>,
 
+    /// What makes two texts neighbours: shared words, or Word Mover's Distance
+    #[arg(long, help_heading = GRAPH, value_parser = choice::<GraphKind>(GraphKind::NAMES))]
+    graph: Option<GraphKind>,
+    /// Word vectors for --graph wmd: GloVe, word2vec or fastText .vec, gzipped or not
+    #[arg(long, help_heading = GRAPH, value_name = "FILE")]
+    vectors: Option<PathBuf>,
+    /// The cost between two word vectors [default: cosine]
+    #[arg(long, help_heading = GRAPH, value_parser = choice::<WordCost>(WordCost::NAMES))]
+    wmd_cost: Option<WordCost>,
+    /// The regularisation of WMD [default: a tenth of the cost of unrelated words]
+    #[arg(long, help_heading = GRAPH, value_name = "X")]
+    wmd_regularization: Option<f64>,
     /// R, the neighbours of each text
     #[arg(long, help_heading = GRAPH, value_name = "N")]
     neighbors: Option<usize>,
@@ -99,6 +111,10 @@ impl SettingsArgs {
             .beta(self.beta)
             .max_iterations(self.max_iterations)
             .tolerance(self.tolerance)
+            .graph(self.graph)
+            .vectors(self.vectors.clone())
+            .wmd_cost(self.wmd_cost)
+            .wmd_regularization(self.wmd_regularization)
             .neighbors(self.neighbors)
             .symmetric(self.symmetric.then_some(true))
             .rho(self.rho)
@@ -109,7 +125,7 @@ impl SettingsArgs {
 
     /// The files that these settings may name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        [Path::new(&self.stop_words)].into_iter()
+        [Path::new(&self.stop_words)].into_iter().chain(self.vectors.as_deref())
     }
 
     fn stop_words(&self) -> anyhow::Result<StopWords> {

@@ -33,6 +33,12 @@ pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) ->
         elapsed.as_secs_f64(),
         model.language().map_or(String::new(), |language| format!(" (stop words: {language})")),
     ))?;
+    if let Some(coverage) = fit.summary().vector_coverage {
+        terminal::line(format_args!(
+            "The vectors cover {:.0}% of the words in the texts",
+            coverage * 100.0
+        ))?;
+    }
     scores.map_or(Ok(()), terminal::line)
 }
 
@@ -49,6 +55,7 @@ pub(crate) fn fit_json(fit: &Fit, scores: Option<Scores>, outside: &[(&str, Dura
         "unknown": rows(Status::Unknown),
         "distinct_texts": summary.distinct_texts,
         "vocabulary": model.vocabulary().len(),
+        "vector_coverage": summary.vector_coverage,
         "language": model.language(),
         "iterations": summary.iterations,
         "converged": summary.converged,

@@ -1,20 +1,24 @@
 use tersely_corpus::document_frequencies;
 
+use super::scan::Scratch;
+use super::signatures::Index;
+use crate::nearest::Nearest;
 use crate::{Bag, Distance, DocId, Documents, Error, Query};
 
 /// One minus the cosine of raw word counts. Documents that share no word are unrelated.
 pub struct WordCosine<'a> {
     documents: &'a dyn Documents,
-    frequencies: Vec<u32>,
+    pub(super) index: Index,
 }
 
 impl<'a> WordCosine<'a> {
-    /// The distance between the bags of `documents`.
+    /// The distance between the bags of `documents`, with an inverted index of 16 bytes for each
+    /// distinct word of each.
     ///
     /// # Errors
     /// If `documents` breaks its contract.
     pub fn new(documents: &'a dyn Documents) -> Result<Self, Error> {
-        Ok(Self { documents, frequencies: document_frequencies(documents)? })
+        Ok(Self { documents, index: Index::new(documents, &document_frequencies(documents)?) })
     }
 
     /// A query for a bag from outside the corpus, over the same word ids.
@@ -26,17 +30,8 @@ impl<'a> WordCosine<'a> {
         Ok(WordQuery::new(self, bag))
     }
 
-    pub(super) fn documents(&self) -> &'a dyn Documents {
+    pub(crate) fn documents(&self) -> &'a dyn Documents {
         self.documents
-    }
-
-    /// For each word, the number of documents that hold it.
-    pub(super) fn frequencies(&self) -> &[u32] {
-        &self.frequencies
-    }
-
-    pub(super) fn posting_count(&self) -> usize {
-        self.frequencies.iter().map(|&frequency| frequency as usize).sum()
     }
 }
 
@@ -71,6 +66,8 @@ pub struct WordQuery<'a> {
     slots: [u8; SLOTS],
 }
 
+/// The postings of each word that a proposal looks at.
+const PROPOSAL_BUDGET: usize = 2048;
 const SLOTS: usize = 256;
 /// Marks a slot that several words share, or a position too large to store.
 const CROWDED: u8 = u8::MAX;
@@ -83,6 +80,13 @@ impl<'a> WordQuery<'a> {
             *slot = u8::try_from(position + 1).ok().filter(|_| *slot == 0).unwrap_or(CROWDED);
         }
         Self { distance, bag, squared_length: squared_length(bag), slots }
+    }
+
+    /// Adds up to `count` near documents to `out`, at a cost that does not grow with the corpus.
+    pub(crate) fn propose(&self, count: usize, out: &mut Vec<DocId>) {
+        let mut nearest = Nearest::for_point(DocId::MAX, count);
+        self.distance.index.scan(self, PROPOSAL_BUDGET, &mut Scratch::default(), &mut nearest);
+        out.extend(nearest.iter().map(|(id, _)| id));
     }
 
     #[inline]

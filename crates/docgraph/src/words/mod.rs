@@ -22,10 +22,9 @@ impl Knn<'_> {
     /// If a setting is out of range, or the search is cancelled.
     pub fn word_cosine(self, distance: &WordCosine<'_>) -> Result<Graph, Error> {
         let count = distance.documents().document_count();
-        if distance.posting_count() <= SHORT * count {
-            let index = signatures::Index::new(distance);
+        if distance.index.postings.len() <= SHORT * count {
             self.search_each(count, scan::Scratch::default, |scratch, nearest| {
-                index.scan(&distance.query(nearest.of()), usize::MAX, scratch, nearest);
+                distance.index.scan(&distance.query(nearest.of()), usize::MAX, scratch, nearest);
                 Ok(())
             })
         } else {

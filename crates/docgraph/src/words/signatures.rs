@@ -12,9 +12,8 @@ use rayon::prelude::*;
 use tersely_corpus::WordId;
 use tersely_numerics::hash;
 
-use super::WordCosine;
 use super::cosine::squared_length;
-use crate::{Bag, Distance, DocId};
+use crate::{Bag, DocId, Documents};
 
 /// Postings in a block, and bits in a filter.
 pub(super) const BLOCK: usize = 64;
@@ -63,8 +62,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub(super) fn new(distance: &WordCosine<'_>) -> Self {
-        let frequencies = distance.frequencies();
+    pub(super) fn new(documents: &dyn Documents, frequencies: &[u32]) -> Self {
         let mut words: Vec<usize> = (0..frequencies.len()).collect();
         words.sort_by_key(|&word| frequencies[word]);
         let (mut ranks, mut offsets) = (vec![0; words.len()], vec![0]);
@@ -72,11 +70,11 @@ impl Index {
             ranks[word] = rank as WordId;
             offsets.push(offsets[rank] + frequencies[word] as usize);
         }
-        let count = distance.posting_count();
+        let count = offsets[words.len()];
         let (postings, filters) =
             (vec![Posting::default(); count], vec![[0; BLOCK]; count.div_ceil(BLOCK)]);
         let mut index = Self { ranks, offsets, postings, filters };
-        index.fill(distance);
+        index.fill(documents);
         index.sort();
         index.filters.par_iter_mut().for_each(transpose);
         index
@@ -101,10 +99,10 @@ impl Index {
     }
 
     /// Writes the postings, with each filter still in one piece.
-    fn fill(&mut self, distance: &WordCosine<'_>) {
+    fn fill(&mut self, documents: &dyn Documents) {
         let (mut next, mut terms) = (self.offsets.clone(), Vec::new());
-        for document in 0..distance.point_count() as DocId {
-            self.terms(distance.documents().document(document), &mut terms);
+        for document in 0..documents.document_count() as DocId {
+            self.terms(documents.document(document), &mut terms);
             let (mut later_words, mut later_peak) = (0, 0);
             for term in terms.iter().rev() {
                 let (slot, weight) =

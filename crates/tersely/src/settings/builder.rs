@@ -1,6 +1,8 @@
+use std::path::PathBuf;
+
 use tersely_corpus::text::normalize;
 
-use super::{Method, Preset, Prior, StopWords, Tersely};
+use super::{GraphKind, Method, Preset, Prior, StopWords, Tersely, WordCost};
 use crate::Error;
 
 /// Declares settings that are unset until chosen, each with its setter.
@@ -64,6 +66,14 @@ builder! {
     /// The change in one iteration at which the fit stops.
     tolerance: f64,
 
+    /// What makes two texts neighbours. Default: WMD if there are vectors, or else words.
+    graph: GraphKind,
+    /// A GloVe, word2vec or fastText file, for the WMD graph. The model does not need it afterwards.
+    vectors: PathBuf,
+    /// The cost between two word vectors. Default: cosine.
+    wmd_cost: WordCost,
+    /// The regularisation of WMD, 1/λ′ in the paper. Default: a tenth of the cost of unrelated words.
+    wmd_regularization: f64,
     /// R, the neighbours of each text in the graph.
     neighbors: usize,
     /// Whether every edge of the graph goes both ways. Default: no.

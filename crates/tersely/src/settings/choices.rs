@@ -72,6 +72,26 @@ choice! {
     }
 }
 
+choice! {
+    /// What makes two texts neighbours.
+    GraphKind as "graph" {
+        /// The cosine of their word counts.
+        Words = "words",
+        /// Word Mover's Distance, which needs word vectors.
+        Wmd = "wmd",
+    }
+}
+
+choice! {
+    /// The cost between two word vectors in Word Mover's Distance.
+    WordCost as "wmd_cost" {
+        /// One minus their cosine.
+        Cosine = "cosine",
+        /// The length of their difference.
+        Euclidean = "euclidean",
+    }
+}
+
 /// The words to leave out.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]

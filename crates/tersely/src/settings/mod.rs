@@ -5,7 +5,7 @@ mod choices;
 mod resolve;
 
 pub use builder::Builder;
-pub use choices::{Method, Preset, Prior, StopWords};
+pub use choices::{GraphKind, Method, Preset, Prior, StopWords, WordCost};
 
 use crate::{Error, Fit, Trainer};
 

@@ -1,0 +1,24 @@
+//! Times single library calls for the side-by-side suites, and prints one JSON object.
+
+mod graphs;
+mod transport;
+
+use std::io::Write;
+
+use clap::Parser;
+
+#[derive(Parser)]
+enum Probe {
+    /// Solves transport problems
+    Transport(transport::Args),
+    /// Builds a neighbour graph
+    Graph(graphs::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    let result = match Probe::parse() {
+        Probe::Transport(args) => transport::run(&args)?,
+        Probe::Graph(args) => graphs::run(&args)?,
+    };
+    Ok(writeln!(std::io::stdout(), "{result}")?)
+}

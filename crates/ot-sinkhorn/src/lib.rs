@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod params;
+mod solution;
+mod solver;
+pub mod wmd;
+mod workspace;
+
+pub use error::Error;
+pub use params::{Method, Sinkhorn, SinkhornBuilder};
+pub use solution::{Estimate, Report, Solution};
+pub use tersely_numerics::Real;
+pub use workspace::Workspace;
