@@ -33,7 +33,7 @@ fn parts(criterion: &mut Criterion) {
         group.bench_function(BenchmarkId::new("cvb0", topics), |bench| {
             bench.iter(|| {
                 next.update(
-                    || Posterior::new(&counts, &totals, 0.01),
+                    || Posterior::new(&counts, &totals, 0.01, counts.count()),
                     |posterior, id, row| {
                         let bag = corpus.document(id as u32);
                         row[..topics].fill(1.0);

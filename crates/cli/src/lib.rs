@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod failure;
 mod input;
+mod interrupt;
 mod output;
 mod scores;
 
@@ -15,6 +16,8 @@ use args::{Cli, Command};
 
 /// Runs the command with `args`, the first of which is its name, and gives its exit status:
 /// 0 when done, 2 for a wrong call, and 1 for anything else.
+///
+/// It takes over Ctrl-C, which then removes its temporary files and ends the process.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
     match Cli::try_parse_from(args) {
         Ok(cli) => execute(cli).map_or_else(|error| failure::report(&error), |()| 0),
@@ -27,6 +30,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
 }
 
 fn execute(cli: Cli) -> anyhow::Result<()> {
+    interrupt::install();
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| match cli.command {
         Command::Fit(args) => commands::fit::run(&args),

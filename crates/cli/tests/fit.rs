@@ -42,7 +42,11 @@ fn empty_rows_keep_their_ids_and_get_one_warning() {
 #[test]
 fn the_thread_count_changes_no_byte() {
     let desk = Desk::new();
-    for input in ["support.csv --topics 8", "base.csv --topics 2"] {
+    for input in [
+        "support.csv --topics 8",
+        "base.csv --topics 2",
+        "support.csv --topics 8 --batch-size 200 --passes 3",
+    ] {
         let outputs = [1, 2, 7].map(|threads| {
             desk.run(&format!("fit {input} --text text --threads {threads} --out out"));
             let names = desk.list("out");
@@ -161,4 +165,37 @@ fn word_vectors_join_texts_that_share_no_word() {
     );
     desk.write("vectors.txt", "jam 1 0\npaper 1 0\ntoner 1\n");
     desk.fails(&format!("{FIT_BASE} --vectors vectors.txt"), 1, &["vectors.txt", "line 3"]);
+}
+
+#[test]
+fn a_fit_beyond_the_memory_allowed_says_what_it_needs() {
+    let fit = "fit support.csv --text text --topics 300 --out out --max-memory";
+    Desk::new().fails(
+        &format!("{fit} 0.5M"),
+        1,
+        &["would need about", "0.5 MiB is allowed", "fewer topics"],
+    );
+    Desk::new().fails(&format!("{fit} lots"), 2, &["500M or 8G"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_while_writing_leaves_the_earlier_results() {
+    let desk = Desk::new();
+    desk.run(FIT_BASE);
+    let (files, earlier) = (desk.list("out"), desk.read("out/assignments.csv"));
+    desk.write("many.txt", "paper jam\nlogin reset\n".repeat(500_000));
+    let mut child =
+        desk.process("fit many.txt --topics 2 --out out").stderr(Stdio::null()).spawn().unwrap();
+    while desk.list("out").len() < files.len() + 2 {
+        assert!(child.try_wait().unwrap().is_none(), "it never wrote temporary files");
+        std::thread::yield_now();
+    }
+    std::process::Command::new("sh")
+        .arg("-c")
+        .arg(format!("kill -INT {}", child.id()))
+        .status()
+        .unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert_eq!((desk.list("out"), desk.read("out/assignments.csv")), (files, earlier));
 }

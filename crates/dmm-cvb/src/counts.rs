@@ -14,21 +14,30 @@ pub(crate) struct Counts {
     pub(crate) tokens: Vec<f32>,
     /// `M_k`, the documents in each topic.
     pub(crate) sizes: Vec<f32>,
+    /// V. While a batch of a stream is fitted, `words` holds only the words of that batch.
+    pub(crate) vocabulary_size: usize,
 }
 
 impl Counts {
     pub(crate) fn zeros(vocabulary_size: usize, topics: usize) -> Self {
         let words = Rows::zeros(vocabulary_size, topics);
-        Self { tokens: vec![0.0; words.stride()], sizes: vec![0.0; words.stride()], words }
+        Self {
+            tokens: vec![0.0; words.stride()],
+            sizes: vec![0.0; words.stride()],
+            words,
+            vocabulary_size,
+        }
     }
 
     pub(crate) fn topic_count(&self) -> usize {
         self.words.width()
     }
 
-    /// Recomputes everything from `gamma`. Going word by word through the transposed corpus needs
+    /// Recomputes everything from `gamma`, on top of any `earlier` counts.
+    ///
+    /// Going word by word through the transposed corpus needs
     /// neither locks nor a copy per thread.
-    pub(crate) fn recount(&mut self, postings: &Corpus, gamma: &Rows) {
+    pub(crate) fn recount(&mut self, postings: &Corpus, gamma: &Rows, earlier: Option<&Self>) {
         self.words.update(
             || (),
             |(), word, row| {
@@ -38,10 +47,16 @@ impl Counts {
         );
         self.tokens = column_sums(&self.words);
         self.sizes = column_sums(gamma);
+        if let Some(earlier) = earlier {
+            self.words.update(|| (), |(), word, row| add_scaled(row, 1.0, earlier.words.row(word)));
+            add_scaled(&mut self.tokens, 1.0, &earlier.tokens);
+            add_scaled(&mut self.sizes, 1.0, &earlier.sizes);
+            self.vocabulary_size = earlier.vocabulary_size;
+        }
     }
 
     pub(crate) fn posterior(&self, beta: f64) -> Posterior<'_> {
-        Posterior::new(&self.words, &self.tokens, beta as f32)
+        Posterior::new(&self.words, &self.tokens, beta as f32, self.vocabulary_size)
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) fn lower_bound(counts: &Counts, priors: Priors, gamma: &Rows) -> f64 
 pub(crate) fn log_likelihood(counts: &Counts, Priors { topic, beta }: Priors) -> f64 {
     let topics = counts.topic_count();
     let rising = |base: f64, count: f32| lgamma(base + f64::from(count)) - lgamma(base);
-    let total_beta = beta * counts.words.count() as f64;
+    let total_beta = beta * counts.vocabulary_size as f64;
     let unseen = lgamma(beta);
     let words = sum_non_zero(&counts.words, |count| lgamma(beta + f64::from(count)) - unseen)
         - counts.tokens[..topics].iter().map(|&tokens| rising(total_beta, tokens)).sum::<f64>();

@@ -25,6 +25,8 @@ pub(crate) struct Priors {
 }
 
 impl Priors {
+    pub(crate) const PAPER: Self = Self { topic: TopicPrior::Learned(0.1), beta: 0.01 };
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let check =
             |name, value| require((1e-9..=1e9).contains(&value), name, value, "from 1e-9 to 1e9");
@@ -61,7 +63,7 @@ pub struct Dmm {
 impl Dmm {
     /// Settings for `topics` topics, from 1 to [`MAX_TOPICS`], with the paper's defaults.
     pub fn builder(topics: usize) -> DmmBuilder {
-        let priors = Priors { topic: TopicPrior::Learned(0.1), beta: 0.01 };
+        let priors = Priors::PAPER;
         DmmBuilder(Self { topics, priors, max_iterations: 100, tolerance: 1e-3, seed: 0 })
     }
 

@@ -27,9 +27,7 @@ impl<'a> Solver<'a> {
         graph: Option<(&'a dyn Neighbors, Smoothing)>,
     ) -> Result<Self, Error> {
         let postings = Corpus::transpose(documents)?;
-        if (0..postings.document_count() as u32).all(|word| postings.document(word).is_empty()) {
-            return Err(Error::NoWords);
-        }
+        require_words(documents)?;
         if let Some((graph, _)) = graph {
             crate::error::require_length(
                 "the graph",
@@ -41,16 +39,17 @@ impl<'a> Solver<'a> {
         Ok(Self { documents, postings, graph })
     }
 
-    /// Iterates from `gamma` until it settles.
+    /// Iterates from `gamma` until it settles, on top of any `earlier` counts.
     pub(crate) fn run(
         &self,
         dmm: &Dmm,
         mut gamma: Rows,
+        earlier: Option<&Counts>,
         on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Fit, Error> {
         let Dmm { priors, max_iterations, tolerance, .. } = *dmm;
         let mut counts = Counts::zeros(self.documents.vocabulary_size(), gamma.width());
-        counts.recount(&self.postings, &gamma);
+        counts.recount(&self.postings, &gamma, earlier);
         let mut next = Rows::zeros(gamma.count(), gamma.width());
         let mut spare = Rows::zeros(self.graph.map_or(0, |_| gamma.count()), gamma.width());
         let mut settling = Settling::new(gamma.stride());
@@ -58,10 +57,10 @@ impl<'a> Solver<'a> {
 
         while report.iterations < max_iterations && report.stop != Stop::Converged {
             self.cvb0(&counts, priors, &gamma, &mut next);
-            self.smooth(&mut counts, priors, &mut next, &mut spare);
+            self.smooth(&mut counts, earlier, priors, &mut next, &mut spare);
             report.change = settling.settle(&gamma, &mut next);
             swap(&mut gamma, &mut next);
-            counts.recount(&self.postings, &gamma);
+            counts.recount(&self.postings, &gamma, earlier);
 
             report.iterations += 1;
             if report.change <= tolerance {
@@ -91,11 +90,18 @@ impl<'a> Solver<'a> {
     }
 
     /// The inner iteration. With λ it uses `counts` as scratch space.
-    fn smooth(&self, counts: &mut Counts, priors: Priors, gamma: &mut Rows, spare: &mut Rows) {
+    fn smooth(
+        &self,
+        counts: &mut Counts,
+        earlier: Option<&Counts>,
+        priors: Priors,
+        gamma: &mut Rows,
+        spare: &mut Rows,
+    ) {
         let Some((graph, smoothing)) = self.graph else { return };
         let mut objective = |gamma: &Rows| {
             let lambda = smoothing.lambda?;
-            counts.recount(&self.postings, gamma);
+            counts.recount(&self.postings, gamma, earlier);
             let likelihood = lower_bound(counts, priors, gamma) / gamma.count() as f64;
             Some(likelihood - lambda * roughness(graph, gamma))
         };
@@ -124,7 +130,14 @@ pub(crate) fn one_hot(
 }
 
 pub(crate) fn random_start(documents: usize, topics: usize, seed: u64) -> Rows {
-    one_hot(documents, topics, |id| {
-        (tersely_numerics::hash(seed, id as u64) % topics as u64) as usize
-    })
+    one_hot(documents, topics, |id| random_topic(id, topics, seed))
+}
+
+pub(crate) fn random_topic(document: usize, topics: usize, seed: u64) -> usize {
+    (tersely_numerics::hash(seed, document as u64) % topics as u64) as usize
+}
+
+pub(crate) fn require_words(documents: &dyn Documents) -> Result<(), Error> {
+    let mut bags = (0..documents.document_count() as DocId).map(|id| documents.document(id));
+    if bags.all(|bag| bag.is_empty()) { Err(Error::NoWords) } else { Ok(()) }
 }

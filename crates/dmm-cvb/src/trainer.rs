@@ -60,7 +60,7 @@ impl<'a> Trainer<'a> {
                 one_hot(count, topics, |id| start[id])
             }
         };
-        solver.run(&self.dmm, gamma, &mut self.on_progress)
+        solver.run(&self.dmm, gamma, None, &mut self.on_progress)
     }
 }
 

@@ -26,6 +26,10 @@ pub trait Query {
     /// It may also give `None` when the distance is surely above `cutoff`, so that a cheap lower
     /// bound can spare the real work.
     fn distance_to(&mut self, other: DocId, cutoff: f32) -> Option<f32>;
+
+    /// Adds to `out` about `count` points that are likely to be near, for an approximate search to
+    /// start from. If it adds none, as by default, the search starts at random.
+    fn propose_starts(&mut self, _count: usize, _seed: u64, _out: &mut Vec<DocId>) {}
 }
 
 /// Makes a [`Distance`] of a closure.

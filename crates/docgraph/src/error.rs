@@ -22,6 +22,8 @@ pub enum Error {
     NonFiniteDistance { from: DocId, to: DocId },
     #[error("node {node} has neighbour {neighbor}, but there are only {count} nodes")]
     NeighborOutOfRange { node: DocId, neighbor: DocId, count: usize },
+    #[error("there is no node {node} among {count}")]
+    NodeOutOfRange { node: DocId, count: usize },
     #[error("node {node} is its own neighbour")]
     SelfLoop { node: DocId },
     #[error("node {node} lists neighbour {neighbor} twice")]
@@ -32,4 +34,9 @@ pub enum Error {
 
 pub(crate) fn node_count(count: usize) -> Result<DocId, Error> {
     DocId::try_from(count).map_err(|_| Error::TooManyPoints)
+}
+
+pub(crate) fn require_count(name: &'static str, value: usize) -> Result<(), Error> {
+    let out_of_range = Error::Parameter { name, value: value as f64, allowed: "from 1 to 1000" };
+    if (1..=1000).contains(&value) { Ok(()) } else { Err(out_of_range) }
 }

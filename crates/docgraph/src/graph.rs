@@ -24,21 +24,36 @@ pub trait Neighbors: Sync {
 /// # Errors
 /// The first node that breaks the contract of [`Neighbors`].
 pub fn validate(graph: &dyn Neighbors) -> Result<(), Error> {
+    let nodes = (0..node_count(graph.node_count())?).into_par_iter();
+    nodes.find_map_first(|node| validate_node(graph, node).err()).map_or(Ok(()), Err)
+}
+
+/// Checks the list of one node.
+///
+/// # Errors
+/// If there is no such node, or its list breaks the contract of [`Neighbors`].
+pub fn validate_node(graph: &dyn Neighbors, node: DocId) -> Result<(), Error> {
     let count = graph.node_count();
-    let check = |sorted: &mut Vec<DocId>, node| {
-        graph.neighbors(node).clone_into(sorted);
-        sorted.sort_unstable();
-        if let Some(&neighbor) = sorted.last().filter(|&&last| last as usize >= count) {
-            Some(Error::NeighborOutOfRange { node, neighbor, count })
-        } else if sorted.contains(&node) {
-            Some(Error::SelfLoop { node })
-        } else {
-            let repeated = sorted.windows(2).find(|pair| pair[0] == pair[1]);
-            repeated.map(|pair| Error::RepeatedNeighbor { node, neighbor: pair[0] })
-        }
-    };
-    let faults = (0..node_count(count)?).into_par_iter().map_init(Vec::new, check);
-    faults.find_map_first(|fault| fault).map_or(Ok(()), Err)
+    if node as usize >= count {
+        return Err(Error::NodeOutOfRange { node, count });
+    }
+    let list = graph.neighbors(node);
+    if let Some(&neighbor) = list.iter().find(|&&id| id as usize >= count) {
+        Err(Error::NeighborOutOfRange { node, neighbor, count })
+    } else if list.contains(&node) {
+        Err(Error::SelfLoop { node })
+    } else {
+        first_repeat(list)
+            .map_or(Ok(()), |neighbor| Err(Error::RepeatedNeighbor { node, neighbor }))
+    }
+}
+
+fn first_repeat(list: &[DocId]) -> Option<DocId> {
+    if list.len() <= 32 {
+        return (0..list.len()).find(|&at| list[..at].contains(&list[at])).map(|at| list[at]);
+    }
+    let mut seen = foldhash::HashSet::default();
+    list.iter().copied().find(|&id| !seen.insert(id))
 }
 
 /// A directed graph whose lists are ordered nearest first.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use crate::error::node_count;
+use crate::error::{node_count, require_count};
 use crate::nearest::Nearest;
 use crate::{Distance, DocId, Error, Graph, Neighbors};
 
@@ -40,11 +40,7 @@ impl<'a> Knn<'a> {
     /// # Errors
     /// Names the one that is out of range.
     pub fn validate(&self) -> Result<(), Error> {
-        if (1..=1000).contains(&self.neighbors) {
-            return Ok(());
-        }
-        let value = self.neighbors as f64;
-        Err(Error::Parameter { name: "neighbors", value, allowed: "from 1 to 1000" })
+        require_count("neighbors", self.neighbors)
     }
 
     /// The exact graph of any distance, by comparing every pair. Time is quadratic, memory linear.

@@ -3,6 +3,7 @@
 mod dense;
 mod distance;
 mod error;
+mod gnns;
 mod graph;
 mod knn;
 mod nearest;
@@ -13,7 +14,8 @@ mod words;
 pub use dense::{DenseCosine, DenseQuery};
 pub use distance::{Distance, FnDistance, FnQuery, Query};
 pub use error::Error;
-pub use graph::{Graph, Neighbors, validate};
+pub use gnns::{Gnns, GnnsBuilder, GnnsGraph, GrowingGraph, Starts};
+pub use graph::{Graph, Neighbors, validate, validate_node};
 pub use knn::Knn;
 #[cfg(feature = "wmd")]
 pub use ot_sinkhorn::{Error as TransportError, wmd};

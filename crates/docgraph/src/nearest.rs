@@ -36,7 +36,7 @@ pub(crate) struct Nearest {
 
 impl Nearest {
     pub(crate) fn for_point(of: DocId, capacity: usize) -> Self {
-        Self { of, capacity, list: Vec::new(), cutoff: f32::INFINITY }
+        Self { of, capacity, list: Vec::with_capacity(capacity.min(16)), cutoff: f32::INFINITY }
     }
 
     /// Starts the search for the neighbours of `of`.
@@ -49,6 +49,10 @@ impl Nearest {
     #[inline]
     pub(crate) fn of(&self) -> DocId {
         self.of
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
     }
 
     /// Nothing farther than this can enter.
@@ -71,7 +75,18 @@ impl Nearest {
         query: &mut impl Query,
         id: DocId,
     ) -> Result<Option<f32>, Error> {
-        let distance = query.distance_to(id, self.cutoff);
+        self.measure_within(query, id, self.cutoff)
+    }
+
+    /// The same, when distances up to `cutoff` are of interest.
+    #[inline]
+    pub(crate) fn measure_within(
+        &mut self,
+        query: &mut impl Query,
+        id: DocId,
+        cutoff: f32,
+    ) -> Result<Option<f32>, Error> {
+        let distance = query.distance_to(id, cutoff);
         match distance {
             Some(distance) if distance.is_finite() => self.offer(id, distance),
             Some(_) => return Err(Error::NonFiniteDistance { from: self.of, to: id }),

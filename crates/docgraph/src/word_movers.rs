@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use ot_sinkhorn::wmd::{Scratch, Text, WordMovers};
 
 use crate::nearest::Nearest;
-use crate::{Bag, Distance, DocId, Documents, Error, Graph, Knn, Query, WordCosine};
+use crate::{Bag, Distance, DocId, Documents, Error, Graph, Knn, Query, WordCosine, WordQuery};
 
 /// Word Mover's Distance, by which texts that share no word can still be neighbours.
 ///
@@ -56,9 +56,9 @@ impl<'a> Wmd<'a> {
     /// Solves the candidates in the order of their bounds, until no bound is low enough.
     fn search(
         &self,
-        candidates: &mut Vec<(f32, DocId)>,
+        sweep: &Sweep,
+        (sums, candidates): &mut (Vec<f64>, Vec<(f32, DocId)>),
         nearest: &mut Nearest,
-        neighbors: usize,
     ) -> Result<(), Error> {
         let (documents, id) = (self.words.documents(), nearest.of());
         if documents.document(id).is_empty() {
@@ -68,19 +68,15 @@ impl<'a> Wmd<'a> {
             (self.movers.relaxed_bound_from(text(documents.document(id)))?, self.query(id));
         // Any neighbours will do to set a first cutoff; those that share words are nearly the best.
         let mut first = Vec::new();
-        self.words.query(id).propose(neighbors + 1, &mut first);
-        first.retain(|&other| other != id);
+        query.propose_starts(nearest.capacity(), 0, &mut first);
         first.iter().try_for_each(|&other| nearest.measure(&mut query, other).map(drop))?;
 
         let cutoff = nearest.cutoff().min(self.reach());
         candidates.clear();
-        for other in 0..self.point_count() as DocId {
-            let bag = documents.document(other);
-            if !bag.is_empty() {
-                let least = bound.to(text(bag), cutoff)?;
-                if least <= cutoff && other != id && !first.contains(&other) {
-                    candidates.push((least, other));
-                }
+        for other in sweep.within(bound.least_costs(), cutoff, sums) {
+            let least = bound.to(text(documents.document(other)), cutoff)?;
+            if least <= cutoff && other != id && !first.contains(&other) {
+                candidates.push((least, other));
             }
         }
         candidates.sort_unstable_by_key(|&(least, _)| least.to_bits());
@@ -91,6 +87,44 @@ impl<'a> Wmd<'a> {
             nearest.measure(&mut query, other)?;
         }
         Ok(())
+    }
+}
+
+/// Every token of the corpus in one row, for sums over all documents with no branch between them.
+struct Sweep {
+    tokens: Vec<(u32, f32)>,
+    ends: Vec<usize>,
+}
+
+impl Sweep {
+    fn new(documents: &dyn Documents) -> Self {
+        let (mut tokens, mut ends) = (Vec::new(), vec![0]);
+        for bag in (0..documents.document_count() as DocId).map(|id| documents.document(id)) {
+            let length = bag.token_count() as f32;
+            tokens.extend(bag.iter().map(|(word, count)| (word, count as f32 / length)));
+            ends.push(tokens.len());
+        }
+        Self { tokens, ends }
+    }
+
+    /// The non-empty documents over whose tokens the mean of `costs` may be within `cutoff`.
+    fn within<'a>(
+        &'a self,
+        costs: &[f32],
+        cutoff: f32,
+        sums: &'a mut Vec<f64>,
+    ) -> impl Iterator<Item = DocId> + 'a {
+        sums.resize(self.tokens.len() + 1, 0.0);
+        let mut sum = 0.0;
+        for (slot, &(word, weight)) in sums[1..].iter_mut().zip(&self.tokens) {
+            sum += f64::from(weight * costs[word as usize]);
+            *slot = sum;
+        }
+        let limit = f64::from(cutoff) * 1.001 + 1e-6;
+        let spans = (0..).zip(self.ends.windows(2));
+        spans.filter_map(move |(id, span)| {
+            (sums[span[1]] - sums[span[0]] <= limit && span[1] > span[0]).then_some(id)
+        })
     }
 }
 
@@ -151,6 +185,11 @@ impl Query for WmdQuery<'_> {
             Err(_) => Some(f32::NAN),
         }
     }
+
+    /// Documents that share words are near by this distance too. Walks find the others.
+    fn propose_starts(&mut self, count: usize, seed: u64, out: &mut Vec<DocId>) {
+        WordQuery::new(&self.distance.words, self.bag, self.id).propose_starts(count, seed, out);
+    }
 }
 
 impl Drop for WmdQuery<'_> {
@@ -166,9 +205,9 @@ impl Knn<'_> {
     /// # Errors
     /// If a setting is out of range, the solver breaks down, or the search is cancelled.
     pub fn wmd(self, distance: &Wmd<'_>) -> Result<Graph, Error> {
-        let neighbors = self.neighbors;
-        self.search_each(distance.point_count(), Vec::new, |candidates, nearest| {
-            distance.search(candidates, nearest, neighbors)
+        let sweep = Sweep::new(distance.words.documents());
+        self.search_each(distance.point_count(), Default::default, |scratch, nearest| {
+            distance.search(&sweep, scratch, nearest)
         })
     }
 }

@@ -17,6 +17,7 @@ const ZERO_EXPONENT: i32 = i32::MIN / 2;
 pub struct Posterior<'a> {
     counts: &'a Rows,
     totals: &'a [f32],
+    scale: f32,
     beta: f32,
     total_beta: f32,
     factors_per_split: u32,
@@ -36,16 +37,24 @@ impl<'a> Posterior<'a> {
     pub const MAX_TOKENS: u32 = 1 << 23;
 
     /// `counts` has a row per word and a column per topic, and `totals` is the padded row of its
-    /// column sums. `beta`, between 1e-9 and 1e9, is added to every count.
-    pub fn new(counts: &'a Rows, totals: &'a [f32], beta: f32) -> Self {
+    /// column sums. `beta`, between 1e-9 and 1e9, is added to the count of each of
+    /// `vocabulary_size` words, of which `counts` may hold only some.
+    pub fn new(counts: &'a Rows, totals: &'a [f32], beta: f32, vocabulary_size: usize) -> Self {
         assert_eq!(totals.len(), counts.stride());
-        let total_beta = beta * counts.count().max(1) as f32;
+        let total_beta = beta * vocabulary_size.max(1) as f32;
         let largest_total = totals.iter().copied().fold(0.0, f32::max);
         let largest_factor = largest_total + total_beta + Self::MAX_TOKENS as f32;
         let bits_per_factor = largest_factor.log2().max(-beta.log2());
         let factors_per_split = ((HEADROOM / bits_per_factor) as u32).max(1);
         let exponents = vec![0; totals.len()];
-        Self { counts, totals, beta, total_beta, factors_per_split, exponents }
+        Self { counts, totals, scale: 1.0, beta, total_beta, factors_per_split, exponents }
+    }
+
+    /// Reads each word count as `scale` times what is stored; the totals stay as given. Counts can
+    /// then fade without being touched.
+    #[must_use]
+    pub fn scaled(self, scale: f32) -> Self {
+        Self { scale, ..self }
     }
 
     /// Multiplies the padded row `weights` by `Π_v φ_kv ^ n_v` and scales it to sum 1, where
@@ -119,14 +128,14 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
     let (values, stride) = (table.counts.values(), table.counts.stride());
     let zeros = [f32x8::splat(simd, 0.0); N];
     let own = if COLLAPSED { load::<S, N>(simd, &own[start..]) } else { zeros };
-    let totals = remaining::<S, N, COLLAPSED>(simd, &table.totals[start..], own, words.length);
+    let totals = remaining::<S, N, COLLAPSED>(simd, &table.totals[start..], 1.0, own, words.length);
     let mut above = [f32x8::splat(simd, 1.0); N];
     let mut below = above;
     let mut exponents = [i32x8::splat(simd, 0); N];
     let (mut tokens, mut until_split) = (0u32, table.factors_per_split);
     for (&word, &count) in words.ids.iter().zip(words.counts) {
         let row = &values[word as usize * stride + start..];
-        let row = remaining::<S, N, COLLAPSED>(simd, row, own, count as f32);
+        let row = remaining::<S, N, COLLAPSED>(simd, row, table.scale, own, count as f32);
         for copy in 0..count {
             let (word_rise, total_rise) = if COLLAPSED { (copy, tokens) } else { (0, 0) };
             for block in 0..N {
@@ -150,17 +159,19 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
     (above, exponents)
 }
 
-/// A tile of `counts`, less the bag's own share of `taken` tokens.
+/// A tile of `counts` times `scale`, less the bag's own share of `taken` tokens.
 #[inline(always)]
 fn remaining<S: Simd, const N: usize, const COLLAPSED: bool>(
     simd: S,
     counts: &[f32],
+    scale: f32,
     own: [f32x8<S>; N],
     taken: f32,
 ) -> [f32x8<S>; N] {
     let mut counts = load::<S, N>(simd, counts);
-    if COLLAPSED {
-        for block in 0..N {
+    for block in 0..N {
+        counts[block] *= scale;
+        if COLLAPSED {
             // Rounding can leave a hair less than the bag's own share.
             counts[block] = (counts[block] - own[block] * taken).max(0.0);
         }
@@ -247,7 +258,7 @@ mod tests {
             let mut prior = noise(1, topics, 9.0, seed ^ 1).row(0).to_vec();
             prior[0] = 1.0;
             let totals = totals(&counts);
-            let mut table = Posterior::new(&counts, &totals, beta);
+            let mut table = Posterior::new(&counts, &totals, beta, 40);
             let bag: Vec<_> = bag.into_iter().collect();
             let (ids, repeats): (Vec<u32>, Vec<u32>) = bag.iter().copied().unzip();
             for level in levels() {
@@ -269,7 +280,7 @@ mod tests {
         let counts = Rows::from_view(ndarray::array![[100.0, 0.0], [0.0, 100.0]].view());
         let totals = totals(&counts);
         let mut weights = [1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
-        Posterior::new(&counts, &totals, 0.01).predictive(&[0, 1], &[2000, 2003], &mut weights);
+        Posterior::new(&counts, &totals, 0.01, 2).predictive(&[0, 1], &[2000, 2003], &mut weights);
         assert_eq!(weights[..2], [0.0, 1.0]);
     }
 }

@@ -110,7 +110,7 @@ impl Rows {
         init: impl Fn() -> T + Sync,
         visit: impl Fn(&mut T, usize, &mut [f32]) + Sync,
     ) -> Vec<T> {
-        const RUN: usize = 256;
+        const RUN: usize = 128;
         let stride = self.stride();
         let runs = self.values_mut().par_chunks_mut(RUN * stride).enumerate();
         runs.map(|(run, values)| {

@@ -1,3 +1,5 @@
+use crate::memory::readable;
+
 /// Why topics could not be found or assigned. Rows count from 1, and settings go by the names of
 /// the [`Builder`](crate::Builder)'s methods.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +24,8 @@ pub enum Error {
     RowTooLong { row: usize },
     #[error("cannot read the word vectors in {}", .path.display())]
     Vectors { path: std::path::PathBuf, source: tersely_corpus::vectors::Error },
+    #[error("the fit would need about {}, but {} is allowed; use {remedy}", readable(*.needed), readable(*.limit))]
+    Memory { needed: u64, limit: u64, remedy: &'static str },
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Assignment, Model, Stage, Status, TopicId};
+use crate::{Assignment, Model, Search, Stage, Status, TopicId};
 
 /// A model, and what it made of its training rows.
 #[derive(Debug, Clone)]
@@ -52,9 +52,11 @@ impl Fit {
 pub struct Summary {
     /// The distinct, non-empty bags of words that it learned from.
     pub distinct_texts: usize,
+    /// How their neighbours were found, if there was a graph.
+    pub search: Option<Search>,
     /// The share of their tokens that have a word vector, if vectors were given.
     pub vector_coverage: Option<f64>,
-    /// The iterations of the model that was kept.
+    /// The iterations of the model that was kept, or its batches.
     pub iterations: usize,
     /// Whether they ended because the model had settled.
     pub converged: bool,

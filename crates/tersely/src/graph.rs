@@ -1,12 +1,12 @@
 //! The distance that the settings ask for, and its graph.
 
 use docgraph::wmd::{Cost, WordMovers};
-use docgraph::{Graph, Wmd, WordCosine};
+use docgraph::{GnnsGraph, Graph, GrowingGraph, Wmd, WordCosine};
 
 use crate::corpus::vectors::WordVectors;
 use crate::corpus::{Documents, Vocabulary};
 use crate::progress::Tick;
-use crate::{Builder, Error, Notice, WordCost};
+use crate::{Builder, Error, Notice, Search, WordCost};
 
 /// Below this share of tokens with a vector, WMD mostly compares spellings.
 const POOR_COVERAGE: f64 = 0.5;
@@ -56,13 +56,39 @@ impl Metric {
         &self,
         settings: &Builder,
         documents: &dyn Documents,
+        search: Search,
         tick: Tick<'_>,
     ) -> Result<Graph, Error> {
-        let knn = settings.knn().on_progress(tick);
-        let graph = match self {
-            Self::Words => knn.word_cosine(&WordCosine::new(documents)?)?,
-            Self::Wmd { movers, .. } => knn.wmd(&Wmd::new(documents, movers)?)?,
-        };
+        let (knn, gnns) = (settings.knn().on_progress(tick), settings.gnns()?);
+        let passes =
+            |if_proposed| if settings.random_starts == Some(true) { 3 } else { if_proposed };
+        let graph = match (self, search) {
+            (Self::Words, Search::Exact) => knn.word_cosine(&WordCosine::new(documents)?),
+            (Self::Words, _) => knn.approximate(&WordCosine::new(documents)?, gnns, passes(1)),
+            (Self::Wmd { movers, .. }, Search::Exact) => knn.wmd(&Wmd::new(documents, movers)?),
+            (Self::Wmd { movers, .. }, _) => {
+                knn.approximate(&Wmd::new(documents, movers)?, gnns, passes(2))
+            }
+        }?;
         Ok(if settings.symmetric == Some(true) { graph.symmetric() } else { graph })
+    }
+
+    /// Runs `work` with a graph that has no edges yet, or with none if the settings ask for none.
+    pub(crate) fn with_growing_graph<T>(
+        &self,
+        settings: &Builder,
+        documents: &dyn Documents,
+        work: impl FnOnce(Option<&mut dyn GrowingGraph>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (neighbors, gnns) = (settings.neighbor_count(), settings.gnns()?);
+        match self {
+            _ if !settings.has_graph() => work(None),
+            Self::Words => {
+                work(Some(&mut GnnsGraph::new(&WordCosine::new(documents)?, neighbors, gnns)?))
+            }
+            Self::Wmd { movers, .. } => {
+                work(Some(&mut GnnsGraph::new(&Wmd::new(documents, movers)?, neighbors, gnns)?))
+            }
+        }
     }
 }

@@ -7,8 +7,10 @@ mod error;
 mod fit;
 mod graph;
 mod lexicon;
+mod memory;
 mod mixture;
 mod model;
+mod plan;
 mod progress;
 mod settings;
 mod topic;
@@ -19,7 +21,9 @@ pub use error::Error;
 pub use fit::{Fit, Notice, Summary};
 pub use model::Model;
 pub use progress::{Progress, Stage};
-pub use settings::{Builder, GraphKind, Method, Preset, Prior, StopWords, Tersely, WordCost};
+pub use settings::{
+    Builder, GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost,
+};
 pub use topic::{Topic, TopicId};
 pub use trainer::Trainer;
 pub use {dmm_cvb, docgraph, ot_sinkhorn, tersely_corpus as corpus, tersely_metrics as metrics};

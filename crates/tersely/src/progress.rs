@@ -13,6 +13,8 @@ pub enum Stage {
     Words,
     /// Finding each text's nearest neighbours.
     Graph,
+    /// Fitting a sample, for the fit of everything to start from.
+    Start,
     /// Fitting the model.
     Fit,
     /// Labelling the texts and describing the topics.
@@ -24,6 +26,7 @@ impl std::fmt::Display for Stage {
         f.pad(match self {
             Self::Words => "words",
             Self::Graph => "graph",
+            Self::Start => "start",
             Self::Fit => "fit",
             Self::Label => "label",
         })

@@ -9,11 +9,11 @@ use crate::describe::{Profile, examples};
 use crate::engine::Engine;
 use crate::graph::Metric;
 use crate::lexicon::{Bags, Lexicon, check_lengths};
+use crate::memory::Shape;
+use crate::mixture::Mixture;
+use crate::plan::Plan;
 use crate::progress::{Monitor, proceed};
-use crate::{
-    Assignment, Builder, Error, Fit, Method, Model, Notice, Progress, Stage, Summary, TopicId,
-    mixture,
-};
+use crate::{Assignment, Builder, Error, Fit, Model, Notice, Progress, Stage, Summary, TopicId};
 
 /// One fit, taking its texts batch by batch. Only their word counts are kept.
 #[must_use]
@@ -50,7 +50,8 @@ impl<'a> Trainer<'a> {
     /// cannot crowd out the rest. Every copy is labelled, and counts towards its topic's size.
     ///
     /// # Errors
-    /// If no row has a word, there are fewer distinct texts than topics, or the fit is cancelled.
+    /// If no row has a word, there are fewer distinct texts than topics, the fit would need
+    /// too much memory, or it is cancelled.
     pub fn fit(self) -> Result<Fit, Error> {
         let Self { settings, counted, mut monitor } = self;
         if counted.corpus().document_count() == 0 {
@@ -70,11 +71,11 @@ impl<'a> Trainer<'a> {
             return Err(Error::TooFewTexts { topics: asked, texts });
         }
 
-        let method = settings.method.unwrap_or(Method::LapDmm);
+        let plan = Plan::new(settings, Shape::new(bags.has_words.len(), &distinct, asked))?;
         let metric = Metric::load(settings, &lexicon.vocabulary, &distinct, &mut notices)?;
-        let fit = mixture::fit(settings, method, asked, &distinct, &metric, &mut monitor)?;
-        let report = fit.report();
-        let engine = Engine::Mixture(fit.into_model());
+        let (mixture, report, search) =
+            Mixture { settings, plan, metric: &metric }.fit(&distinct, &mut monitor)?;
+        let (method, engine) = (plan.method, Engine::Mixture(mixture));
 
         let (model, assignments, examples) = monitor.stage(Stage::Label, |tick| {
             proceed(tick(0, 2))?;
@@ -92,6 +93,7 @@ impl<'a> Trainer<'a> {
         );
         let summary = Summary {
             distinct_texts: texts,
+            search,
             vector_coverage: metric.coverage(),
             iterations: report.iterations,
             converged: report.stop == dmm_cvb::Stop::Converged,

@@ -4,7 +4,9 @@
 use std::ops::ControlFlow;
 
 use tersely::corpus::text::StopList;
-use tersely::{Builder, Error, Method, Notice, Preset, Prior, Stage, StopWords, Tersely};
+use tersely::{
+    Builder, Error, GraphKind, Method, Notice, Preset, Prior, Stage, StopWords, Tersely,
+};
 
 mod common;
 use common::{BASE, fit, planted};
@@ -89,4 +91,46 @@ fn any_stage_can_be_cancelled() {
         trainer.add_texts(&BASE).unwrap();
         assert!(matches!(trainer.fit(), Err(Error::Cancelled)));
     }
+}
+
+#[test]
+fn each_online_parameter_changes_the_model() {
+    let texts = planted(300, 4);
+    let online = || Tersely::builder().topics(5).batch_size(50).passes(2);
+    let model = |builder: Builder| builder.build().unwrap().fit(&texts).unwrap().into_model();
+    let plain = model(online());
+    assert_eq!(plain.method(), Method::OLapDmm);
+    let changed = [
+        online().batch_size(20),
+        online().passes(1),
+        online().sample(0),
+        online().rate_offset(1.0),
+        online().rate_exponent(0.5),
+        online().random_starts(true),
+        online().graph(GraphKind::None),
+        online().preset(Preset::Paper),
+    ];
+    for builder in changed {
+        assert!(model(builder.clone()) != plain, "{builder:?}");
+    }
+    assert!(matches!(
+        online().lambda(0.1).build(),
+        Err(Error::Inapplicable { name: "lambda", .. })
+    ));
+}
+
+#[test]
+fn short_memory_changes_the_method_or_refuses_the_fit() {
+    let texts = planted(9000, 4);
+    let fit = |builder: Builder| builder.topics(16).build().unwrap().fit(&texts);
+    let Err(Error::Memory { needed, remedy, .. }) =
+        fit(two().method(Method::LapDmm).max_memory(1000))
+    else {
+        panic!("a thousand bytes were enough");
+    };
+    assert!(remedy.starts_with("fewer topics"));
+    assert_eq!(fit(two().max_memory(needed)).unwrap().model().method(), Method::LapDmm);
+    assert_eq!(fit(two().max_memory(needed - 1)).unwrap().model().method(), Method::OLapDmm);
+    let refused = fit(two().method(Method::LapDmm).max_memory(needed - 1)).unwrap_err();
+    assert!(refused.to_string().ends_with("MiB is allowed; use the method olapdmm"), "{refused}");
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use tersely::corpus::vectors::WordVectors;
 use tersely::corpus::{Documents, Subset};
 use tersely::docgraph::wmd::{Cost, WordMovers};
-use tersely::docgraph::{Knn, Wmd, WordCosine};
+use tersely::docgraph::{Gnns, Graph, Knn, Neighbors, Wmd, WordCosine};
 use tersely_benches::{best_time, read_corpus};
 
 #[derive(clap::Args)]
@@ -15,6 +15,9 @@ pub(crate) struct Args {
     /// Word vectors, for the graph of Word Mover's Distance
     #[arg(long)]
     vectors: Option<PathBuf>,
+    /// Also build the approximate word graph, and give its recall
+    #[arg(long)]
+    approximate: bool,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Value> {
@@ -27,7 +30,23 @@ pub(crate) fn run(args: &Args) -> Result<Value> {
         let (seconds, _) = best_time(1, || Ok(Knn::new(9).wmd(&wmd)?))?;
         return Ok(json!({ "texts": texts, "seconds": seconds, "solved": wmd.solved_pairs() }));
     }
-    let (seconds, _) =
+    let (seconds, exact) =
         best_time(1, || Ok(Knn::new(9).word_cosine(&WordCosine::new(&documents)?)?))?;
-    Ok(json!({ "texts": texts, "seconds": seconds }))
+    let mut result = json!({ "texts": texts, "seconds": seconds });
+    if args.approximate {
+        let search =
+            || Ok(Knn::new(9).approximate(&WordCosine::new(&documents)?, Gnns::default(), 1)?);
+        let (seconds, found) = best_time(1, search)?;
+        result["approximate"] = json!({ "seconds": seconds, "recall": recall(&found, &exact) });
+    }
+    Ok(result)
+}
+
+/// A neighbour counts as right if it is as near as the true last one.
+fn recall(found: &Graph, exact: &Graph) -> f64 {
+    let hits = |id| {
+        let farthest = exact.distances(id).last().unwrap_or(&0.0);
+        found.distances(id).iter().filter(|&distance| distance <= farthest).count()
+    };
+    (0..exact.node_count() as u32).map(hits).sum::<usize>() as f64 / exact.edge_count() as f64
 }

@@ -5,13 +5,14 @@ use anyhow::Context;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tersely::corpus::text::StopList;
-use tersely::{GraphKind, Method, Preset, Prior, StopWords, Tersely, WordCost};
+use tersely::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
 
 use crate::failure::WrongCall;
 
 const WORDS: &str = "Words";
 const MIXTURE: &str = "Mixture (defaults come from --preset)";
 const GRAPH: &str = "Graph (defaults come from --preset)";
+const ONLINE: &str = "OLapDMM (defaults come from --preset)";
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Topics")]
@@ -19,7 +20,7 @@ pub(crate) struct SettingsArgs {
     /// The number of topics
     #[arg(long, value_name = "N")]
     topics: Option<usize>,
-    /// The model to fit [default: lapdmm]
+    /// The model to fit [default: lapdmm, or olapdmm for a large file]
     #[arg(long, value_parser = choice::<Method>(Method::NAMES))]
     method: Option<Method>,
     /// What measured best, or what reproduces the method's paper
@@ -28,6 +29,9 @@ pub(crate) struct SettingsArgs {
     /// The seed of every random choice [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Refuse a fit that would need more, such as 500M or 8G [default: the machine's memory]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    max_memory: Option<u64>,
 
     /// The words to leave out
     #[arg(long, help_heading = WORDS, value_name = "auto|none|LANGUAGE|FILE", default_value = "auto")]
@@ -91,6 +95,34 @@ pub(crate) struct SettingsArgs {
     /// λ: end the smoothing steps when the regularised objective falls
     #[arg(long, help_heading = GRAPH, value_name = "X")]
     lambda: Option<f64>,
+    /// How lapdmm finds neighbours [default: exact, unless the file is large]
+    #[arg(long, help_heading = GRAPH, value_parser = choice::<Search>(Search::NAMES))]
+    search: Option<Search>,
+    /// B, the walks of each approximate search [default: 5]
+    #[arg(long, help_heading = GRAPH, value_name = "N")]
+    restarts: Option<usize>,
+    /// E, the most steps of each walk [default: 5]
+    #[arg(long, help_heading = GRAPH, value_name = "N")]
+    search_steps: Option<usize>,
+    /// Start walks at random texts, and not at texts that share words
+    #[arg(long, help_heading = GRAPH)]
+    random_starts: bool,
+
+    /// M, the texts in each batch [default: 1024]
+    #[arg(long, help_heading = ONLINE, value_name = "N")]
+    batch_size: Option<usize>,
+    /// How often each text is visited
+    #[arg(long, help_heading = ONLINE, value_name = "N")]
+    passes: Option<usize>,
+    /// The texts of the batch fit to start from; 0 starts at random
+    #[arg(long, help_heading = ONLINE, value_name = "N")]
+    sample: Option<usize>,
+    /// Average counts at the rate (offset + t)^-exponent, instead of replacing each text's share
+    #[arg(long, help_heading = ONLINE, value_name = "X")]
+    rate_offset: Option<f64>,
+    /// The exponent of that rate
+    #[arg(long, help_heading = ONLINE, value_name = "X")]
+    rate_exponent: Option<f64>,
 }
 
 impl SettingsArgs {
@@ -119,7 +151,17 @@ impl SettingsArgs {
             .symmetric(self.symmetric.then_some(true))
             .rho(self.rho)
             .smoothing_steps(self.smoothing_steps)
-            .lambda(self.lambda);
+            .lambda(self.lambda)
+            .search(self.search)
+            .restarts(self.restarts)
+            .search_steps(self.search_steps)
+            .random_starts(self.random_starts.then_some(true))
+            .batch_size(self.batch_size)
+            .passes(self.passes)
+            .sample(self.sample)
+            .rate_offset(self.rate_offset)
+            .rate_exponent(self.rate_exponent)
+            .max_memory(self.max_memory);
         Ok(builder.build()?)
     }
 
@@ -154,4 +196,15 @@ where
     T: FromStr<Err = tersely::Error> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse())
+}
+
+fn bytes(size: &str) -> Result<u64, &'static str> {
+    let size = size.to_uppercase();
+    let (number, unit) = size.split_at(size.find(char::is_alphabetic).unwrap_or(size.len()));
+    let power = ["", "K", "M", "G", "T"]
+        .iter()
+        .position(|&known| known == unit.trim_end_matches(['I', 'B']));
+    let number = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0);
+    let bytes = number.zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
+    bytes.map(|bytes| bytes as u64).ok_or("expected a size such as 500M or 8G")
 }

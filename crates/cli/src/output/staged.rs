@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
 use crate::failure::WrongCall;
+use crate::interrupt;
 
 /// A file written under a temporary name, which is removed unless it is committed.
 pub(crate) struct Staged {
@@ -24,7 +25,9 @@ impl Staged {
                 .prefix(".tersely-")
                 .make_in(folder_of(path), |path| File::create_new(path))
         };
+        let mut to_remove = interrupt::temporary_files();
         let temporary = create().with_context(|| cannot_write(path))?;
+        to_remove.push(temporary.path().to_owned());
         // Results that someone has made private stay so.
         if let Ok(earlier) = fs::metadata(path) {
             anyhow::ensure!(earlier.is_file(), "{}: it is not a plain file", cannot_write(path));
@@ -48,6 +51,7 @@ impl Staged {
     pub(crate) fn commit(files: impl IntoIterator<Item = Self>) -> Result<()> {
         let files: Vec<Self> = files.into_iter().collect();
         files.iter().try_for_each(|file| file.write(File::sync_all))?;
+        let _uninterrupted = interrupt::temporary_files();
         for Self { temporary, path } in files {
             temporary.persist(&path).with_context(|| cannot_write(&path))?;
             // Makes the rename last too, where a folder can be opened.

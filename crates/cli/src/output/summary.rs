@@ -26,10 +26,11 @@ pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) ->
     print_topics(model)?;
     terminal::line("")?;
     terminal::line(format_args!(
-        "{} topics in {} rows, by {} in {:.2} s{}",
+        "{} topics in {} rows, by {}{} in {:.2} s{}",
         model.topics().len(),
         fit.assignments().len(),
         model.method(),
+        fit.summary().search.map_or(String::new(), |search| format!(" on an {search} graph")),
         elapsed.as_secs_f64(),
         model.language().map_or(String::new(), |language| format!(" (stop words: {language})")),
     ))?;
@@ -50,6 +51,7 @@ pub(crate) fn fit_json(fit: &Fit, scores: Option<Scores>, outside: &[(&str, Dura
     let stages = stages.chain(outside.iter().map(|(stage, time)| (stage.to_string(), time)));
     json!({
         "method": model.method().to_string(),
+        "search": summary.search.map(|search| search.to_string()),
         "rows": fit.assignments().len(),
         "empty": rows(Status::Empty),
         "unknown": rows(Status::Unknown),

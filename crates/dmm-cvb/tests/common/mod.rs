@@ -26,3 +26,15 @@ pub(crate) fn planted(documents: u32, topics: u32) -> Corpus {
 pub(crate) fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
+
+/// The share of `planted` documents that get the commonest label of their topic, if no two topics
+/// share that label.
+pub(crate) fn agreement(model: &dmm_cvb::Model, corpus: &Corpus, topics: usize) -> f64 {
+    let labels = model.predict(corpus).unwrap();
+    let mut table = vec![vec![0; model.topic_count()]; topics];
+    labels.iter().enumerate().for_each(|(id, label)| table[id % topics][label.topic] += 1);
+    let best =
+        |row: &Vec<usize>| row.iter().copied().enumerate().max_by_key(|&(_, count)| count).unwrap();
+    let matched: std::collections::HashMap<usize, usize> = table.iter().map(best).collect();
+    matched.values().sum::<usize>() as f64 / labels.len() as f64
+}

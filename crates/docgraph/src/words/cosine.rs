@@ -1,6 +1,6 @@
 use tersely_corpus::document_frequencies;
 
-use super::scan::Scratch;
+use super::scan::{Effort, Scratch};
 use super::signatures::Index;
 use crate::nearest::Nearest;
 use crate::{Bag, Distance, DocId, Documents, Error, Query};
@@ -27,7 +27,7 @@ impl<'a> WordCosine<'a> {
     /// If `bag` breaks its contract.
     pub fn query_bag<'q>(&'q self, bag: Bag<'q>) -> Result<WordQuery<'q>, Error> {
         bag.validate(0, self.documents.vocabulary_size())?;
-        Ok(WordQuery::new(self, bag))
+        Ok(WordQuery::new(self, bag, DocId::MAX))
     }
 
     pub(crate) fn documents(&self) -> &'a dyn Documents {
@@ -46,7 +46,7 @@ impl Distance for WordCosine<'_> {
     }
 
     fn query(&self, id: DocId) -> WordQuery<'_> {
-        WordQuery::new(self, self.documents.document(id))
+        WordQuery::new(self, self.documents.document(id), id)
     }
 }
 
@@ -61,32 +61,25 @@ impl std::fmt::Debug for WordCosine<'_> {
 pub struct WordQuery<'a> {
     pub(super) distance: &'a WordCosine<'a>,
     pub(super) bag: Bag<'a>,
+    /// The document itself, or no valid id for a bag from outside.
+    id: DocId,
     squared_length: u64,
     /// For each word id modulo the table's size, one more than its position in the bag.
     slots: [u8; SLOTS],
 }
 
-/// The postings of each word that a proposal looks at.
-const PROPOSAL_BUDGET: usize = 2048;
 const SLOTS: usize = 256;
 /// Marks a slot that several words share, or a position too large to store.
 const CROWDED: u8 = u8::MAX;
 
 impl<'a> WordQuery<'a> {
-    fn new(distance: &'a WordCosine<'a>, bag: Bag<'a>) -> Self {
+    pub(crate) fn new(distance: &'a WordCosine<'a>, bag: Bag<'a>, id: DocId) -> Self {
         let mut slots = [0; SLOTS];
         for (position, &word) in bag.words.iter().enumerate() {
             let slot = &mut slots[word as usize % SLOTS];
             *slot = u8::try_from(position + 1).ok().filter(|_| *slot == 0).unwrap_or(CROWDED);
         }
-        Self { distance, bag, squared_length: squared_length(bag), slots }
-    }
-
-    /// Adds up to `count` near documents to `out`, at a cost that does not grow with the corpus.
-    pub(crate) fn propose(&self, count: usize, out: &mut Vec<DocId>) {
-        let mut nearest = Nearest::for_point(DocId::MAX, count);
-        self.distance.index.scan(self, PROPOSAL_BUDGET, &mut Scratch::default(), &mut nearest);
-        out.extend(nearest.iter().map(|(id, _)| id));
+        Self { distance, bag, id, squared_length: squared_length(bag), slots }
     }
 
     #[inline]
@@ -119,6 +112,14 @@ impl Query for WordQuery<'_> {
     #[inline]
     fn distance_to(&mut self, other: DocId, _cutoff: f32) -> Option<f32> {
         self.distance_to_bag(self.distance.documents.document(other))
+    }
+
+    /// The best of the documents at the head of each word's posting list. That finds most true
+    /// neighbours, at a cost that does not grow with the corpus.
+    fn propose_starts(&mut self, count: usize, _seed: u64, out: &mut Vec<DocId>) {
+        let mut nearest = Nearest::for_point(self.id, count.max(1));
+        self.distance.index.scan(self, Effort::Bounded, &mut Scratch::default(), &mut nearest);
+        out.extend(nearest.iter().map(|(id, _)| id));
     }
 }
 

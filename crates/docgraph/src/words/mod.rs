@@ -24,7 +24,12 @@ impl Knn<'_> {
         let count = distance.documents().document_count();
         if distance.index.postings.len() <= SHORT * count {
             self.search_each(count, scan::Scratch::default, |scratch, nearest| {
-                distance.index.scan(&distance.query(nearest.of()), usize::MAX, scratch, nearest);
+                distance.index.scan(
+                    &distance.query(nearest.of()),
+                    scan::Effort::Exact,
+                    scratch,
+                    nearest,
+                );
                 Ok(())
             })
         } else {

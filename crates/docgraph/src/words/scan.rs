@@ -9,6 +9,23 @@ use crate::{Bag, DocId};
 /// Candidates fetched together, so that their cache misses overlap.
 const BATCH: usize = 16;
 
+/// The postings of each word that a bounded scan looks at.
+const BUDGET: usize = 4096;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    Exact,
+    /// Looks only at the head of each list, and skips documents that could at best tie.
+    Bounded,
+}
+
+impl Effort {
+    /// The cosine that a document's bound must reach.
+    fn floor(self, nearest: &Nearest) -> f32 {
+        least_cosine(nearest.cutoff()) + if self == Self::Bounded { 2e-4 } else { 0.0 }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     terms: Vec<Term>,
@@ -17,12 +34,11 @@ pub(super) struct Scratch {
 }
 
 impl Index {
-    /// Offers `nearest` every document that could enter it, looking at no more than about `budget`
-    /// postings of each word. Without a budget the result is exact.
+    /// Offers `nearest` every document that could enter it.
     pub(super) fn scan(
         &self,
         query: &WordQuery<'_>,
-        budget: usize,
+        effort: Effort,
         scratch: &mut Scratch,
         nearest: &mut Nearest,
     ) {
@@ -30,7 +46,8 @@ impl Index {
         self.terms(query.bag, terms);
         let mut candidates = Candidates {
             query,
-            floor: least_cosine(nearest.cutoff()),
+            effort,
+            floor: effort.floor(nearest),
             nearest,
             ids: [0; BATCH],
             count: 0,
@@ -41,7 +58,7 @@ impl Index {
             if length < candidates.floor {
                 break;
             }
-            self.scan_list(term, &terms[position + 1..], budget, holders, &mut candidates);
+            self.scan_list(term, &terms[position + 1..], holders, &mut candidates);
             candidates.measure();
         }
     }
@@ -50,7 +67,7 @@ impl Index {
         &self,
         term: &Term,
         later: &[Term],
-        budget: usize,
+
         holders: &mut Vec<u64>,
         candidates: &mut Candidates<'_>,
     ) {
@@ -58,7 +75,8 @@ impl Index {
         let later_peak = later.iter().fold(0.0, |peak, term| term.weight.max(peak));
         holders.resize(later.len(), 0);
         let list = self.list(term.rank);
-        let (mut at, end) = (list.start, list.end.min(list.start.saturating_add(budget)));
+        let budget = if candidates.effort == Effort::Bounded { BUDGET } else { list.len() };
+        let (mut at, end) = (list.start, list.end.min(list.start + budget));
         while at < end {
             // The weight of shared words that the best posting from here on would need.
             let needed = candidates.floor / self.postings[at].peak() - term.weight;
@@ -103,7 +121,7 @@ impl Index {
 struct Candidates<'a> {
     query: &'a WordQuery<'a>,
     nearest: &'a mut Nearest,
-    /// The cosine that a document must reach.
+    effort: Effort,
     floor: f32,
     ids: [DocId; BATCH],
     count: usize,
@@ -134,6 +152,6 @@ impl Candidates<'_> {
                 self.nearest.offer(id, distance);
             }
         }
-        self.floor = least_cosine(self.nearest.cutoff());
+        self.floor = self.effort.floor(self.nearest);
     }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use tersely_corpus::text::normalize;
 
-use super::{GraphKind, Method, Preset, Prior, StopWords, Tersely, WordCost};
+use super::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
 use crate::Error;
 
 /// Declares settings that are unset until chosen, each with its setter.
@@ -39,12 +39,14 @@ macro_rules! builder {
 builder! {
     /// The number of topics, from 1 to 10,000.
     topics: usize,
-    /// The model to fit. Default: LapDMM.
+    /// The model to fit. Default: LapDMM, or OLapDMM for a large corpus.
     method: Method,
     /// The values of the settings that are left out.
     preset: Preset,
     /// The seed of every random choice. Default: 0.
     seed: u64,
+    /// Refuses a fit that would need more bytes. Default: the memory of the machine or container.
+    max_memory: u64,
 
     /// The words to leave out. Lone letters and digits are left out too.
     stop_words: StopWords,
@@ -84,6 +86,25 @@ builder! {
     smoothing_steps: usize,
     /// λ: ends the smoothing steps when the regularised objective falls.
     lambda: f64,
+    /// How LapDMM finds neighbours. Default: exactly, unless the corpus is large.
+    search: Search,
+    /// B, the walks of each approximate search.
+    restarts: usize,
+    /// E, the most steps of each walk.
+    search_steps: usize,
+    /// Whether walks start at random texts, as in the paper, and not at texts that share words.
+    random_starts: bool,
+
+    /// M, the texts in each of OLapDMM's batches. Default: 1,024.
+    batch_size: usize,
+    /// How often OLapDMM visits each text. Default: once, or more on a small corpus.
+    passes: usize,
+    /// The texts of the batch fit that OLapDMM starts from; 0 starts at random.
+    sample: usize,
+    /// Averages counts at the rate `(offset + t) ^ −exponent`, instead of replacing each text's share.
+    rate_offset: f64,
+    /// The exponent of that rate.
+    rate_exponent: f64,
 }
 
 impl Builder {

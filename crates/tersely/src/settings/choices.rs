@@ -49,6 +49,8 @@ choice! {
         LapDmm = "lapdmm",
         /// The plain mixture from one random start: the baseline.
         Dmm = "dmm",
+        /// LapDMM in mini-batches over an approximate graph, for millions of texts.
+        OLapDmm = "olapdmm",
     }
 }
 
@@ -79,6 +81,8 @@ choice! {
         Words = "words",
         /// Word Mover's Distance, which needs word vectors.
         Wmd = "wmd",
+        /// Nothing, which makes OLapDMM plain online DMM.
+        None = "none",
     }
 }
 
@@ -89,6 +93,16 @@ choice! {
         Cosine = "cosine",
         /// The length of their difference.
         Euclidean = "euclidean",
+    }
+}
+
+choice! {
+    /// How neighbours are found.
+    Search as "search" {
+        /// The true nearest, in time that grows faster than the corpus.
+        Exact = "exact",
+        /// Most of them, by GNNS, in linear time.
+        Approximate = "approximate",
     }
 }
 

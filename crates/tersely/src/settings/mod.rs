@@ -3,9 +3,10 @@
 mod builder;
 mod choices;
 mod resolve;
+mod validate;
 
 pub use builder::Builder;
-pub use choices::{GraphKind, Method, Preset, Prior, StopWords, WordCost};
+pub use choices::{GraphKind, Method, Preset, Prior, Search, StopWords, WordCost};
 
 use crate::{Error, Fit, Trainer};
 

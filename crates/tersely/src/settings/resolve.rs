@@ -1,51 +1,14 @@
 //! From chosen settings and a preset to the parameters of the algorithm crates.
 
-use dmm_cvb::{Dmm, Smoothing, TopicPrior};
-use docgraph::Knn;
+use dmm_cvb::{Dmm, Online, Schedule, Smoothing, TopicPrior};
+use docgraph::{Gnns, Knn, Starts};
 use ot_sinkhorn::Sinkhorn;
 use tersely_corpus::Pruning;
 
 use super::{Builder, GraphKind, Method, Preset, Prior};
 use crate::Error;
 
-const WMD_SETTINGS: [&str; 3] = ["vectors", "wmd_cost", "wmd_regularization"];
-const GRAPH_SETTINGS: [&str; 6] =
-    ["graph", "neighbors", "symmetric", "rho", "smoothing_steps", "lambda"];
-
-/// Whether `method` has a use for the setting `name`.
-fn applies(name: &str, method: Method) -> bool {
-    method == Method::LapDmm || !(GRAPH_SETTINGS.contains(&name) || WMD_SETTINGS.contains(&name))
-}
-
 impl Builder {
-    pub(super) fn validate(&self) -> Result<(), Error> {
-        let method = self.method.unwrap_or(Method::LapDmm);
-        if let Some(name) = self.chosen().find(|name| !applies(name, method)) {
-            return Err(Error::Inapplicable { name, context: format!("the method {method}") });
-        }
-        let context = format!("the graph {}", self.graph_kind());
-        match (self.graph_kind(), self.chosen().find(|name| WMD_SETTINGS.contains(name))) {
-            (GraphKind::Wmd, _) if self.vectors.is_none() => {
-                return Err(Error::Missing { name: "vectors", context });
-            }
-            (GraphKind::Wmd, _) | (_, None) => {}
-            (_, Some(name)) => return Err(Error::Inapplicable { name, context }),
-        }
-        self.sinkhorn()?;
-        if self.alpha.is_some() && self.prior == Some(Prior::Uniform) {
-            return Err(Error::Inapplicable { name: "alpha", context: "the uniform prior".into() });
-        }
-        if let Some(word) = self.keep.iter().find(|word| self.ignore.contains(word)) {
-            let context = format!("{word:?}, which is also to be ignored");
-            return Err(Error::Inapplicable { name: "keep", context });
-        }
-        let context = format!("the method {method}");
-        self.dmm(self.topics.ok_or(Error::Missing { name: "topics", context })?)?;
-        self.smoothing()?;
-        self.knn().validate()?;
-        Ok(self.pruning().validate()?)
-    }
-
     pub(crate) fn is_paper(&self) -> bool {
         self.preset == Some(Preset::Paper)
     }
@@ -57,18 +20,40 @@ impl Builder {
             .max_words(self.max_words.unwrap_or(usize::MAX))
     }
 
-    pub(crate) fn dmm(&self, topics: usize) -> Result<Dmm, Error> {
+    fn topic_prior(&self) -> TopicPrior {
         let learned = self
             .prior
             .map_or(self.is_paper() || self.alpha.is_some(), |prior| prior == Prior::Learned);
-        let alpha = self.alpha.unwrap_or(0.1);
+        if learned { TopicPrior::Learned(self.alpha.unwrap_or(0.1)) } else { TopicPrior::Uniform }
+    }
+
+    pub(crate) fn online(&self, topics: usize, passes: usize) -> Result<Online, Error> {
+        let schedule = match (self.rate_offset, self.rate_exponent) {
+            (None, None) if !self.is_paper() => Schedule::Replace,
+            (offset, exponent) => Schedule::Average {
+                offset: offset.unwrap_or(1000.0),
+                exponent: exponent.unwrap_or(0.9),
+            },
+        };
+        let online = Online::builder(topics)
+            .prior(self.topic_prior())
+            .beta(self.beta.unwrap_or(0.01))
+            .batch_size(self.batch_size.unwrap_or(1024))
+            .passes(passes)
+            .schedule(schedule)
+            .update_neighbors(self.is_paper())
+            .seed(self.seed.unwrap_or(0));
+        Ok(online.build()?)
+    }
+
+    pub(crate) fn dmm(&self, topics: usize) -> Result<Dmm, Error> {
         let (beta, iterations) = if self.method == Some(Method::Dmm) && !self.is_paper() {
             (0.1, 30)
         } else {
             (0.01, 100)
         };
         let dmm = Dmm::builder(topics)
-            .prior(if learned { TopicPrior::Learned(alpha) } else { TopicPrior::Uniform })
+            .prior(self.topic_prior())
             .beta(self.beta.unwrap_or(beta))
             .max_iterations(self.max_iterations.unwrap_or(iterations))
             .tolerance(self.tolerance.unwrap_or(if self.is_paper() { 1e-4 } else { 1e-3 }))
@@ -76,9 +61,12 @@ impl Builder {
         Ok(dmm.build()?)
     }
 
-    pub(crate) fn smoothing(&self) -> Result<Smoothing, Error> {
+    pub(crate) fn smoothing(&self, online: bool) -> Result<Smoothing, Error> {
         let mut smoothing =
             if self.is_paper() { Smoothing::paper() } else { Smoothing::default() }.to_builder();
+        if online {
+            smoothing = smoothing.lambda(None).steps(if self.is_paper() { 10 } else { 1 });
+        }
         if let Some(rho) = self.rho {
             smoothing = smoothing.rho(rho);
         }
@@ -105,6 +93,27 @@ impl Builder {
     }
 
     pub(crate) fn knn<'a>(&self) -> Knn<'a> {
-        Knn::new(self.neighbors.unwrap_or(9))
+        Knn::new(self.neighbor_count())
+    }
+
+    pub(crate) fn neighbor_count(&self) -> usize {
+        self.neighbors.unwrap_or(9)
+    }
+
+    pub(crate) fn has_graph(&self) -> bool {
+        self.method != Some(Method::Dmm) && self.graph_kind() != GraphKind::None
+    }
+
+    pub(crate) fn gnns(&self) -> Result<Gnns, Error> {
+        let gnns = Gnns::builder()
+            .restarts(self.restarts.unwrap_or(5))
+            .steps(self.search_steps.unwrap_or(5))
+            .starts(if self.random_starts == Some(true) {
+                Starts::Random
+            } else {
+                Starts::Proposed
+            })
+            .seed(self.seed.unwrap_or(0));
+        Ok(gnns.build()?)
     }
 }

@@ -1,4 +1,8 @@
-//! Random numbers without a generator.
+//! Seeded randomness.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
 
 /// A well-mixed number for `item` under `seed`.
 ///
@@ -6,6 +10,13 @@
 #[inline]
 pub fn hash(seed: u64, item: u64) -> u64 {
     mix(mix(seed).wrapping_add(item))
+}
+
+/// The numbers below `count`, shuffled.
+pub fn permutation(count: usize, seed: u64) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..=u32::MAX).take(count).collect();
+    order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+    order
 }
 
 /// One step of the `SplitMix64` generator (Steele, Lea and Flood, 2014).

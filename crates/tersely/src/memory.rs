@@ -1,0 +1,91 @@
+//! What a fit will need, and what there is.
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::corpus::Documents;
+
+/// The sizes that decide a fit's time and memory.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shape {
+    pub(crate) rows: u64,
+    pub(crate) texts: u64,
+    /// The distinct words of each text, summed.
+    pub(crate) postings: u64,
+    pub(crate) words: u64,
+    pub(crate) topics: u64,
+}
+
+impl Shape {
+    pub(crate) fn new(rows: usize, documents: &dyn Documents, topics: usize) -> Self {
+        let texts = documents.document_count() as u32;
+        Self {
+            rows: rows as u64,
+            texts: texts.into(),
+            postings: (0..texts).map(|id| documents.document(id).words.len() as u64).sum(),
+            words: documents.vocabulary_size() as u64,
+            topics: topics as u64,
+        }
+    }
+
+    /// The bytes of a `f32` for each topic.
+    fn row(&self) -> u64 {
+        4 * self.topics.next_multiple_of(8)
+    }
+
+    /// The bags of words, the vocabulary, the labels, and two copies of the model.
+    fn always(&self) -> u64 {
+        40 * self.rows + 8 * self.postings + (40 + 2 * self.row()) * self.words
+    }
+
+    fn graph(&self, neighbors: Option<usize>) -> u64 {
+        neighbors
+            .map_or(0, |neighbors| 16 * self.postings + (8 * neighbors as u64 + 8) * self.texts)
+    }
+
+    /// Three copies of γ and the transposed corpus, besides the graph.
+    pub(crate) fn batch_bytes(&self, neighbors: Option<usize>) -> u64 {
+        self.always() + self.graph(neighbors) + 3 * self.row() * self.texts + 8 * self.postings
+    }
+
+    /// The larger of the batch fit on the sample and the passes over everything.
+    pub(crate) fn online_bytes(
+        &self,
+        neighbors: Option<usize>,
+        sample: usize,
+        batch: usize,
+    ) -> u64 {
+        let working = 3 * self.row() * self.texts.min(sample.max(batch) as u64);
+        self.always() + working + self.graph(neighbors) + self.row() * self.words
+    }
+}
+
+/// The memory of this machine, its container or this process, whichever is least.
+pub(crate) fn available() -> u64 {
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
+    );
+    let limits = [
+        Some(system.total_memory()),
+        system.cgroup_limits().map(|limits| limits.total_memory),
+        address_space(),
+    ];
+    limits.into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+}
+
+/// The limit of `ulimit -v`, on Linux.
+fn address_space() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}
+
+/// Shows a number of bytes in MiB or GiB.
+pub(crate) fn readable(bytes: u64) -> String {
+    let mib = bytes as f64 / f64::from(1 << 20);
+    if mib < 1024.0 { format!("{mib:.1} MiB") } else { format!("{:.1} GiB", mib / 1024.0) }
+}

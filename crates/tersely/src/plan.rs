@@ -1,0 +1,75 @@
+//! The choices that depend on the size of the corpus.
+
+use crate::memory::{self, Shape};
+use crate::{Builder, Error, GraphKind, Method, Search};
+
+/// Beyond this many texts, an approximate graph is the better bargain.
+const EXACT_WORDS: u64 = 100_000;
+const EXACT_WMD: u64 = 25_000;
+/// Beyond this many texts, or this many texts × topics, OLapDMM is.
+const BATCH_TEXTS: u64 = 500_000;
+const BATCH_CELLS: u64 = 20_000_000;
+
+/// How a corpus is to be fitted.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Plan {
+    pub(crate) method: Method,
+    pub(crate) topics: usize,
+    /// The texts of the batch fit that starts an online one.
+    pub(crate) sample: usize,
+    pub(crate) passes: usize,
+}
+
+impl Plan {
+    /// Picks the method if it was left open, and refuses a fit that would not fit in memory.
+    pub(crate) fn new(settings: &Builder, shape: Shape) -> Result<Self, Error> {
+        let (texts, topics) = (shape.texts as usize, shape.topics as usize);
+        let sample = (texts / 4)
+            .clamp(100 * topics, (500 * topics).max(20_000))
+            .max(2000)
+            .min(texts)
+            .min(MAX_SAMPLE_CELLS / topics);
+        let sample = settings.sample.unwrap_or(sample.max(topics));
+        let visits = if settings.is_paper() { 1_000_000 } else { 400_000 };
+        let passes = settings.passes.unwrap_or((visits / texts).clamp(1, 30));
+
+        let neighbors = settings.has_graph().then(|| settings.neighbor_count());
+        let active = settings.batch_size.unwrap_or(1024)
+            * if settings.is_paper() { 1 + settings.neighbor_count() } else { 1 };
+        let (batch, online) =
+            (shape.batch_bytes(neighbors), shape.online_bytes(neighbors, sample, active));
+        let limit = settings.max_memory.unwrap_or_else(memory::available);
+        let is_large =
+            shape.texts > BATCH_TEXTS || shape.texts * shape.topics > BATCH_CELLS || batch > limit;
+        let method = settings.settled_method().unwrap_or(if is_large {
+            Method::OLapDmm
+        } else {
+            Method::LapDmm
+        });
+
+        let needed = if method == Method::OLapDmm { online } else { batch };
+        if needed > limit {
+            let remedy = if online <= limit {
+                "the method olapdmm"
+            } else {
+                "fewer topics, or fewer words (min_documents, max_words)"
+            };
+            return Err(Error::Memory { needed, limit, remedy });
+        }
+        Ok(Self { method, topics, sample, passes })
+    }
+}
+
+/// Keeps the sample's γ within a few hundred MiB.
+const MAX_SAMPLE_CELLS: usize = 20_000_000;
+
+/// How a batch fit of `texts` texts finds its neighbours.
+pub(crate) fn search(settings: &Builder, texts: usize) -> Search {
+    let exact = if settings.graph_kind() == GraphKind::Words { EXACT_WORDS } else { EXACT_WMD };
+    let is_large = texts as u64 > exact && !settings.is_paper();
+    settings.search.unwrap_or(if is_large || settings.tunes_gnns() {
+        Search::Approximate
+    } else {
+        Search::Exact
+    })
+}

@@ -1,0 +1,81 @@
+//! Which settings go together.
+
+use super::{Builder, GraphKind, Method, Prior, Search};
+use crate::Error;
+
+const WMD: &[&str] = &["vectors", "wmd_cost", "wmd_regularization"];
+const GNNS: &[&str] = &["restarts", "search_steps", "random_starts"];
+const SMOOTHING: &[&str] = &["neighbors", "rho", "smoothing_steps"];
+const BATCH_GRAPH: &[&str] = &["search", "symmetric", "lambda"];
+const ITERATION: &[&str] = &["max_iterations", "tolerance"];
+const ONLINE: &[&str] = &["batch_size", "passes", "sample", "rate_offset", "rate_exponent"];
+
+impl Builder {
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let method = self.settled_method().unwrap_or(Method::LapDmm);
+        let useless: &[&[&str]] = match method {
+            Method::Dmm => &[&["graph"], WMD, GNNS, SMOOTHING, BATCH_GRAPH, ONLINE],
+            Method::LapDmm => &[ONLINE],
+            Method::OLapDmm => &[BATCH_GRAPH, ITERATION],
+        };
+        self.refuse(useless, &format!("the method {method}"))?;
+        self.validate_graph(method)?;
+        if self.prior == Some(Prior::Uniform) {
+            self.refuse(&[&["alpha"]], "the uniform prior")?;
+        }
+        if let Some(word) = self.keep.iter().find(|word| self.ignore.contains(word)) {
+            let context = format!("{word:?}, which is also to be ignored");
+            return Err(Error::Inapplicable { name: "keep", context });
+        }
+
+        let context = format!("the method {method}");
+        let topics = self.topics.ok_or(Error::Missing { name: "topics", context })?;
+        self.dmm(topics)?;
+        self.online(topics, self.passes.unwrap_or(1))?;
+        self.smoothing(false)?;
+        self.sinkhorn()?;
+        self.gnns()?;
+        self.knn().validate()?;
+        Ok(self.pruning().validate()?)
+    }
+
+    fn validate_graph(&self, method: Method) -> Result<(), Error> {
+        let context = format!("the graph {}", self.graph_kind());
+        if self.search == Some(Search::Exact) {
+            self.refuse(&[GNNS], "an exact search")?;
+        }
+        match self.graph_kind() {
+            GraphKind::Wmd if self.vectors.is_none() => {
+                Err(Error::Missing { name: "vectors", context })
+            }
+            GraphKind::Wmd => Ok(()),
+            GraphKind::Words => self.refuse(&[WMD], &context),
+            GraphKind::None if method == Method::OLapDmm => {
+                self.refuse(&[WMD, GNNS, SMOOTHING], &context)
+            }
+            GraphKind::None => {
+                let context = "lapdmm when it is none: that is the method dmm".into();
+                Err(Error::Inapplicable { name: "graph", context })
+            }
+        }
+    }
+
+    /// The method that was chosen, or that other settings imply. Otherwise size decides.
+    pub(crate) fn settled_method(&self) -> Option<Method> {
+        let online = self.first_of(&[ONLINE]).map(|_| Method::OLapDmm);
+        self.method.or(online).or(self.first_of(&[BATCH_GRAPH, ITERATION]).map(|_| Method::LapDmm))
+    }
+
+    pub(crate) fn tunes_gnns(&self) -> bool {
+        self.first_of(&[GNNS]).is_some()
+    }
+
+    fn first_of(&self, groups: &[&[&str]]) -> Option<&'static str> {
+        self.chosen().find(|name| groups.iter().any(|group| group.contains(name)))
+    }
+
+    fn refuse(&self, groups: &[&[&str]], context: &str) -> Result<(), Error> {
+        self.first_of(groups)
+            .map_or(Ok(()), |name| Err(Error::Inapplicable { name, context: context.into() }))
+    }
+}
