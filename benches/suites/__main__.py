@@ -6,12 +6,16 @@ import sys
 from pathlib import Path
 
 from . import peers
-from .harness import Bench
+from .harness import WORK, Bench
 
 # Each suite is a module with `run(bench)`. Those marked True also run other packages.
 SUITES = {
     "table6": False,
     "wmd": False,
+    "online": False,
+    "batches": False,
+    "scale": False,
+    "reddit": True,
     "gsdmm": True,
     "transport": True,
 }
@@ -24,6 +28,7 @@ def main() -> int:
     args = parser.parse_args()
     if not args.data.is_dir():
         parser.error(f"{args.data} is not a folder")
+    WORK.mkdir(parents=True, exist_ok=True)
     if any(SUITES[name] for name in args.suites):
         peers.enter_environment()
     bench = Bench(args.data)

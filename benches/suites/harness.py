@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -79,6 +80,14 @@ def rows(file: Path) -> Iterator[dict[str, str]]:
         yield from csv.DictReader(lines)
 
 
+def write_rows(file: Path, content: Iterable[dict[str, str]]) -> Path:
+    with file.open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out).writerows(
+            chain([("label", "text")], ((r["label"], r["text"]) for r in content))
+        )
+    return file
+
+
 @cache
 def class_count(file: Path) -> int:
     return len({row["label"] for row in rows(file)})
@@ -108,6 +117,10 @@ class Bench:
 
     def file(self, name: str) -> Path:
         return self.data / f"{name}.csv.gz"
+
+    def reddit(self, count: int) -> Path:
+        """A file of the first rows of reddit-1m."""
+        return write_rows(WORK / f"reddit-{count}.csv", islice(rows(self.file("reddit-1m")), count))
 
     @property
     def vectors(self) -> Path:

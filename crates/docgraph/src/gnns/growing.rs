@@ -44,8 +44,16 @@ pub struct GnnsGraph<'a, D> {
     lengths: Vec<u16>,
     /// The points visited so far, from which random starts are drawn.
     members: Vec<DocId>,
-    is_member: Vec<bool>,
+    states: Vec<State>,
     visits: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum State {
+    New,
+    Visited,
+    /// A second search from proposed starts found nothing nearer, so further ones would not either.
+    Settled,
 }
 
 impl<'a, D: Distance> GnnsGraph<'a, D> {
@@ -64,7 +72,7 @@ impl<'a, D: Distance> GnnsGraph<'a, D> {
             distances: vec![0.0; count * neighbors],
             lengths: vec![0; count],
             members: Vec::new(),
-            is_member: vec![false; count],
+            states: vec![State::New; count],
             visits: 0,
         })
     }
@@ -97,7 +105,12 @@ impl<'a, D: Distance> GnnsGraph<'a, D> {
     }
 
     /// Algorithm 2 for a point of the corpus.
-    fn find(&self, walker: &mut Walker, id: DocId, batch: &[DocId]) -> Result<Nearest, Error> {
+    fn find(
+        &self,
+        walker: &mut Walker,
+        id: DocId,
+        batch: &[DocId],
+    ) -> Result<(Nearest, State), Error> {
         let (mut query, mut nearest) =
             (self.distance.query(id), Nearest::for_point(id, self.capacity));
         self.edges(id).for_each(|(other, distance)| nearest.offer(other, distance));
@@ -108,7 +121,10 @@ impl<'a, D: Distance> GnnsGraph<'a, D> {
             let mut others = batch.iter().filter(|&&other| other != id && self.members.is_empty());
             others.try_for_each(|&other| nearest.measure(&mut query, other).map(drop))?;
         }
-        Ok(nearest)
+        let is_futile = self.states[id as usize] == State::Visited
+            && !walker.was_blind()
+            && nearest.iter().eq(self.edges(id));
+        Ok((nearest, if is_futile { State::Settled } else { State::Visited }))
     }
 
     /// Enters `id` in the list of `of`, if it is new there and near enough.
@@ -148,9 +164,11 @@ impl<D: Distance> GrowingGraph for GnnsGraph<'_, D> {
         if let Some(&node) = batch.iter().find(|&&id| id as usize >= count) {
             return Err(Error::NodeOutOfRange { node, count });
         }
-        let searches =
-            batch.par_iter().map_init(Walker::default, |walker, &id| self.find(walker, id, batch));
-        for nearest in searches.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()? {
+        let open = batch.par_iter().filter(|&&id| self.states[id as usize] != State::Settled);
+        let searches = open.map_init(Walker::default, |walker, &id| self.find(walker, id, batch));
+        for (nearest, state) in
+            searches.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?
+        {
             let id = nearest.of();
             // Reading from every list first starts all their loads at once.
             let ends = nearest.iter().map(|(other, _)| other as usize * self.capacity);
@@ -161,7 +179,7 @@ impl<D: Distance> GrowingGraph for GnnsGraph<'_, D> {
                 self.offer(id, other, distance);
                 self.offer(other, id, distance);
             }
-            if !std::mem::replace(&mut self.is_member[id as usize], true) {
+            if std::mem::replace(&mut self.states[id as usize], state) == State::New {
                 self.members.push(id);
             }
         }

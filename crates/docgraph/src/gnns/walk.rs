@@ -13,9 +13,15 @@ pub(super) struct Walker {
     measured: HashSet<DocId>,
     proposed: Vec<DocId>,
     starts: Vec<(f32, DocId)>,
+    was_blind: bool,
 }
 
 impl Walker {
+    /// Whether the last search had to start at random.
+    pub(super) fn was_blind(&self) -> bool {
+        self.was_blind
+    }
+
     /// Offers `nearest` every point met on the walks. False if there was nowhere to start.
     pub(super) fn search(
         &mut self,
@@ -37,6 +43,7 @@ impl Walker {
             self.proposed.retain(|&id| id != nearest.of());
         }
         let is_blind = self.proposed.is_empty();
+        self.was_blind = is_blind;
         if is_blind && !members.is_empty() {
             let draw = |restart| {
                 members[(hash(gnns.seed, restart as u64) % members.len() as u64) as usize]

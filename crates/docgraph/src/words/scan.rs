@@ -10,7 +10,7 @@ use crate::{Bag, DocId};
 const BATCH: usize = 16;
 
 /// The postings of each word that a bounded scan looks at.
-const BUDGET: usize = 4096;
+const BUDGET: usize = 512;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Effort {
