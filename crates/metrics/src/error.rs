@@ -9,4 +9,18 @@ pub enum Error {
     LengthMismatch { classes: usize, rows: usize },
     #[error("{topics} topics and {classes} classes are too many to match; is one of them an id?")]
     TooManyGroups { topics: usize, classes: usize },
+    #[error("there are no words or values to score")]
+    NoValues,
+    #[error("{name} is {value}, but must be {allowed}")]
+    Setting { name: &'static str, value: f64, allowed: &'static str },
+    #[error("the feature in row {row}, column {column} is not a finite number")]
+    NonFiniteFeature { row: usize, column: usize },
+    #[error("the training rows have {train} features, but the test rows have {test}")]
+    FeatureMismatch { train: usize, test: usize },
+    #[error("a classifier needs training rows of at least two classes")]
+    OneClass,
+    #[error("the classifier did not converge; scale the features down or lower c")]
+    NotConverged,
+    #[error(transparent)]
+    Corpus(#[from] tersely_corpus::Error),
 }
