@@ -16,6 +16,9 @@ SUITES = {
     "batches": False,
     "scale": False,
     "reddit": True,
+    "lapdmm": True,
+    "bstc": True,
+    "coherence": True,
     "gsdmm": True,
     "transport": True,
 }

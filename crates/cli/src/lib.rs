@@ -34,5 +34,6 @@ fn execute(cli: Cli) -> anyhow::Result<()> {
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| match cli.command {
         Command::Fit(args) => commands::fit::run(&args),
+        Command::Evaluate(args) => commands::evaluate::run(&args),
     })
 }

@@ -18,6 +18,10 @@ impl Classes {
         Ok(())
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Option<u32>> {
+        self.of_rows.iter().copied()
+    }
+
     /// Scores the rows that have a class.
     pub(crate) fn score(&self, topics: impl Iterator<Item = Option<u32>>) -> Result<Scores, Error> {
         let classes = self.of_rows.iter().flatten();

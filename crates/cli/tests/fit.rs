@@ -199,3 +199,63 @@ fn ctrl_c_while_writing_leaves_the_earlier_results() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     assert_eq!((desk.list("out"), desk.read("out/assignments.csv")), (files, earlier));
 }
+
+#[test]
+fn piped_lines_keep_their_first_row_and_short_rows_get_a_warning() {
+    let desk = Desk::new();
+    desk.command("fit - --topics 1 --out out")
+        .write_stdin("paper jam\nlogin, again\n")
+        .assert()
+        .success();
+    assert_eq!(desk.column("out/assignments.csv", "text"), ["paper jam", "login, again"]);
+    desk.write("base.csv", format!("{BASE}login locked\n"));
+    assert!(desk.run(FIT_BASE).1.contains("fewer cells than the header: 1, from row 7"));
+}
+
+#[test]
+fn sparse_methods_list_every_active_topic() {
+    let desk = Desk::new();
+    for method in ["bstc-p", "bstc-n", "stc"] {
+        let summary = desk.json(&format!(
+            "fit support.csv --text text --label theme --topics 8 --method {method} --out out"
+        ));
+        assert!(
+            summary["scores"]["nmi"].as_f64().unwrap() > 0.5,
+            "{method}: {}",
+            summary["scores"]
+        );
+        let (mixes, topics) = (
+            desk.column("out/assignments.csv", "mix"),
+            desk.column("out/assignments.csv", "topic"),
+        );
+        assert!(mixes.iter().any(|mix| mix.contains(' ')));
+        for (mix, topic) in mixes.iter().zip(topics).filter(|(_, topic)| !topic.is_empty()) {
+            let shares: Vec<f64> = mix
+                .split([' ', '='])
+                .skip(1)
+                .step_by(2)
+                .map(|share| share.parse().unwrap())
+                .collect();
+            assert!(
+                mix.starts_with(&format!("{topic}="))
+                    && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-3
+            );
+        }
+        assert!(
+            desk.column("out/topics.csv", "coherence").iter().all(|npmi| npmi
+                .parse::<f64>()
+                .unwrap()
+                .abs()
+                <= 1.0)
+        );
+    }
+}
+
+#[test]
+fn evaluate_scores_any_two_columns() {
+    let desk = Desk::new();
+    desk.write("other.csv", "team,cluster\na,x\na,x\nb,y\nb,\n,y\n");
+    let scores = desk.json("evaluate other.csv --label team --predicted cluster");
+    assert_eq!((&scores["rows"], &scores["acc"]), (&4.into(), &0.75.into()));
+    desk.fails("evaluate other.csv --label team --predicted topic", 2, &["--predicted", "cluster"]);
+}

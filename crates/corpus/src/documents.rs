@@ -40,6 +40,14 @@ impl<'a> Bag<'a> {
         self.words.is_empty()
     }
 
+    /// The part of it with word ids below `vocabulary_size`.
+    #[inline]
+    #[must_use]
+    pub fn below(&self, vocabulary_size: usize) -> Self {
+        let known = self.words.partition_point(|&word| (word as usize) < vocabulary_size);
+        Self { words: &self.words[..known], counts: &self.counts[..known.min(self.counts.len())] }
+    }
+
     /// Checks this bag's contract. `document` only names it in the error.
     ///
     /// # Errors

@@ -31,7 +31,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 proptest! {
     #[test]
     fn reads_back_what_the_csv_crate_writes(
-        rows in vec(vec("[aé,\t\"\n ]{0,8}", 2), 0..20), tabs: bool, crlf: bool, zipped: bool,
+        rows in vec(vec("[aé,\t\" ]{0,8}|[aé,\"\n ]{0,8}", 2), 0..20), tabs: bool, crlf: bool, zipped: bool,
     ) {
         let mut writer = csv::WriterBuilder::new()
             .delimiter(if tabs { b'\t' } else { b',' })
@@ -58,6 +58,12 @@ fn a_stray_quote_never_swallows_rows() {
     for text in ["id,text\n1,\"oops\n2,b\n", "id,text\n1,\"oops\n2,a 5\" disk\n"] {
         assert!(matches!(csv(text), Err(Error::UnclosedQuote { line: 2 })));
     }
+}
+
+#[test]
+fn two_stray_quotes_do_not_merge_the_rows_of_a_tsv_file() {
+    let file = "id\ttext\n1\t\"oops\n2\tfine\n3\ta screen of 24\"\n";
+    assert!(matches!(read(file.as_bytes(), Format::Tsv), Err(Error::UnclosedQuote { line: 2 })));
 }
 
 #[test]

@@ -76,7 +76,10 @@ fn a_word_cut_in_mid_character_is_skipped() {
 #[test]
 fn broken_files_name_the_line() {
     let message = |file: &[u8]| read(file, &["a"]).unwrap_err().to_string();
-    assert_eq!(message(b"a 1 2\nb NaN 2\n"), "line 2 holds a number that is not finite");
+    assert_eq!(
+        message(b"a 1 2\nb NaN 2\n"),
+        "line 2 holds a number that is not finite, or beyond 1e15"
+    );
     assert_eq!(message(b"a 1\nb 1 2\nc 1 2\n"), "line 1 is not a word followed by 2 numbers");
     assert!(message(b"2 2\na 1 2\nb 0.5 1 2\n").starts_with("line 3 is not"));
     assert_eq!(message(b"3 2\na 1 2\n"), "the header promises 3 vectors, but the file holds 1");

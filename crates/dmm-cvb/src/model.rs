@@ -134,7 +134,7 @@ impl Model {
         let mut rows = Rows::zeros(documents.document_count(), self.topic_count());
         let scratch = || (self.posterior(), vec![0.0; self.counts.words.stride()]);
         rows.update(scratch, |(posterior, of_word), id, row| {
-            let bag = self.known(documents.document(id as DocId));
+            let bag = documents.document(id as DocId).below(self.vocabulary_size());
             if bag.is_empty() {
                 self.infer(posterior, bag, row);
             }
@@ -177,13 +177,8 @@ impl Model {
         self.counts.posterior(self.priors.beta)
     }
 
-    fn known<'a>(&self, bag: Bag<'a>) -> Bag<'a> {
-        let known = bag.words.partition_point(|&word| (word as usize) < self.vocabulary_size());
-        Bag { words: &bag.words[..known], counts: &bag.counts[..known] }
-    }
-
     pub(crate) fn infer(&self, posterior: &mut Posterior<'_>, bag: Bag<'_>, row: &mut [f32]) {
-        let bag = self.known(bag);
+        let bag = bag.below(self.vocabulary_size());
         self.priors.weigh(self.counts.sizes.iter().copied(), &mut row[..self.topic_count()]);
         posterior.predictive(bag.words, bag.counts, row);
     }

@@ -7,10 +7,14 @@ mod random;
 mod real;
 mod rows;
 mod simd;
+#[cfg(feature = "solvers")]
+mod solvers;
 mod vector;
 
 pub use posterior::Posterior;
 pub use random::{hash, permutation};
 pub use real::{Real, Scaling};
 pub use rows::Rows;
+#[cfg(feature = "solvers")]
+pub use solvers::solve_positive_definite;
 pub use vector::{add_scaled, argmax, dot, l1_distance, largest, squared_distance};

@@ -20,6 +20,12 @@ pub trait Real: NdFloat + Default + sealed::Sealed {
     /// multiple of 8, and the values from `floor` up must have normal, finite exponentials.
     fn exp_in_place(values: &mut [Self], floor: Self);
 
+    /// `Σ a · b`, for slices of one length.
+    fn dot(a: &[Self], b: &[Self]) -> Self;
+
+    /// Adds `scale · values` to `sum`, of the same length.
+    fn add_scaled(sum: &mut [Self], scale: Self, values: &[Self]);
+
     /// Runs Sinkhorn's iteration until it ends in one of the ways that [`Scaling`] lists. Gives the
     /// iterations done and the last error.
     fn scale(scaling: Scaling<'_, Self>) -> (usize, Self);
@@ -77,6 +83,20 @@ macro_rules! real {
 
                 fn exp_in_place(values: &mut [Self], floor: Self) {
                     dispatch!(Level::new(), simd => exp_in_place(simd, values, floor));
+                }
+
+                fn dot(a: &[Self], b: &[Self]) -> Self {
+                    assert_eq!(a.len(), b.len());
+                    let whole = a.len() / WIDTH * WIDTH;
+                    let rest: Self = a[whole..].iter().zip(&b[whole..]).map(|(a, b)| a * b).sum();
+                    rest + dispatch!(Level::new(), simd => dot(simd, a, b))
+                }
+
+                fn add_scaled(sum: &mut [Self], scale: Self, values: &[Self]) {
+                    assert_eq!(sum.len(), values.len());
+                    dispatch!(Level::new(), _simd => for (sum, value) in sum.iter_mut().zip(values) {
+                        *sum += scale * value;
+                    });
                 }
 
                 fn scale(scaling: Scaling<'_, Self>) -> (usize, Self) {
@@ -209,6 +229,15 @@ macro_rules! real {
                             proptest::prop_assert!((fast - expected).abs() <= 4.0 * <$real>::EPSILON * expected);
                         }
                     }
+                }
+
+                #[test]
+                fn dot_and_add_scaled_match_plain_loops(values in proptest::collection::vec(0..9u8, 0..90)) {
+                    let values: Vec<$real> = values.into_iter().map(<$real>::from).collect();
+                    let mut tripled = values.clone();
+                    <$real>::add_scaled(&mut tripled, 2.0, &values);
+                    let plain: $real = values.iter().map(|value| 3.0 * value * value).sum();
+                    proptest::prop_assert_eq!(<$real>::dot(&tripled, &values), plain);
                 }
 
                 #[test]

@@ -35,12 +35,38 @@ pub struct Assignment {
     pub(crate) status: Status,
     pub(crate) topic: TopicId,
     pub(crate) confidence: f32,
+    mix: Box<[(TopicId, f32)]>,
 }
 
 impl Assignment {
     pub(crate) fn unplaced(has_words: bool) -> Self {
         let status = if has_words { Status::Unknown } else { Status::Empty };
-        Self { status, topic: TopicId(0), confidence: 0.0 }
+        Self { status, topic: TopicId(0), confidence: 0.0, mix: Box::default() }
+    }
+
+    pub(crate) fn single(topic: TopicId, confidence: f32) -> Self {
+        Self { status: Status::Ok, topic, confidence, mix: Box::default() }
+    }
+
+    /// From the weights of the active topics, if there are any. Equals keep their order.
+    pub(crate) fn mixed(mut weights: Vec<(TopicId, f64)>) -> Option<Self> {
+        weights.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let total: f64 = weights.iter().map(|entry| entry.1).sum();
+        let mix: Box<[_]> =
+            weights.into_iter().map(|(topic, weight)| (topic, (weight / total) as f32)).collect();
+        let &(topic, confidence) = mix.first()?;
+        Some(Self { status: Status::Ok, topic, confidence, mix })
+    }
+
+    pub(crate) fn renumber(&mut self, new_id: impl Fn(TopicId) -> TopicId) {
+        self.topic = self.topic().map_or(self.topic, &new_id);
+        self.mix.iter_mut().for_each(|(topic, _)| *topic = new_id(*topic));
+    }
+
+    /// Every active topic with its share, strongest first, if the method is
+    /// [sparse](crate::Method::is_sparse). Otherwise it is empty.
+    pub fn mix(&self) -> &[(TopicId, f32)] {
+        &self.mix
     }
 
     /// Whether the text could be placed.
@@ -53,7 +79,7 @@ impl Assignment {
         (self.status == Status::Ok).then_some(self.topic)
     }
 
-    /// The probability that the model gives that topic. It ranks texts well, but overstates the
+    /// The probability or share that the model gives that topic. It ranks texts well, but overstates the
     /// chance of being right.
     pub fn confidence(&self) -> Option<f32> {
         (self.status == Status::Ok).then_some(self.confidence)

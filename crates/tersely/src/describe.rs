@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use tersely_numerics::largest;
 
 use crate::corpus::{Documents, Subset, Vocabulary, WordId};
-use crate::{Assignment, Topic, TopicId};
+use crate::metrics::{Coherence, Cooccurrence};
+use crate::{Assignment, Error, Topic, TopicId};
 
 const WORDS: usize = 15;
 const KEYWORDS: usize = 10;
@@ -47,7 +48,13 @@ impl Profile {
         Self { probable, telling }
     }
 
-    pub(crate) fn topic(&self, id: TopicId, size: u64, vocabulary: &Vocabulary) -> Topic {
+    fn topic(
+        &self,
+        id: TopicId,
+        size: u64,
+        coherence: Option<f64>,
+        vocabulary: &Vocabulary,
+    ) -> Topic {
         let spell = |words: &[(WordId, f32)], count| -> Vec<String> {
             words
                 .iter()
@@ -61,6 +68,7 @@ impl Profile {
             id,
             name,
             size,
+            coherence,
             words: spell(&self.probable, WORDS),
             keywords: spell(&self.telling, KEYWORDS),
         }
@@ -71,6 +79,24 @@ impl Profile {
         let held = self.telling.iter().filter(|(word, _)| words.binary_search(word).is_ok());
         held.map(|(_, score)| score.sqrt()).sum::<f32>() / (words.len() as f32 + 2.0).sqrt()
     }
+}
+
+/// Topics numbered from 0, with their coherence in `documents`.
+pub(crate) fn describe(
+    profiles: &[Profile],
+    sizes: &[u64],
+    documents: &dyn Documents,
+    vocabulary: &Vocabulary,
+) -> Result<Vec<Topic>, Error> {
+    let words =
+        |profile: &Profile| profile.probable.iter().map(|&(word, _)| word).collect::<Vec<_>>();
+    let coherence =
+        Cooccurrence::of_documents(documents, &profiles.iter().map(words).collect::<Vec<_>>())?
+            .score(Coherence::Npmi);
+    let topic = |index: usize| {
+        profiles[index].topic(TopicId(index as u32), sizes[index], coherence[index], vocabulary)
+    };
+    Ok((0..profiles.len()).map(topic).collect())
 }
 
 /// For each topic, the rows of its most typical `distinct` texts, most typical first.

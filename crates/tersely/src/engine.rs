@@ -1,6 +1,8 @@
 //! One face for every kind of fitted model. Topics here are dense indices.
 
-use ndarray::ArrayView2;
+use std::cmp::Reverse;
+
+use ndarray::{Axis, CowArray, Ix2};
 
 use crate::corpus::Documents;
 use crate::lexicon::Bags;
@@ -9,26 +11,31 @@ use crate::{Assignment, Error, Status, TopicId};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Engine {
     Mixture(dmm_cvb::Model),
+    /// Coding depends on the order of the topics, so the model keeps its own and `order` lists them.
+    Sparse {
+        model: Box<bstc::Model>,
+        order: Vec<usize>,
+    },
 }
 
 impl Engine {
-    pub(crate) fn topic_count(&self) -> usize {
-        self.word_weights().nrows()
+    pub(crate) fn sparse(model: bstc::Model) -> Self {
+        Self::Sparse { order: (0..model.topic_count()).collect(), model: Box::new(model) }
     }
 
-    /// Topics × words, in proportion to how often the topic uses the word.
-    pub(crate) fn word_weights(&self) -> ArrayView2<'_, f32> {
+    pub(crate) fn topic_count(&self) -> usize {
         match self {
-            Self::Mixture(model) => model.word_counts(),
+            Self::Mixture(model) => model.topic_count(),
+            Self::Sparse { order, .. } => order.len(),
         }
     }
 
-    /// The same model with only the topics `order`, in that order.
-    pub(crate) fn select(&self, order: &[usize]) -> Result<Self, Error> {
+    /// Topics × words, in proportion to how much the topic uses the word.
+    pub(crate) fn word_weights(&self) -> CowArray<'_, f32, Ix2> {
         match self {
-            Self::Mixture(model) => {
-                let groups: Vec<[usize; 1]> = order.iter().map(|&topic| [topic]).collect();
-                Ok(Self::Mixture(model.regroup(&groups)?))
+            Self::Mixture(model) => model.word_counts().into(),
+            Self::Sparse { model, order } => {
+                model.dictionary().mapv(|weight| weight as f32).select(Axis(0), order).into()
             }
         }
     }
@@ -39,16 +46,74 @@ impl Engine {
         bags: &Bags,
         id_of: impl Fn(usize) -> TopicId,
     ) -> Result<Vec<Assignment>, Error> {
-        let Self::Mixture(model) = self;
-        let placed = model.predict(&bags.corpus)?.into_iter().map(|label| Assignment {
-            status: Status::Ok,
-            topic: id_of(label.topic),
-            confidence: label.probability,
-        });
-        let or_status = |(row, placed): (usize, Assignment)| {
-            let is_empty = bags.corpus.document(row as u32).is_empty();
-            if is_empty { Assignment::unplaced(bags.has_words[row]) } else { placed }
-        };
-        Ok(placed.enumerate().map(or_status).collect())
+        let rows = bags.has_words.iter().copied().zip(0..);
+        match self {
+            Self::Mixture(model) => {
+                let assign = |((has_words, row), label): ((bool, u32), dmm_cvb::Prediction)| {
+                    if bags.corpus.document(row).is_empty() {
+                        return Assignment::unplaced(has_words);
+                    }
+                    Assignment::single(id_of(label.topic), label.probability)
+                };
+                Ok(rows.zip(model.predict(&bags.corpus)?).map(assign).collect())
+            }
+            Self::Sparse { model, order } => {
+                let (codes, mut ids) =
+                    (model.encode(&bags.corpus)?, vec![TopicId(0); model.topic_count()]);
+                order.iter().enumerate().for_each(|(index, &topic)| ids[topic] = id_of(index));
+                let assign = |(has_words, row)| {
+                    let weights = codes.code(row).map(|(topic, weight)| (ids[topic], weight));
+                    Assignment::mixed(weights.collect()).unwrap_or(Assignment::unplaced(has_words))
+                };
+                Ok(rows.map(assign).collect())
+            }
+        }
+    }
+
+    /// Orders the topics by the rows that they label, and drops those that no row can use. Gives
+    /// the labels of the model as it then is, and each topic's rows.
+    pub(crate) fn number_by_size(
+        &mut self,
+        bags: &Bags,
+    ) -> Result<(Vec<Assignment>, Vec<u64>), Error> {
+        /// Reordering a mixture sends ties to the larger topic, which can upset the order again.
+        const ROUNDS: usize = 5;
+        let mut round = 0;
+        loop {
+            let mut assignments = self.assign(bags, |index| TopicId(index as u32))?;
+            let mut sizes = vec![0; self.topic_count()];
+            assignments
+                .iter()
+                .filter_map(Assignment::topic)
+                .for_each(|id| sizes[id.0 as usize] += 1);
+            if assignments.iter().all(|row| row.status() != Status::Ok) {
+                return Err(Error::NoTopics);
+            }
+            let mut by_size: Vec<usize> = (0..sizes.len()).collect();
+            by_size.sort_by_key(|&topic| Reverse(sizes[topic]));
+            round += 1;
+            match self {
+                Self::Mixture(model) => {
+                    let groups: Vec<[usize; 1]> = by_size
+                        .iter()
+                        .filter(|&&topic| sizes[topic] > 0)
+                        .map(|&topic| [topic])
+                        .collect();
+                    if groups.as_flattened().iter().copied().eq(0..sizes.len()) || round == ROUNDS {
+                        return Ok((assignments, sizes));
+                    }
+                    *model = model.regroup(&groups)?;
+                }
+                Self::Sparse { model, order } => {
+                    let (dead, mut ids) = (model.dead_topics(), vec![TopicId(0); sizes.len()]);
+                    by_size.retain(|topic| !dead.contains(topic));
+                    by_size.iter().zip(0..).for_each(|(&topic, id)| ids[topic] = TopicId(id));
+                    assignments.iter_mut().for_each(|row| row.renumber(|old| ids[old.0 as usize]));
+                    sizes = by_size.iter().map(|&topic| sizes[topic]).collect();
+                    *order = by_size;
+                    return Ok((assignments, sizes));
+                }
+            }
+        }
     }
 }

@@ -18,6 +18,8 @@ pub enum Error {
     NoRows,
     #[error("no row has a word left; check the text, the stop words and the frequency bounds")]
     NoWords,
+    #[error("the penalties left no text with a topic; use milder ones")]
+    NoTopics,
     #[error("topics is {topics}, but must be at most the number of distinct texts, {texts}")]
     TooFewTexts { topics: usize, texts: usize },
     #[error("row {row} is longer than 16 MiB; split it")]
@@ -34,6 +36,10 @@ pub enum Error {
     Graph(docgraph::Error),
     #[error(transparent)]
     Mixture(dmm_cvb::Error),
+    #[error(transparent)]
+    Sparse(bstc::Error),
+    #[error(transparent)]
+    Score(#[from] tersely_metrics::Error),
 }
 
 // A bad setting or a cancellation is one variant, whichever crate noticed it.
@@ -67,6 +73,17 @@ impl From<dmm_cvb::Error> for Error {
             Cancelled => Self::Cancelled,
             Graph(error) => error.into(),
             other => Self::Mixture(other),
+        }
+    }
+}
+
+impl From<bstc::Error> for Error {
+    fn from(error: bstc::Error) -> Self {
+        use bstc::Error::{Cancelled, Parameter};
+        match error {
+            Parameter { name, value, allowed } => Self::Parameter { name, value, allowed },
+            Cancelled => Self::Cancelled,
+            other => Self::Sparse(other),
         }
     }
 }

@@ -95,7 +95,8 @@ impl Notice {
 
     /// The notices about the number and sizes of a new model's topics.
     pub(crate) fn balance(model: &Model, asked: usize) -> impl Iterator<Item = Self> {
-        let (topics, found) = (model.topics(), model.topics().len());
+        let topics = model.topics();
+        let found = topics.iter().filter(|topic| topic.size > 0).count();
         let share =
             topics[0].size as f64 / topics.iter().map(|topic| topic.size).sum::<u64>() as f64;
         // One of two topics always holds most of the rows.

@@ -14,7 +14,7 @@ const POOR_COVERAGE: f64 = 0.5;
 /// What makes two texts neighbours, with whatever that needs loaded.
 pub(crate) enum Metric {
     Words,
-    Wmd { movers: WordMovers, coverage: f64 },
+    Wmd { movers: WordMovers, coverage: f64, bytes: u64 },
 }
 
 impl Metric {
@@ -39,9 +39,31 @@ impl Metric {
         };
         let mut movers = WordMovers::new(vectors.matrix(), cost).map_err(docgraph::Error::from)?;
         if let Some(sinkhorn) = settings.sinkhorn()? {
+            // Below this share of a typical cost, single precision cannot tell plans apart.
+            if let Some(value) = settings
+                .wmd_regularization
+                .filter(|&value| value < 1e-4 * f64::from(movers.unrelated()))
+            {
+                let allowed = "at least a ten-thousandth of the usual cost between these vectors";
+                return Err(Error::Parameter { name: "wmd_regularization", value, allowed });
+            }
             movers = movers.with_sinkhorn(sinkhorn);
         }
-        Ok(Self::Wmd { movers, coverage })
+        Ok(Self::Wmd { movers, coverage, bytes: 8 * vectors.matrix().len() as u64 })
+    }
+
+    /// The most distinct words of a text that are worth comparing.
+    pub(crate) fn most_words(&self) -> usize {
+        // A pair of texts costs the product of theirs.
+        if matches!(self, Self::Wmd { .. }) { 200 } else { usize::MAX }
+    }
+
+    /// The memory that it holds, or held while loading.
+    pub(crate) fn bytes(&self) -> u64 {
+        match self {
+            Self::Wmd { bytes, .. } => *bytes,
+            Self::Words => 0,
+        }
     }
 
     /// The share of tokens that have a word vector.

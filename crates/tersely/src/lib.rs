@@ -15,6 +15,7 @@ mod progress;
 mod settings;
 mod topic;
 mod trainer;
+mod training;
 
 pub use assignment::{Assignment, Status};
 pub use error::Error;
@@ -26,4 +27,6 @@ pub use settings::{
 };
 pub use topic::{Topic, TopicId};
 pub use trainer::Trainer;
-pub use {dmm_cvb, docgraph, ot_sinkhorn, tersely_corpus as corpus, tersely_metrics as metrics};
+pub use {
+    bstc, dmm_cvb, docgraph, ot_sinkhorn, tersely_corpus as corpus, tersely_metrics as metrics,
+};

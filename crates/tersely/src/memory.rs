@@ -13,10 +13,12 @@ pub(crate) struct Shape {
     pub(crate) postings: u64,
     pub(crate) words: u64,
     pub(crate) topics: u64,
+    /// The bytes of word vectors or embeddings.
+    pub(crate) vectors: u64,
 }
 
 impl Shape {
-    pub(crate) fn new(rows: usize, documents: &dyn Documents, topics: usize) -> Self {
+    pub(crate) fn new(rows: usize, documents: &dyn Documents, topics: usize, vectors: u64) -> Self {
         let texts = documents.document_count() as u32;
         Self {
             rows: rows as u64,
@@ -24,6 +26,7 @@ impl Shape {
             postings: (0..texts).map(|id| documents.document(id).words.len() as u64).sum(),
             words: documents.vocabulary_size() as u64,
             topics: topics as u64,
+            vectors,
         }
     }
 
@@ -34,7 +37,7 @@ impl Shape {
 
     /// The bags of words, the vocabulary, the labels, and two copies of the model.
     fn always(&self) -> u64 {
-        40 * self.rows + 8 * self.postings + (40 + 2 * self.row()) * self.words
+        self.vectors + 56 * self.rows + 8 * self.postings + (40 + 2 * self.row()) * self.words
     }
 
     fn graph(&self, neighbors: Option<usize>) -> u64 {
@@ -47,15 +50,25 @@ impl Shape {
         self.always() + self.graph(neighbors) + 3 * self.row() * self.texts + 8 * self.postings
     }
 
+    /// While codes and dictionary are still dense, about five copies of each in `f64`; the data both
+    /// ways round; and the products of the topics.
+    pub(crate) fn sparse_bytes(&self) -> u64 {
+        self.always()
+            + 10 * self.row() * (self.rows + self.words)
+            + 70 * self.postings
+            + 32 * self.topics.pow(2)
+    }
+
     /// The larger of the batch fit on the sample and the passes over everything.
     pub(crate) fn online_bytes(
         &self,
         neighbors: Option<usize>,
-        sample: usize,
-        batch: usize,
+        visited: usize,
+        at_once: usize,
     ) -> u64 {
-        let working = 3 * self.row() * self.texts.min(sample.max(batch) as u64);
-        self.always() + working + self.graph(neighbors) + self.row() * self.words
+        let working = 3 * self.row() * self.texts.min(at_once as u64);
+        let graph = self.graph(neighbors) as f64 * visited as f64 / self.texts as f64;
+        self.always() + working + graph as u64 + self.row() * self.words
     }
 }
 

@@ -1,12 +1,13 @@
 //! Fitting the DMM family.
 
-use dmm_cvb::{Model, Report};
+use dmm_cvb::{GrowingGraph, Model, Report};
 use tersely_numerics::permutation;
 
 use crate::corpus::{Documents, Subset};
 use crate::graph::Metric;
 use crate::plan::{Plan, search};
-use crate::progress::Monitor;
+use crate::progress::{Monitor, Tick};
+use crate::training::Trimmed;
 use crate::{Builder, Error, Method, Search, Stage};
 
 /// The inputs of one fit.
@@ -23,6 +24,7 @@ impl Mixture<'_> {
         documents: &dyn Documents,
         monitor: &mut Monitor<'_>,
     ) -> Result<(Model, Report, Option<Search>), Error> {
+        let documents = &Trimmed::new(documents, self.metric.most_words());
         let (search, (model, report)) = if self.plan.method == Method::OLapDmm {
             (Search::Approximate, self.online(documents, monitor)?)
         } else {
@@ -55,33 +57,62 @@ impl Mixture<'_> {
         })
     }
 
+    /// A batch fit on a sample; OLapDMM from there; and, if that left texts unvisited, one pass over
+    /// all of them without a graph.
     fn online(
         &self,
         documents: &dyn Documents,
         monitor: &mut Monitor<'_>,
     ) -> Result<(Model, Report), Error> {
-        let (settings, Plan { topics, sample, passes, .. }) = (self.settings, self.plan);
+        let (settings, Plan { topics, sample, passes, visited, .. }) = (self.settings, self.plan);
         let start = if sample == 0 || (settings.is_paper() && settings.sample.is_none()) {
             None
         } else {
-            let mut ids = permutation(documents.document_count(), !settings.seed.unwrap_or(0));
-            ids.truncate(sample);
-            ids.shrink_to_fit();
-            ids.sort_unstable();
-            let search = search(settings, ids.len());
-            Some(self.batch(&Subset::new(documents, ids)?, search, Stage::Start, monitor)?.0)
+            let sample = self.sample(documents, sample)?;
+            Some(
+                self.batch(
+                    &sample,
+                    search(settings, sample.document_count()),
+                    Stage::Start,
+                    monitor,
+                )?
+                .0,
+            )
         };
-        monitor.stage(Stage::Fit, |tick| {
-            self.metric.with_growing_graph(settings, documents, |graph| {
-                let mut trainer = settings.online(topics, passes)?.trainer(documents);
-                if let Some(graph) = graph {
-                    trainer = trainer.graph(graph, settings.smoothing(true)?);
-                }
-                if let Some(start) = &start {
-                    trainer = trainer.start(start);
-                }
-                Ok(trainer.on_progress(|progress| tick(progress.done, progress.total)).fit()?)
+        let online = settings.online(topics, passes)?;
+        let run = |documents,
+                   graph: Option<&mut dyn GrowingGraph>,
+                   start: Option<&Model>,
+                   tick: Tick<'_>| {
+            let mut trainer = online.trainer(documents);
+            if let Some(graph) = graph {
+                trainer = trainer.graph(graph, settings.smoothing(true)?);
+            }
+            if let Some(start) = start {
+                trainer = trainer.start(start);
+            }
+            Ok(trainer.on_progress(|progress| tick(progress.done, progress.total)).fit()?)
+        };
+        let part = (visited < documents.document_count())
+            .then(|| self.sample(documents, visited))
+            .transpose()?;
+        let first = part.as_ref().map_or(documents, |part| part);
+        let (model, report) = monitor.stage(Stage::Fit, |tick| {
+            self.metric.with_growing_graph(settings, first, |graph| {
+                run(first, graph, start.as_ref(), tick)
             })
-        })
+        })?;
+        if part.is_none() {
+            return Ok((model, report));
+        }
+        monitor.stage(Stage::Fit, |tick| run(documents, None, Some(&model), tick))
+    }
+
+    fn sample<'d>(&self, documents: &'d dyn Documents, count: usize) -> Result<Subset<'d>, Error> {
+        let mut ids = permutation(documents.document_count(), !self.settings.seed.unwrap_or(0));
+        ids.truncate(count);
+        ids.shrink_to_fit();
+        ids.sort_unstable();
+        Ok(Subset::new(documents, ids)?)
     }
 }

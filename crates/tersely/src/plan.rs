@@ -10,6 +10,9 @@ const EXACT_WMD: u64 = 25_000;
 const BATCH_TEXTS: u64 = 500_000;
 const BATCH_CELLS: u64 = 20_000_000;
 
+/// Topics have settled by then, and finding neighbours is most of the cost.
+const MOST_VISITED: usize = 2_000_000;
+
 /// How a corpus is to be fitted.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Plan {
@@ -18,6 +21,8 @@ pub(crate) struct Plan {
     /// The texts of the batch fit that starts an online one.
     pub(crate) sample: usize,
     pub(crate) passes: usize,
+    /// The texts that an online fit visits with a graph.
+    pub(crate) visited: usize,
 }
 
 impl Plan {
@@ -33,11 +38,19 @@ impl Plan {
         let visits = if settings.is_paper() { 1_000_000 } else { 400_000 };
         let passes = settings.passes.unwrap_or((visits / texts).clamp(1, 30));
 
+        let visited = if settings.passes.is_some() || settings.is_paper() {
+            texts
+        } else {
+            texts.min(MOST_VISITED)
+        };
+
         let neighbors = settings.has_graph().then(|| settings.neighbor_count());
         let active = settings.batch_size.unwrap_or(1024)
             * if settings.is_paper() { 1 + settings.neighbor_count() } else { 1 };
-        let (batch, online) =
-            (shape.batch_bytes(neighbors), shape.online_bytes(neighbors, sample, active));
+        let (batch, online) = (
+            shape.batch_bytes(neighbors),
+            shape.online_bytes(neighbors, visited, sample.max(active)),
+        );
         let limit = settings.max_memory.unwrap_or_else(memory::available);
         let is_large =
             shape.texts > BATCH_TEXTS || shape.texts * shape.topics > BATCH_CELLS || batch > limit;
@@ -47,7 +60,11 @@ impl Plan {
             Method::LapDmm
         });
 
-        let needed = if method == Method::OLapDmm { online } else { batch };
+        let needed = match method {
+            Method::OLapDmm => online,
+            Method::LapDmm | Method::Dmm => batch,
+            _ => shape.sparse_bytes(),
+        };
         if needed > limit {
             let remedy = if online <= limit {
                 "the method olapdmm"
@@ -56,7 +73,7 @@ impl Plan {
             };
             return Err(Error::Memory { needed, limit, remedy });
         }
-        Ok(Self { method, topics, sample, passes })
+        Ok(Self { method, topics, sample, passes, visited })
     }
 }
 

@@ -14,6 +14,7 @@ pub struct Topic {
     pub(crate) id: TopicId,
     pub(crate) name: String,
     pub(crate) size: u64,
+    pub(crate) coherence: Option<f64>,
     pub(crate) words: Vec<String>,
     pub(crate) keywords: Vec<String>,
 }
@@ -32,6 +33,12 @@ impl Topic {
     /// The training rows that it labels.
     pub fn size(&self) -> u64 {
         self.size
+    }
+
+    /// How often its [words](Self::words) share a training text, as mean NPMI: from −1 (never) through
+    /// 0 (by chance) to 1 (always). A topic of one word has none.
+    pub fn coherence(&self) -> Option<f64> {
+        self.coherence
     }
 
     /// Up to 15 of its most probable words, most probable first.

@@ -1,19 +1,18 @@
 //! The pipeline: rows, bags of words, a model, labels.
 
-use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use crate::corpus::text::WordTokenizer;
 use crate::corpus::{CorpusBuilder, Documents, Subset};
-use crate::describe::{Profile, examples};
+use crate::describe::{Profile, describe, examples};
 use crate::engine::Engine;
 use crate::graph::Metric;
-use crate::lexicon::{Bags, Lexicon, check_lengths};
+use crate::lexicon::{Lexicon, check_lengths};
 use crate::memory::Shape;
 use crate::mixture::Mixture;
 use crate::plan::Plan;
 use crate::progress::{Monitor, proceed};
-use crate::{Assignment, Builder, Error, Fit, Model, Notice, Progress, Stage, Summary, TopicId};
+use crate::{Builder, Error, Fit, Model, Notice, Progress, Stage, Summary};
 
 /// One fit, taking its texts batch by batch. Only their word counts are kept.
 #[must_use]
@@ -71,22 +70,37 @@ impl<'a> Trainer<'a> {
             return Err(Error::TooFewTexts { topics: asked, texts });
         }
 
-        let plan = Plan::new(settings, Shape::new(bags.has_words.len(), &distinct, asked))?;
         let metric = Metric::load(settings, &lexicon.vocabulary, &distinct, &mut notices)?;
-        let (mixture, report, search) =
-            Mixture { settings, plan, metric: &metric }.fit(&distinct, &mut monitor)?;
-        let (method, engine) = (plan.method, Engine::Mixture(mixture));
+        let plan = Plan::new(
+            settings,
+            Shape::new(bags.has_words.len(), &distinct, asked, metric.bytes()),
+        )?;
+        let (mut engine, iterations, converged, search) = if plan.method.is_sparse() {
+            let bstc = settings.bstc(asked)?;
+            let fit = monitor.stage(Stage::Fit, |tick| {
+                Ok(bstc.fit_with_progress(&distinct, |at| tick(at.done, at.total))?)
+            })?;
+            let report = fit.report();
+            (Engine::sparse(fit.into_model()), report.iterations, report.converged, None)
+        } else {
+            let (model, report, search) =
+                Mixture { settings, plan, metric: &metric }.fit(&distinct, &mut monitor)?;
+            (
+                Engine::Mixture(model),
+                report.iterations,
+                report.stop == dmm_cvb::Stop::Converged,
+                search,
+            )
+        };
 
         let (model, assignments, examples) = monitor.stage(Stage::Label, |tick| {
             proceed(tick(0, 2))?;
-            let (engine, assignments, sizes) = number_by_size(engine, &bags)?;
+            let (assignments, sizes) = engine.number_by_size(&bags)?;
             proceed(tick(1, 2))?;
-            let profiles = Profile::all(engine.word_weights());
+            let profiles = Profile::all(engine.word_weights().view());
             let examples = examples(&profiles, &distinct, &assignments, |id| id.0 as usize);
-            let topics = (0..).zip(profiles).zip(sizes);
-            let topics = topics
-                .map(|((id, profile), size)| profile.topic(TopicId(id), size, &lexicon.vocabulary));
-            Ok((Model { method, topics: topics.collect(), lexicon, engine }, assignments, examples))
+            let topics = describe(&profiles, &sizes, &distinct, &lexicon.vocabulary)?;
+            Ok((Model { method: plan.method, topics, lexicon, engine }, assignments, examples))
         })?;
         notices.extend(
             Notice::unplaced(&assignments).into_iter().chain(Notice::balance(&model, asked)),
@@ -95,35 +109,11 @@ impl<'a> Trainer<'a> {
             distinct_texts: texts,
             search,
             vector_coverage: metric.coverage(),
-            iterations: report.iterations,
-            converged: report.stop == dmm_cvb::Stop::Converged,
+            iterations,
+            converged,
             durations: monitor.durations,
         };
         Ok(Fit { model, assignments, examples, notices, summary })
-    }
-}
-
-/// Orders the topics by the rows that they label, and drops those that label none.
-///
-/// The labels must be those that the final model gives, so they are taken again after reordering.
-/// Ties then fall to the larger topic, which can upset the order once more.
-fn number_by_size(
-    mut engine: Engine,
-    bags: &Bags,
-) -> Result<(Engine, Vec<Assignment>, Vec<u64>), Error> {
-    const ROUNDS: usize = 5;
-    let mut round = 0;
-    loop {
-        let assignments = engine.assign(bags, |index| TopicId(index as u32))?;
-        let mut sizes = vec![0; engine.topic_count()];
-        assignments.iter().filter_map(Assignment::topic).for_each(|id| sizes[id.0 as usize] += 1);
-        let mut order: Vec<usize> = (0..sizes.len()).filter(|&topic| sizes[topic] > 0).collect();
-        order.sort_by_key(|&topic| Reverse(sizes[topic]));
-        round += 1;
-        if order.iter().copied().eq(0..sizes.len()) || round == ROUNDS {
-            return Ok((engine, assignments, sizes));
-        }
-        engine = engine.select(&order)?;
     }
 }
 

@@ -4,7 +4,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use tersely::Status::{Empty, Ok as Placed, Unknown};
-use tersely::{Error, Notice, Tersely};
+use tersely::{Error, Method, Notice, Tersely};
 
 mod common;
 use common::{BASE, fit, statuses};
@@ -65,6 +65,19 @@ fn a_row_of_two_thousand_words_joins_its_topic() {
 }
 
 #[test]
+fn one_very_long_row_does_not_disturb_the_others() {
+    let mut texts = common::planted(400, 4);
+    texts.push("t0w1 common1 ".repeat(20_000));
+    texts.push((0..5000).map(|word| format!("noise{word} t1w{} ", word % 20)).collect());
+    let fit = fit(4, &texts);
+    let topics = fit.assignments()[..400].iter().map(|row| row.topic());
+    assert_eq!(
+        tersely::metrics::Contingency::new((0..400).map(|row| row % 4), topics).unwrap().accuracy(),
+        Ok(1.0)
+    );
+}
+
+#[test]
 fn copies_share_a_label_and_crowd_nothing_out() {
     let texts = [&BASE[..], &["order status"; 200]].concat();
     let fit = fit(2, &texts);
@@ -83,20 +96,20 @@ fn a_row_beyond_the_limit_is_named() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(48))]
+    #![proptest_config(ProptestConfig::with_cases(96))]
 
     #[test]
     fn fit_and_predict_agree_and_topics_go_by_size(
-        texts in vec("((the|x|[b-d]{2}|[e-z]{3}) ){0,5}", 0..40), topics in 1..4usize, rare in 1..3u32,
+        texts in vec("((the|x|[b-d]{2}|[e-z]{3}) ){0,5}", 0..40), topics in 1..4usize, rare in 1..3u32, method in 0..Method::NAMES.len(),
     ) {
         let texts: Vec<&str> = texts.iter().map(String::as_str).chain(BASE).collect();
-        let fit = Tersely::builder().topics(topics).min_documents(rare).build()?.fit(&texts)?;
+        let fit = Tersely::builder().topics(topics).min_documents(rare).method(Method::NAMES[method].parse::<Method>()?).build()?.fit(&texts)?;
         prop_assert_eq!(fit.model().predict(&texts)?, fit.assignments());
         prop_assert_eq!(&fit.model().predict(&texts[..1])?[0], &fit.assignments()[0]);
         prop_assert!(fit.model().topics().is_sorted_by(|a, b| a.size() >= b.size()));
         for topic in fit.model().topics() {
             let rows = fit.assignments().iter().filter(|row| row.topic() == Some(topic.id()));
-            prop_assert!(topic.size() > 0 && topic.size() == rows.count() as u64);
+            prop_assert!((topic.size() > 0 || fit.model().method().is_sparse()) && topic.size() == rows.count() as u64);
         }
     }
 }

@@ -23,6 +23,8 @@ fn refused_settings_are_named() {
         "rho does not apply to the method dmm; leave it out"
     );
     assert_eq!(message(two().neighbors(0)), "neighbors is 0, but must be from 1 to 1000");
+    assert!(message(two().smoothing_steps(0).rho(0.9)).starts_with("rho does not apply"));
+    assert!(message(two().method(Method::Stc).keywords(3)).starts_with("keywords does not apply"));
     assert!(message(two().topics(10_001)).starts_with("topics is 10001"));
     assert!(message(two().prior(Prior::Uniform).alpha(0.1)).starts_with("alpha does not apply"));
     assert!(message(two().keep(["Jam"]).ignore(["jam"])).contains("\"jam\""));
@@ -68,8 +70,8 @@ fn stop_words_can_be_replaced_extended_and_overruled() {
     assert_eq!(words(two()), "printer login");
     assert_eq!(words(two().keep(["R", "The"]).ignore(["Printer"])), "the r login");
     assert_eq!(words(two().stop_words(StopWords::List(StopList::new()))), "the printer login");
-    let fit = two().ignore(["paper jam"]).build().unwrap().fit(&BASE).unwrap();
-    assert_eq!(fit.notices(), [Notice::WordNotFound { word: "paper jam".into() }]);
+    let fit = two().ignore(["Walrus's"]).build().unwrap().fit(&BASE).unwrap();
+    assert_eq!(fit.notices(), [Notice::WordNotFound { word: "walrus".into() }]);
 }
 
 #[test]

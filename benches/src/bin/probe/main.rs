@@ -1,6 +1,7 @@
 //! Times single library calls for the side-by-side suites, and prints one JSON object.
 
 mod graphs;
+mod models;
 mod transport;
 
 use std::io::Write;
@@ -13,12 +14,15 @@ enum Probe {
     Transport(transport::Args),
     /// Builds a neighbour graph
     Graph(graphs::Args),
+    /// Fits and scores a topic model
+    Model(models::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     let result = match Probe::parse() {
         Probe::Transport(args) => transport::run(&args)?,
         Probe::Graph(args) => graphs::run(&args)?,
+        Probe::Model(args) => models::run(&args)?,
     };
     Ok(writeln!(std::io::stdout(), "{result}")?)
 }

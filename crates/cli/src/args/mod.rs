@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-pub(crate) use input::InputArgs;
+pub(crate) use input::{InputArgs, SourceArgs};
 pub(crate) use settings::SettingsArgs;
 
 /// Finds the topics in short texts: tickets, queries, headlines, posts.
@@ -32,7 +32,31 @@ Examples:
   tersely fit tickets.csv --text body --topics 20 --out topics
   tersely fit titles.txt --topics 50 --ignore acme,hello --out topics"
     )]
-    Fit(FitArgs),
+    Fit(Box<FitArgs>),
+
+    /// Score any tool's assignments against known classes
+    #[command(
+        after_help = "Example:\n  tersely evaluate results.csv --label team --predicted topic"
+    )]
+    Evaluate(EvaluateArgs),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct EvaluateArgs {
+    #[command(flatten)]
+    pub(crate) source: SourceArgs,
+
+    /// The column of known classes; rows where it is blank are left out
+    #[arg(long, value_name = "COL")]
+    pub(crate) label: String,
+
+    /// The column of topics; a blank cell is a row without a topic
+    #[arg(long, value_name = "COL")]
+    pub(crate) predicted: String,
+
+    /// Print the scores as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
 }
 
 #[derive(Debug, Args)]

@@ -10,9 +10,10 @@ use tersely::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, Word
 use crate::failure::WrongCall;
 
 const WORDS: &str = "Words";
-const MIXTURE: &str = "Mixture (defaults come from --preset)";
+const MIXTURE: &str = "Fitting (defaults come from --preset)";
 const GRAPH: &str = "Graph (defaults come from --preset)";
 const ONLINE: &str = "OLapDMM (defaults come from --preset)";
+const SPARSE: &str = "BSTC and STC";
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Topics")]
@@ -123,6 +124,28 @@ pub(crate) struct SettingsArgs {
     /// The exponent of that rate
     #[arg(long, help_heading = ONLINE, value_name = "X")]
     rate_exponent: Option<f64>,
+
+    /// T, the first keywords of each text in BSTC [default: 10]
+    #[arg(long, help_heading = SPARSE, value_name = "N")]
+    keywords: Option<usize>,
+    /// The weight of its other words; 1 turns keywords off [default: 0.5]
+    #[arg(long, help_heading = SPARSE, value_name = "X")]
+    keyword_weight: Option<f64>,
+    /// BSTC-N's scale for codes; smaller is sparser [default: 1]
+    #[arg(long, help_heading = SPARSE, value_name = "X")]
+    code_scale: Option<f64>,
+    /// BSTC-N's scale for topics; smaller is sparser [default: 0.1]
+    #[arg(long, help_heading = SPARSE, value_name = "X")]
+    dictionary_scale: Option<f64>,
+    /// STC's penalty on the codes of texts [default: 1]
+    #[arg(long, help_heading = SPARSE, value_name = "X")]
+    code_penalty: Option<f64>,
+    /// How strongly STC ties the codes of words to their text's [default: 1]
+    #[arg(long, help_heading = SPARSE, value_name = "X")]
+    coupling: Option<f64>,
+    /// STC's penalty on the codes of words [default: 0.01]
+    #[arg(long, help_heading = SPARSE, value_name = "X")]
+    word_penalty: Option<f64>,
 }
 
 impl SettingsArgs {
@@ -161,7 +184,14 @@ impl SettingsArgs {
             .sample(self.sample)
             .rate_offset(self.rate_offset)
             .rate_exponent(self.rate_exponent)
-            .max_memory(self.max_memory);
+            .max_memory(self.max_memory)
+            .keywords(self.keywords)
+            .keyword_weight(self.keyword_weight)
+            .code_scale(self.code_scale)
+            .dictionary_scale(self.dictionary_scale)
+            .code_penalty(self.code_penalty)
+            .coupling(self.coupling)
+            .word_penalty(self.word_penalty);
         Ok(builder.build()?)
     }
 

@@ -21,7 +21,7 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let began = Instant::now();
     let tersely = args.settings.resolve()?;
     let paths = FILES.map(|name| args.out.join(name));
-    protect_inputs(args.settings.files().chain([args.input.file.as_path()]), &paths)?;
+    protect_inputs(args.settings.files().chain([args.input.source.file.as_path()]), &paths)?;
     let input = Input::open(&args.input)?;
 
     let bar = Bar::new();
@@ -31,6 +31,7 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
     drop(bar);
     let times = [("write", writing.elapsed()), ("total", began.elapsed())];
 
+    input.warn_of_short_rows();
     fit.notices().iter().for_each(|notice| terminal::note("warning", notice));
     let topics = fit.assignments().iter().map(|row| row.topic().map(|id| id.0));
     let scores = args.input.label.as_ref().and_then(|_| {

@@ -75,5 +75,6 @@ fn topic_json(topic: &Topic) -> Value {
         "size": topic.size(),
         "words": topic.words(),
         "keywords": topic.keywords(),
+        "coherence": topic.coherence(),
     })
 }

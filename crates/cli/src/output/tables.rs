@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
-use tersely::{Assignment, Model, Topic};
+use tersely::{Assignment, Model, Topic, TopicId};
 
 use crate::input::Record;
 
@@ -74,8 +74,11 @@ pub(crate) struct AssignmentsTable<'a, W: Write> {
 
 impl<'a, W: Write> AssignmentsTable<'a, W> {
     pub(crate) fn start(mut sheet: Sheet<W>, model: &'a Model, has_id: bool) -> io::Result<Self> {
-        let columns = ["row", "id", "topic", "name", "confidence", "status", "text"];
-        sheet.header(columns.into_iter().filter(|&name| has_id || name != "id"))?;
+        let columns = ["row", "id", "topic", "name", "confidence", "status", "text", "mix"];
+        let is_wanted = |&name: &&str| {
+            (has_id || name != "id") && (model.method().is_sparse() || name != "mix")
+        };
+        sheet.header(columns.into_iter().filter(is_wanted))?;
         Ok(Self { sheet, model, has_id })
     }
 
@@ -99,6 +102,9 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
             sheet.value(assignment.confidence().map(Share))?;
             sheet.text(assignment.status().as_str())?;
             sheet.text(&record.text)?;
+            if self.model.method().is_sparse() {
+                sheet.value(Some(Mix(assignment.mix())))?;
+            }
             sheet.end_row()?;
         }
         sheet.csv.flush()
@@ -115,19 +121,32 @@ impl Display for Share {
     }
 }
 
+/// Topics with their shares, as `3=0.6200 7=0.3800`. With colons a spreadsheet would see a time.
+struct Mix<'a>(&'a [(TopicId, f32)]);
+
+impl Display for Mix<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut entries = self.0.iter().enumerate();
+        entries.try_for_each(|(at, &(topic, share))| {
+            write!(f, "{}{topic}={}", if at > 0 { " " } else { "" }, Share(share))
+        })
+    }
+}
+
 /// Writes a row for each topic, with the texts that `examples` gives for it.
 pub(crate) fn write_topics<'a>(
     mut sheet: Sheet<impl Write>,
     model: &Model,
     examples: impl Fn(&Topic) -> Vec<&'a str>,
 ) -> io::Result<()> {
-    sheet.header(["topic", "name", "size", "words", "keywords", "examples"])?;
+    sheet.header(["topic", "name", "size", "words", "keywords", "coherence", "examples"])?;
     for topic in model.topics() {
         sheet.value(Some(topic.id()))?;
         sheet.text(topic.name())?;
         sheet.value(Some(topic.size()))?;
         sheet.text(&topic.words().join(" "))?;
         sheet.text(&topic.keywords().join(" "))?;
+        sheet.value(topic.coherence().map(|coherence| format!("{coherence:.3}")))?;
         let examples: Vec<_> = examples(topic).into_iter().take(EXAMPLES).map(excerpt).collect();
         sheet.text(&examples.join(" | "))?;
         sheet.end_row()?;

@@ -7,14 +7,20 @@ use super::lines::Lines;
 use super::{Error, MAX_ROW_BYTES, Row};
 
 /// Reads the row that starts on the current line. A line end inside a cell becomes `\n`.
-pub(super) fn split(lines: &mut Lines<'_>, separator: u8, row: &mut Row) -> Result<(), Error> {
+pub(super) fn split(
+    lines: &mut Lines<'_>,
+    separator: u8,
+    columns: usize,
+    row: &mut Row,
+) -> Result<(), Error> {
     let mut start = 0;
     loop {
         let quoted = lines.line()[start..].starts_with('"');
-        let end = match quoted.then(|| quoted_cell(lines, start, separator, row)).transpose()? {
-            Some(Some(end)) => end,
-            _ => bare_cell(lines.line(), start, separator, row),
-        };
+        let end =
+            match quoted.then(|| quoted_cell(lines, start, separator, columns, row)).transpose()? {
+                Some(Some(end)) => end,
+                _ => bare_cell(lines.line(), start, separator, row),
+            };
         if end == lines.line().len() {
             return Ok(());
         }
@@ -36,6 +42,7 @@ fn quoted_cell(
     lines: &mut Lines<'_>,
     start: usize,
     separator: u8,
+    columns: usize,
     row: &mut Row,
 ) -> Result<Option<usize>, Error> {
     let first_line = lines.number();
@@ -48,6 +55,14 @@ fn quoted_cell(
             if row.byte_count() > MAX_ROW_BYTES {
                 return Err(Error::RowTooLong { line: first_line });
             } else if !lines.advance()? {
+                return Err(Error::UnclosedQuote { line: first_line });
+            }
+            // Tabs are rare in text, so a line with a row's worth of them is a row, not a cell's rest.
+            if separator == b'\t'
+                && columns > 1
+                && lines.line().split('\t').count() == columns
+                && !lines.line().contains('"')
+            {
                 return Err(Error::UnclosedQuote { line: first_line });
             }
             at = 0;

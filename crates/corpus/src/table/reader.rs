@@ -44,7 +44,7 @@ impl<'a> Table<'a> {
             }
         }
         let mut header = Row::new();
-        delimited::split(&mut lines, separator, &mut header)?;
+        delimited::split(&mut lines, separator, 0, &mut header)?;
         let columns = header.cells().map(|name| name.trim().to_owned()).collect();
         Ok(Self { lines, separator: Some(separator), columns })
     }
@@ -88,7 +88,7 @@ impl<'a> Table<'a> {
         }
         let line = self.lines.number();
         match self.separator {
-            Some(separator) => delimited::split(&mut self.lines, separator, row)?,
+            Some(separator) => delimited::split(&mut self.lines, separator, columns, row)?,
             None => row.push(self.lines.line()),
         }
         if row.cells().skip(columns).any(|cell| !cell.trim().is_empty()) {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::normalize;
 use super::tokenizer::is_ideograph;
+use super::{WordTokenizer, normalize};
+use crate::Tokenizer;
 
 /// Our own list. The usual ones drop words such as `top`, `up` and `back`, which carry the meaning
 /// of many support questions, and keep contractions.
@@ -40,7 +41,7 @@ const LANGUAGES: [(&str, &str); 24] = [
 /// The share of words that a language's list must cover for it to be detected.
 const LEAST_COVERAGE: f64 = 0.04;
 
-/// A set of words to leave out. Entries are [normalised](normalize), as tokens are.
+/// A set of words to leave out. Entries are tokenised as texts are, so `Wi-Fi` lists `wi` and `fi`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct StopList {
     words: BTreeSet<String>,
@@ -119,8 +120,11 @@ impl StopList {
 
 impl<S: AsRef<str>> Extend<S> for StopList {
     fn extend<I: IntoIterator<Item = S>>(&mut self, words: I) {
-        let words = words.into_iter().map(|word| normalize(word.as_ref().trim()));
-        self.words.extend(words.filter(|word| !word.is_empty()));
+        for entry in words {
+            WordTokenizer::new().tokenize(entry.as_ref(), &mut |word| {
+                self.words.insert(word.to_owned());
+            });
+        }
     }
 }
 

@@ -26,6 +26,8 @@ use layout::Layout;
 
 /// The most dimensions of a vector.
 pub const MAX_DIMENSIONS: usize = 16_384;
+/// Squared distances between such vectors are still finite.
+const MAX_MAGNITUDE: f32 = 1e15;
 /// Enough for the longest vector at full precision.
 const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -42,7 +44,7 @@ pub enum Error {
     Dimensions { dimensions: usize },
     #[error("line {line} is not a word followed by {dimensions} numbers")]
     BadLine { line: u64, dimensions: usize },
-    #[error("line {line} holds a number that is not finite")]
+    #[error("line {line} holds a number that is not finite, or beyond 1e15")]
     NotFinite { line: u64 },
     #[error("the header promises {promised} vectors, but the file holds {found}")]
     WrongCount { promised: u64, found: u64 },
@@ -89,7 +91,7 @@ impl WordVectors {
         let mut entries = Entries { input, line, word: Vec::new(), values: vec![0.0; dimensions] };
         let mut found = 0;
         while if is_binary { entries.read_binary()? } else { entries.read_text()? } {
-            if !entries.values.iter().all(|value| value.is_finite()) {
+            if !entries.values.iter().all(|value| value.abs() <= MAX_MAGNITUDE) {
                 return Err(Error::NotFinite { line: entries.line });
             }
             vectors.offer(&entries.word, &entries.values, vocabulary);

@@ -11,6 +11,9 @@ use crate::error::{node_count, require_count};
 use crate::nearest::{Nearest, Neighbor};
 use crate::{Distance, DocId, Error, Graph, Neighbors, Query};
 
+/// The most points that the first batch is compared with in full.
+const EXACT_START: usize = 1024;
+
 /// What OLapDMM asks of its graph: one over a fixed corpus, whose lists fill in as it goes.
 pub trait GrowingGraph: Neighbors {
     /// Finds neighbours for the documents of `batch` that are new, and refines those of the others.
@@ -52,7 +55,7 @@ pub struct GnnsGraph<'a, D> {
 enum State {
     New,
     Visited,
-    /// A second search from proposed starts found nothing nearer, so further ones would not either.
+    /// A second search from proposed starts found nothing nearer, or two found nothing at all, so further ones would not either.
     Settled,
 }
 
@@ -118,11 +121,14 @@ impl<'a, D: Distance> GnnsGraph<'a, D> {
             Gnns { seed: hash(self.gnns.seed, self.visits << 32 | u64::from(id)), ..self.gnns };
         if !walker.search(self, &self.members, gnns, &mut query, &mut nearest)? {
             // With nowhere to start, the first batch gets its exact graph.
-            let mut others = batch.iter().filter(|&&other| other != id && self.members.is_empty());
+            let mut others = batch
+                .iter()
+                .take(EXACT_START)
+                .filter(|&&other| other != id && self.members.is_empty());
             others.try_for_each(|&other| nearest.measure(&mut query, other).map(drop))?;
         }
         let is_futile = self.states[id as usize] == State::Visited
-            && !walker.was_blind()
+            && (!walker.was_blind() || nearest.iter().next().is_none())
             && nearest.iter().eq(self.edges(id));
         Ok((nearest, if is_futile { State::Settled } else { State::Visited }))
     }

@@ -52,11 +52,17 @@ impl Index {
             ids: [0; BATCH],
             count: 0,
         };
+        let mut squares: f64 = terms.iter().map(|term| f64::from(term.weight).powi(2)).sum();
         for (position, term) in terms.iter().enumerate() {
-            let length =
-                terms[position..].iter().map(|term| term.weight * term.weight).sum::<f32>().sqrt();
-            if length < candidates.floor {
+            if squares.max(0.0).sqrt() as f32 + 1e-6 < candidates.floor {
                 break;
+            }
+            squares -= f64::from(term.weight).powi(2);
+            // Most words of a long text are in no other.
+            if let [only] = self.postings[self.list(term.rank)]
+                && only.document == candidates.nearest.of()
+            {
+                continue;
             }
             self.scan_list(term, &terms[position + 1..], holders, &mut candidates);
             candidates.measure();

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use tersely_corpus::text::normalize;
+use tersely_corpus::text::StopList;
 
 use super::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
 use crate::Error;
@@ -105,18 +105,33 @@ builder! {
     rate_offset: f64,
     /// The exponent of that rate.
     rate_exponent: f64,
+
+    /// T, the first keywords of each text in BSTC. Default: 10.
+    keywords: usize,
+    /// The weight of its other words; 1 turns keywords off. Default: 0.5.
+    keyword_weight: f64,
+    /// BSTC-N's scale for codes; smaller is sparser. Default: 1.
+    code_scale: f64,
+    /// BSTC-N's scale for topics; smaller is sparser. Default: 0.1.
+    dictionary_scale: f64,
+    /// STC's penalty on the codes of texts. Default: 1.
+    code_penalty: f64,
+    /// How strongly STC ties the codes of words to their text's. Default: 1.
+    coupling: f64,
+    /// STC's penalty on the codes of words. Default: 0.01.
+    word_penalty: f64,
 }
 
 impl Builder {
     /// Leaves out these words as well as the stop words.
     pub fn ignore(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.ignore.extend(words.into_iter().map(|word| normalize(word.as_ref().trim())));
+        self.ignore.extend(tokens(words));
         self
     }
 
     /// Keeps these words, whatever the stop words and frequency bounds say.
     pub fn keep(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.keep.extend(words.into_iter().map(|word| normalize(word.as_ref().trim())));
+        self.keep.extend(tokens(words));
         self
     }
 
@@ -128,4 +143,9 @@ impl Builder {
         self.validate()?;
         Ok(Tersely { settings: self })
     }
+}
+
+/// The words as the tokeniser would find them in a text.
+fn tokens(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    words.into_iter().collect::<StopList>().iter().map(str::to_owned).collect()
 }

@@ -1,5 +1,6 @@
 //! From chosen settings and a preset to the parameters of the algorithm crates.
 
+use bstc::{Bstc, BstcBuilder, Start, Variant};
 use dmm_cvb::{Dmm, Online, Schedule, Smoothing, TopicPrior};
 use docgraph::{Gnns, Knn, Starts};
 use ot_sinkhorn::Sinkhorn;
@@ -79,6 +80,33 @@ impl Builder {
         Ok(smoothing.build()?)
     }
 
+    pub(crate) fn bstc(&self, topics: usize) -> Result<Bstc, Error> {
+        fn set<T>(
+            builder: BstcBuilder,
+            setter: fn(BstcBuilder, T) -> BstcBuilder,
+            value: Option<T>,
+        ) -> BstcBuilder {
+            value.map_or(builder, |value| setter(builder, value))
+        }
+        let variant = match self.method {
+            Some(Method::BstcN) => Variant::Normal,
+            Some(Method::Stc) => Variant::Stc,
+            _ => Variant::Poisson,
+        };
+        let start = if self.is_paper() { Start::Random } else { Start::Clustered };
+        let mut bstc = Bstc::builder(variant, topics).start(start).seed(self.seed.unwrap_or(0));
+        bstc = set(bstc, BstcBuilder::max_iterations, self.max_iterations);
+        bstc = set(bstc, BstcBuilder::tolerance, self.tolerance);
+        bstc = set(bstc, BstcBuilder::keywords, self.keywords);
+        bstc = set(bstc, BstcBuilder::keyword_weight, self.keyword_weight);
+        bstc = set(bstc, BstcBuilder::code_scale, self.code_scale);
+        bstc = set(bstc, BstcBuilder::dictionary_scale, self.dictionary_scale);
+        bstc = set(bstc, BstcBuilder::code_penalty, self.code_penalty);
+        bstc = set(bstc, BstcBuilder::coupling, self.coupling);
+        bstc = set(bstc, BstcBuilder::word_penalty, self.word_penalty);
+        Ok(bstc.build()?)
+    }
+
     pub(crate) fn graph_kind(&self) -> GraphKind {
         self.graph.unwrap_or(if self.vectors.is_some() { GraphKind::Wmd } else { GraphKind::Words })
     }
@@ -101,7 +129,8 @@ impl Builder {
     }
 
     pub(crate) fn has_graph(&self) -> bool {
-        self.method != Some(Method::Dmm) && self.graph_kind() != GraphKind::None
+        matches!(self.method, None | Some(Method::LapDmm | Method::OLapDmm))
+            && self.graph_kind() != GraphKind::None
     }
 
     pub(crate) fn gnns(&self) -> Result<Gnns, Error> {

@@ -9,16 +9,25 @@ const SMOOTHING: &[&str] = &["neighbors", "rho", "smoothing_steps"];
 const BATCH_GRAPH: &[&str] = &["search", "symmetric", "lambda"];
 const ITERATION: &[&str] = &["max_iterations", "tolerance"];
 const ONLINE: &[&str] = &["batch_size", "passes", "sample", "rate_offset", "rate_exponent"];
+const PRIORS: &[&str] = &["prior", "alpha", "beta"];
+const KEYWORDS: &[&str] = &["keywords", "keyword_weight"];
+const NORMAL: &[&str] = &["code_scale", "dictionary_scale"];
+const STC: &[&str] = &["code_penalty", "coupling", "word_penalty"];
+const NEEDS_GRAPH: [&[&str]; 6] = [&["graph"], WMD, GNNS, SMOOTHING, BATCH_GRAPH, ONLINE];
 
 impl Builder {
     pub(super) fn validate(&self) -> Result<(), Error> {
         let method = self.settled_method().unwrap_or(Method::LapDmm);
-        let useless: &[&[&str]] = match method {
-            Method::Dmm => &[&["graph"], WMD, GNNS, SMOOTHING, BATCH_GRAPH, ONLINE],
-            Method::LapDmm => &[ONLINE],
-            Method::OLapDmm => &[BATCH_GRAPH, ITERATION],
+        let context = format!("the method {method}");
+        let useless: [&[&[&str]]; 2] = match method {
+            Method::LapDmm => [&[ONLINE], &[KEYWORDS, NORMAL, STC]],
+            Method::OLapDmm => [&[BATCH_GRAPH, ITERATION], &[KEYWORDS, NORMAL, STC]],
+            Method::Dmm => [&NEEDS_GRAPH, &[KEYWORDS, NORMAL, STC]],
+            Method::BstcP => [&NEEDS_GRAPH, &[PRIORS, NORMAL, STC]],
+            Method::BstcN => [&NEEDS_GRAPH, &[PRIORS, STC]],
+            Method::Stc => [&NEEDS_GRAPH, &[PRIORS, KEYWORDS, NORMAL]],
         };
-        self.refuse(useless, &format!("the method {method}"))?;
+        self.refuse(&useless.concat(), &context)?;
         self.validate_graph(method)?;
         if self.prior == Some(Prior::Uniform) {
             self.refuse(&[&["alpha"]], "the uniform prior")?;
@@ -28,9 +37,9 @@ impl Builder {
             return Err(Error::Inapplicable { name: "keep", context });
         }
 
-        let context = format!("the method {method}");
         let topics = self.topics.ok_or(Error::Missing { name: "topics", context })?;
         self.dmm(topics)?;
+        self.bstc(topics)?;
         self.online(topics, self.passes.unwrap_or(1))?;
         self.smoothing(false)?;
         self.sinkhorn()?;
@@ -43,6 +52,13 @@ impl Builder {
         let context = format!("the graph {}", self.graph_kind());
         if self.search == Some(Search::Exact) {
             self.refuse(&[GNNS], "an exact search")?;
+        }
+        if self.smoothing_steps == Some(0) || self.rho == Some(0.0) {
+            let other = if self.rho == Some(0.0) { "smoothing_steps" } else { "rho" };
+            self.refuse(
+                &[&["graph", "neighbors", other], WMD, GNNS, BATCH_GRAPH],
+                "a fit with no smoothing",
+            )?;
         }
         match self.graph_kind() {
             GraphKind::Wmd if self.vectors.is_none() => {

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod codes;
+mod error;
+mod fit;
+mod keywords;
+mod matrix;
+mod model;
+mod params;
+mod solvers;
+mod start;
+
+pub use codes::Codes;
+pub use error::Error;
+pub use fit::{Fit, Progress, Report};
+pub use model::Model;
+pub use params::{Bstc, BstcBuilder, MAX_TOPICS, Start, Variant};
+pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};

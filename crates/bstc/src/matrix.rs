@@ -1,0 +1,265 @@
+//! Matrices whose rows are each stored sparse or dense, whichever is faster.
+//!
+//! Codes and dictionaries start dense and end nine-tenths zero, though common words stay dense.
+
+use rayon::prelude::*;
+use tersely_numerics::Real;
+
+/// Rows that one thread builds at a time.
+const RUN: usize = 32;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Matrix {
+    runs: Vec<Run>,
+    height: usize,
+    width: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Run {
+    /// Where each row starts in `columns` and in `values`. A dense row has no columns.
+    starts: Vec<(usize, usize)>,
+    columns: Vec<u32>,
+    values: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Row<'a> {
+    columns: &'a [u32],
+    values: &'a [f64],
+}
+
+impl<'a> Row<'a> {
+    #[inline]
+    fn is_dense(&self) -> bool {
+        self.columns.len() != self.values.len()
+    }
+
+    /// The non-zero entries.
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = (usize, f64)> + Clone + 'a {
+        let entry = move |(at, &value): (usize, &f64)| {
+            (self.columns.get(at).map_or(at, |&column| column as usize), value)
+        };
+        self.values.iter().enumerate().map(entry).filter(|&(_, value)| value != 0.0)
+    }
+
+    pub(crate) fn sum(self) -> f64 {
+        self.values.iter().sum()
+    }
+
+    pub(crate) fn squared_length(self) -> f64 {
+        f64::dot(self.values, self.values)
+    }
+
+    #[inline]
+    pub(crate) fn dot(self, dense: &[f64]) -> f64 {
+        if self.is_dense() {
+            return f64::dot(self.values, dense);
+        }
+        self.columns
+            .iter()
+            .zip(self.values)
+            .map(|(&column, value)| value * dense[column as usize])
+            .sum()
+    }
+
+    #[inline]
+    pub(crate) fn add_to(self, dense: &mut [f64], scale: f64) {
+        if self.is_dense() {
+            return f64::add_scaled(dense, scale, self.values);
+        }
+        self.columns
+            .iter()
+            .zip(self.values)
+            .for_each(|(&column, value)| dense[column as usize] += scale * value);
+    }
+
+    #[inline]
+    pub(crate) fn copy_to(self, dense: &mut [f64]) {
+        dense.fill(0.0);
+        self.add_to(dense, 1.0);
+    }
+}
+
+impl Run {
+    fn new() -> Self {
+        Self { starts: vec![(0, 0)], columns: Vec::new(), values: Vec::new() }
+    }
+
+    /// Adds a row given by its entries, in ascending columns.
+    fn push(&mut self, entries: impl Iterator<Item = (usize, f64)>, width: usize) {
+        let (first_column, first_value) = (self.columns.len(), self.values.len());
+        for (column, value) in entries.filter(|&(_, value)| value != 0.0) {
+            self.columns.push(column as u32);
+            self.values.push(value);
+        }
+        if is_crowded(self.columns.len() - first_column, width) {
+            let values = self.values.split_off(first_value);
+            self.values.resize(first_value + width, 0.0);
+            for (column, value) in self.columns.drain(first_column..).zip(values) {
+                self.values[first_value + column as usize] = value;
+            }
+        }
+        self.starts.push((self.columns.len(), self.values.len()));
+    }
+
+    fn push_dense(&mut self, row: &[f64]) {
+        if is_crowded(row.iter().filter(|&&value| value != 0.0).count(), row.len()) {
+            self.values.extend_from_slice(row);
+            self.starts.push((self.columns.len(), self.values.len()));
+        } else {
+            self.push(row.iter().copied().enumerate(), row.len());
+        }
+    }
+}
+
+/// SIMD does about four entries in the time of one looked up by its column.
+fn is_crowded(entries: usize, width: usize) -> bool {
+    4 * entries > width
+}
+
+impl Matrix {
+    /// Builds the rows in parallel. `fill` gets a state, the row's index and a row of zeros. Each
+    /// state serves a fixed run of rows, and they come back in order, so sums in them are repeatable.
+    pub(crate) fn build<T: Send>(
+        height: usize,
+        width: usize,
+        init: impl Fn() -> T + Sync,
+        fill: impl Fn(&mut T, usize, &mut [f64]) + Sync,
+    ) -> (Self, Vec<T>) {
+        let build_run = |run: usize| {
+            let (mut rows, mut state, mut row) = (Run::new(), init(), vec![0.0; width]);
+            for index in run * RUN..height.min((run + 1) * RUN) {
+                row.fill(0.0);
+                fill(&mut state, index, &mut row);
+                rows.push_dense(&row);
+            }
+            (rows, state)
+        };
+        let (runs, states) =
+            (0..height.div_ceil(RUN)).into_par_iter().with_max_len(4).map(build_run).unzip();
+        (Self { runs, height, width }, states)
+    }
+
+    /// Like [`build`](Self::build), with no state.
+    pub(crate) fn from_fn(
+        height: usize,
+        width: usize,
+        fill: impl Fn(usize, &mut [f64]) + Sync,
+    ) -> Self {
+        Self::build(height, width, || (), |(), index, row| fill(index, row)).0
+    }
+
+    /// Builds the rows in parallel from their entries, in ascending columns.
+    pub(crate) fn from_entries<I: Iterator<Item = (usize, f64)>>(
+        height: usize,
+        width: usize,
+        entries: impl Fn(usize) -> I + Sync,
+    ) -> Self {
+        let build_run = |run: usize| {
+            let mut rows = Run::new();
+            (run * RUN..height.min((run + 1) * RUN))
+                .for_each(|index| rows.push(entries(index), width));
+            rows
+        };
+        Self {
+            runs: (0..height.div_ceil(RUN)).into_par_iter().map(build_run).collect(),
+            height,
+            width,
+        }
+    }
+
+    pub(crate) fn zeros(height: usize, width: usize) -> Self {
+        Self::from_entries(height, width, |_| std::iter::empty())
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.height
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, index: usize) -> Row<'_> {
+        let run = &self.runs[index / RUN];
+        let (start, end) = (run.starts[index % RUN], run.starts[index % RUN + 1]);
+        Row { columns: &run.columns[start.0..end.0], values: &run.values[start.1..end.1] }
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.height).map(|index| self.row(index))
+    }
+
+    /// Applies `map` to the row, column and value of each non-zero entry.
+    pub(crate) fn map(&self, map: impl Fn(usize, usize, f64) -> f64 + Sync) -> Self {
+        let map = &map;
+        Self::from_entries(self.height, self.width, |row| {
+            self.row(row).iter().map(move |(column, value)| (column, map(row, column, value)))
+        })
+    }
+
+    /// The sum of `term` over the non-zero entries.
+    pub(crate) fn sum_by(&self, term: impl Fn(f64) -> f64 + Sync) -> f64 {
+        let sum_run = |run: &Run| {
+            run.values.iter().filter(|&&value| value != 0.0).map(|&value| term(value)).sum::<f64>()
+        };
+        self.runs.par_iter().map(sum_run).collect::<Vec<_>>().into_iter().sum()
+    }
+
+    pub(crate) fn column_sums(&self) -> Vec<f64> {
+        let mut sums = vec![0.0; self.width];
+        self.rows().for_each(|row| row.add_to(&mut sums, 1.0));
+        sums
+    }
+
+    pub(crate) fn transpose(&self) -> Self {
+        let mut lengths = vec![0; self.width];
+        self.rows().flat_map(Row::iter).for_each(|(column, _)| lengths[column] += 1);
+        let mut columns: Vec<Vec<(usize, f64)>> =
+            lengths.into_iter().map(Vec::with_capacity).collect();
+        for (index, row) in self.rows().enumerate() {
+            row.iter().for_each(|(column, value)| columns[column].push((index, value)));
+        }
+        Self::from_entries(self.width, self.height, |column| columns[column].iter().copied())
+    }
+
+    /// Adds `Σ weight · row(index)` to `sum`.
+    #[inline]
+    pub(crate) fn combine(&self, weights: impl Iterator<Item = (usize, f64)>, sum: &mut [f64]) {
+        weights.for_each(|(index, weight)| self.row(index).add_to(sum, weight));
+    }
+
+    pub(crate) fn product(&self, right: &Self) -> Self {
+        Self::from_fn(self.height, right.width, |row, sum| right.combine(self.row(row).iter(), sum))
+    }
+
+    pub(crate) fn to_dense(&self) -> ndarray::Array2<f64> {
+        let mut dense = ndarray::Array2::zeros((self.height, self.width));
+        for (index, row) in self.rows().enumerate() {
+            row.iter().for_each(|(column, value)| dense[[index, column]] = value);
+        }
+        dense
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn sparse_and_dense_rows_act_like_a_plain_matrix(height in 0..80usize, width in 1..30usize, seed: u64) {
+        // Rows range from full to nearly empty.
+        let value = |row: usize, column| match tersely_numerics::hash(seed, (row * width + column) as u64) % (1 + row as u64 % 9) {
+            0 => (row + column) as f64,
+            _ => 0.0,
+        };
+        let plain = ndarray::Array2::from_shape_fn((height, width), |(row, column)| value(row, column));
+        let matrix = Matrix::from_fn(height, width, |row, out| (0..width).for_each(|column| out[column] = value(row, column)));
+        proptest::prop_assert_eq!(&matrix.transpose().transpose(), &matrix);
+        proptest::prop_assert_eq!(matrix.transpose().product(&matrix).to_dense(), plain.t().dot(&plain));
+        proptest::prop_assert_eq!(matrix.map(|_, _, x| x * x).sum_by(f64::sqrt), plain.sum());
+        let sums = matrix.column_sums();
+        proptest::prop_assert!(matrix.rows().map(|row| row.dot(&sums)).eq(plain.dot(&plain.sum_axis(ndarray::Axis(0)))));
+    }
+}

@@ -1,0 +1,159 @@
+//! The fitted dictionary.
+
+use ndarray::{Array2, aview1};
+use tersely_corpus::validate;
+
+use crate::keywords::{ENCODING_ROUNDS, Weighting};
+use crate::matrix::Matrix;
+use crate::solvers::{normal, poisson, stc};
+use crate::{Bag, Bstc, Codes, DocId, Documents, Error, Variant, WordId};
+
+/// A fitted dictionary, which codes any document.
+///
+/// Wherever it reads documents, word ids beyond its vocabulary are skipped.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    settings: Bstc,
+    idf: Vec<f64>,
+    /// β, words × topics.
+    by_word: Matrix,
+    coder: Coder,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Coder {
+    Poisson(Matrix),
+    Normal(normal::Coder),
+    Stc,
+}
+
+impl Model {
+    pub(crate) fn new(settings: Bstc, idf: Vec<f64>, by_word: Matrix, scales: Vec<f64>) -> Self {
+        let coder = match settings.variant {
+            Variant::Poisson => Coder::Poisson(poisson::frozen(&by_word, &scales)),
+            Variant::Normal => Coder::Normal(normal::Coder::new(&settings, &by_word, scales[0])),
+            Variant::Stc => Coder::Stc,
+        };
+        Self { settings, idf, by_word, coder }
+    }
+
+    /// Which model it is.
+    pub fn variant(&self) -> Variant {
+        self.settings.variant
+    }
+
+    /// K.
+    pub fn topic_count(&self) -> usize {
+        self.by_word.width()
+    }
+
+    /// V.
+    pub fn vocabulary_size(&self) -> usize {
+        self.by_word.height()
+    }
+
+    /// β, topics × words.
+    pub fn dictionary(&self) -> Array2<f64> {
+        self.by_word.transpose().to_dense()
+    }
+
+    /// The topics that lost all their words. No code uses them.
+    pub fn dead_topics(&self) -> Vec<usize> {
+        let sums = self.by_word.column_sums();
+        (0..sums.len()).filter(|&topic| sums[topic] == 0.0).collect()
+    }
+
+    /// Up to `count` of the heaviest words of `topic` with their weights, heaviest first.
+    ///
+    /// # Errors
+    /// If there is no such topic.
+    pub fn top_words(&self, topic: usize, count: usize) -> Result<Vec<(WordId, f32)>, Error> {
+        if topic >= self.topic_count() {
+            return Err(Error::TopicOutOfRange { topic, count: self.topic_count() });
+        }
+        let weights = self.by_word.rows().map(|row| {
+            row.iter().find(|entry| entry.0 == topic).map_or(0.0, |entry| entry.1 as f32)
+        });
+        let mut words = tersely_numerics::largest(weights, count);
+        words.retain(|&(_, weight)| weight > 0.0);
+        Ok(words)
+    }
+
+    /// Codes each document, in parallel and independently of the others. One with no word that a
+    /// topic holds gets a code of zeros.
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract.
+    pub fn encode(&self, documents: &dyn Documents) -> Result<Codes, Error> {
+        validate(documents)?;
+        let (count, bag) = (documents.document_count(), |id: usize| {
+            documents.document(id as DocId).below(self.vocabulary_size())
+        });
+        let (codes, keywords) =
+            Matrix::build(count, self.topic_count(), Vec::new, |keywords, id, code| {
+                keywords.push(self.encode_bag(bag(id), code));
+            });
+        Ok(Codes::new(codes, (0..count).map(bag).zip(keywords.into_iter().flatten())))
+    }
+
+    /// Words of `bag` × topics: how each word divides among the topics, in a document with `code`,
+    /// as [`Codes::code`] gives it. In BSTC that is `s_k β_kn / μ_n`; in STC, the word's own code.
+    ///
+    /// # Errors
+    /// If `bag` breaks its contract, or `code` names a topic that does not exist.
+    pub fn word_codes(
+        &self,
+        bag: Bag<'_>,
+        code: impl IntoIterator<Item = (usize, f64)>,
+    ) -> Result<Array2<f64>, Error> {
+        bag.validate(0, usize::MAX)?;
+        let count = self.topic_count();
+        let (mut dense, mut word_code) = (vec![0.0; count], vec![0.0; count]);
+        for (topic, weight) in code {
+            *dense.get_mut(topic).ok_or(Error::TopicOutOfRange { topic, count })? = weight;
+        }
+        let mut codes = Array2::zeros((bag.words.len(), count));
+        for ((word, count), mut out) in
+            bag.below(self.vocabulary_size()).iter().zip(codes.rows_mut())
+        {
+            let row = self.by_word.row(word as usize);
+            let rebuilt = row.dot(&dense);
+            if self.coder == Coder::Stc {
+                stc::Coder::new(&self.settings).word_code(
+                    row,
+                    count.into(),
+                    &dense,
+                    &mut word_code,
+                );
+                out.assign(&aview1(&word_code));
+            } else if rebuilt > 0.0 {
+                row.iter().for_each(|(topic, beta)| out[topic] = dense[topic] * beta / rebuilt);
+            }
+        }
+        Ok(codes)
+    }
+
+    /// Fills `code`, which must be zero, and gives the keyword flags.
+    fn encode_bag(&self, bag: Bag<'_>, code: &mut [f64]) -> Vec<bool> {
+        let weighting = Weighting { settings: &self.settings, idf: &self.idf };
+        let mut keywords = weighting.first_keywords(bag);
+        for _ in 0..ENCODING_ROUNDS {
+            let x = weighting.data(bag, &keywords);
+            match &self.coder {
+                Coder::Poisson(frozen) => poisson::encode(&x, frozen, code),
+                Coder::Normal(coder) => coder.encode(&x, &self.by_word, code),
+                Coder::Stc => {
+                    stc::Coder::new(&self.settings).encode(
+                        x.into_iter(),
+                        &self.by_word,
+                        code,
+                        stc::ENCODING_STEPS,
+                    );
+                    break;
+                }
+            }
+            weighting.grow(bag, &mut keywords, code, &self.by_word);
+        }
+        keywords
+    }
+}

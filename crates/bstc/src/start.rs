@@ -1,0 +1,109 @@
+//! The first dictionary.
+
+use rayon::prelude::*;
+use tersely_numerics::{hash, permutation};
+
+use crate::matrix::Matrix;
+use crate::solvers::normal::Normal;
+use crate::solvers::{Data, Solver};
+use crate::{Bstc, Start};
+
+const CLUSTERING_ROUNDS: usize = 15;
+const FACTORING_ROUNDS: usize = 10;
+pub(crate) const ROUNDS: usize = CLUSTERING_ROUNDS + FACTORING_ROUNDS;
+/// The share of the whole corpus in each first topic, so that no word starts at zero.
+const CORPUS_SHARE: f64 = 0.01;
+
+/// BSTC-N's start on its data `x`. Documents are clustered by their plain TF-IDF rows, `y`.
+pub(crate) fn normal(
+    settings: &Bstc,
+    y: &Matrix,
+    x: &Data,
+    go_on: &mut dyn FnMut() -> bool,
+) -> Normal {
+    if settings.start == Start::Random {
+        return Normal::new(settings, unit_rows(&noise(settings, y.width())), y.height());
+    }
+    let sums = cluster_sums(&cluster(settings, y, go_on), settings.topics, &x.by_document);
+    let mut normal =
+        Normal::new(settings, unit_rows(&blend(&sums, &x.by_document, CORPUS_SHARE)), y.height());
+    (0..FACTORING_ROUNDS).take_while(|_| go_on()).for_each(|_| normal.factor(x));
+    normal
+}
+
+/// A start for the variants that model counts: topics × words, with rows that sum to 1.
+pub(crate) fn counts(
+    settings: &Bstc,
+    y: Matrix,
+    counts: &Matrix,
+    idf: &[f64],
+    go_on: &mut dyn FnMut() -> bool,
+) -> Matrix {
+    if settings.start == Start::Random {
+        return blend(&noise(settings, y.width()), counts, 0.0);
+    }
+    let y = Data::new(y, false);
+    let factored = normal(settings, &y.by_document, &y, go_on).by_word().transpose();
+    blend(&factored.map(|_, word, value| value / idf[word]), counts, 0.1)
+}
+
+fn noise(settings: &Bstc, words: usize) -> Matrix {
+    let uniform =
+        |cell: usize| ((hash(settings.seed, cell as u64) >> 11) as f64 + 0.5) / (1u64 << 53) as f64;
+    Matrix::from_fn(settings.topics, words, |topic, row| {
+        row.iter_mut().zip(topic * words..).for_each(|(value, cell)| *value = -uniform(cell).ln());
+    })
+}
+
+/// Each row scaled to sum 1, and mixed with `share` of the corpus's words. An empty row is all corpus.
+fn blend(topics: &Matrix, corpus: &Matrix, share: f64) -> Matrix {
+    let overall = corpus.column_sums();
+    let total: f64 = overall.iter().sum();
+    Matrix::from_fn(topics.height(), topics.width(), |topic, row| {
+        let own = topics.row(topic).sum();
+        let share = if own > 0.0 { share } else { 1.0 };
+        row.iter_mut().zip(&overall).for_each(|(value, overall)| *value = share * overall / total);
+        topics.row(topic).add_to(row, (1.0 - share) / own.max(f64::MIN_POSITIVE));
+    })
+}
+
+fn unit_rows(matrix: &Matrix) -> Matrix {
+    let lengths: Vec<f64> = matrix.rows().map(|row| row.squared_length().sqrt()).collect();
+    matrix.map(|row, _, value| value / lengths[row])
+}
+
+fn cluster_sums(clusters: &[usize], count: usize, rows: &Matrix) -> Matrix {
+    Matrix::from_entries(clusters.len(), count, |row| std::iter::once((clusters[row], 1.0)))
+        .transpose()
+        .product(rows)
+}
+
+/// Spherical k-means from an even deal. A document is scored against its own cluster without itself,
+/// or its rare words would hold it wherever it began.
+fn cluster(settings: &Bstc, y: &Matrix, go_on: &mut dyn FnMut() -> bool) -> Vec<usize> {
+    let order = permutation(y.height(), settings.seed);
+    let mut clusters: Vec<usize> =
+        order.into_iter().map(|place| place as usize % settings.topics).collect();
+    for _ in (0..CLUSTERING_ROUNDS).take_while(|_| go_on()) {
+        let sums = cluster_sums(&clusters, settings.topics, y);
+        let squares: Vec<f64> = sums.rows().map(|row| row.squared_length()).collect();
+        let scales: Vec<f64> =
+            squares.iter().map(|square| square.max(1e-9).sqrt().recip()).collect();
+        let by_word = sums.transpose();
+        clusters.par_iter_mut().enumerate().for_each_init(Vec::new, |scores, (document, own)| {
+            scores.clear();
+            scores.resize(settings.topics, 0.0);
+            by_word.combine(y.row(document).iter(), scores);
+            let others = squares[*own] - 2.0 * scores[*own] + 1.0;
+            let mut best =
+                if others > 1e-9 { (scores[*own] - 1.0) / others.sqrt() } else { 0.0 }.max(1e-9);
+            scores[*own] = 0.0;
+            for (cluster, (score, scale)) in scores.iter().zip(&scales).enumerate() {
+                if score * scale > best {
+                    (*own, best) = (cluster, score * scale);
+                }
+            }
+        });
+    }
+    clusters
+}
