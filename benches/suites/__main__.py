@@ -10,6 +10,7 @@ from .harness import WORK, Bench
 
 # Each suite is a module with `run(bench)`. Those marked True also run other packages.
 SUITES = {
+    "quality": False,
     "table6": False,
     "wmd": False,
     "online": False,

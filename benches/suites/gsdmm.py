@@ -1,4 +1,4 @@
-"""Plain DMM beside GSDMM in the package topica, on one thread."""
+"""Plain DMM and the default fit beside GSDMM in the package topica."""
 
 import re
 import statistics
@@ -18,7 +18,7 @@ def run(bench: Bench) -> None:
     corpus = topica.Corpus.from_documents(list(tokens))
 
     flags = ["--topics", 20, "--method", "dmm", "--threads", 1, "--stop-words", stop_words]
-    ours, theirs = [], []
+    ours, theirs, default = [], [], []
     for seed in range(7):
         model = topica.GSDMM(20, seed=seed)
         elapsed = seconds(lambda: model.fit(corpus))  # noqa: B023
@@ -28,13 +28,17 @@ def run(bench: Bench) -> None:
         )
         result = fit(file, *flags, "--seed", seed)
         ours.append((result.seconds, score(result).nmi))
+        result = fit(file, "--topics", 20, "--seed", seed)
+        default.append((result.seconds, score(result).nmi))
 
     medians = [
-        [statistics.median(values) for values in zip(*runs, strict=True)] for runs in (ours, theirs)
+        [statistics.median(values) for values in zip(*runs, strict=True)] for runs in (ours, theirs, default)
     ]
     bench.at_least("DMM's speed over GSDMM's", medians[1][0] / medians[0][0], 3)
+    bench.at_least("the default fit's speed over GSDMM's", medians[1][0] / medians[2][0], 1)
     body = [
-        ["tersely fit --method dmm, whole run", *medians[0]],
-        ["topica GSDMM, fit only", *medians[1]],
+        ["tersely fit, whole run, all cores", *medians[2]],
+        ["tersely fit --method dmm, whole run, one thread", *medians[0]],
+        ["topica GSDMM, fit only, one thread", *medians[1]],
     ]
-    table("stackoverflow, K = 20, one thread, median of 7 seeds", ["", "Seconds", "NMI"], body)
+    table("stackoverflow, K = 20, median of 7 seeds", ["", "Seconds", "NMI"], body)

@@ -259,3 +259,20 @@ fn evaluate_scores_any_two_columns() {
     assert_eq!((&scores["rows"], &scores["acc"]), (&4.into(), &0.75.into()));
     desk.fails("evaluate other.csv --label team --predicted topic", 2, &["--predicted", "cluster"]);
 }
+
+#[test]
+fn the_number_of_topics_can_be_left_open_and_some_seeded() {
+    let desk = Desk::new();
+    desk.write("seeds.txt", "Late parcels: parcel, courier\r\n\r\nWi-Fi: router wifi\r\n");
+    let (printed, _) = desk.run("fit support.csv --text text --seed-words seeds.txt --out out");
+    assert!(printed.contains("considered") && printed.contains("Late parcels: "), "{printed}");
+    let names = desk.column("out/topics.csv", "name");
+    assert!((7..=9).contains(&names.len()) && names.contains(&"Wi-Fi".to_owned()), "{names:?}");
+    desk.fails("fit base.csv --text text --method stc --out out", 2, &["--topics is needed"]);
+    desk.write("seeds.txt", "Printers: paper\nlogin\n");
+    desk.fails(
+        "fit base.csv --text text --seed-words seeds.txt --out out",
+        1,
+        &["line 2 of seeds.txt"],
+    );
+}

@@ -24,6 +24,8 @@ pub enum Error {
     NeighborOutOfRange { node: DocId, neighbor: DocId, count: usize },
     #[error("there is no node {node} among {count}")]
     NodeOutOfRange { node: DocId, count: usize },
+    #[error("there are {groups} group numbers for {nodes} nodes")]
+    GroupCount { groups: usize, nodes: usize },
     #[error("node {node} is its own neighbour")]
     SelfLoop { node: DocId },
     #[error("node {node} lists neighbour {neighbor} twice")]

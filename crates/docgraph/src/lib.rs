@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod communities;
 mod dense;
 mod distance;
 mod error;
@@ -11,6 +12,7 @@ mod nearest;
 mod word_movers;
 mod words;
 
+pub use communities::{modularity, spectral_clusters};
 pub use dense::{DenseCosine, DenseQuery};
 pub use distance::{Distance, FnDistance, FnQuery, Query};
 pub use error::Error;

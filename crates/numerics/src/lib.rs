@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod gather;
+mod kmeans;
 mod posterior;
 mod products;
 mod random;
@@ -11,6 +12,7 @@ mod simd;
 mod solvers;
 mod vector;
 
+pub use kmeans::spherical_kmeans;
 pub use posterior::Posterior;
 pub use random::{hash, permutation};
 pub use real::{Real, Scaling};

@@ -18,6 +18,15 @@ pub(crate) enum Engine {
     },
 }
 
+/// The labels of a model whose topics go by size.
+pub(crate) struct Numbered {
+    pub(crate) assignments: Vec<Assignment>,
+    /// Each topic's rows.
+    pub(crate) sizes: Vec<u64>,
+    /// The index that each topic had before.
+    pub(crate) origins: Vec<usize>,
+}
+
 impl Engine {
     pub(crate) fn sparse(model: bstc::Model) -> Self {
         Self::Sparse { order: (0..model.topic_count()).collect(), model: Box::new(model) }
@@ -70,15 +79,11 @@ impl Engine {
         }
     }
 
-    /// Orders the topics by the rows that they label, and drops those that no row can use. Gives
-    /// the labels of the model as it then is, and each topic's rows.
-    pub(crate) fn number_by_size(
-        &mut self,
-        bags: &Bags,
-    ) -> Result<(Vec<Assignment>, Vec<u64>), Error> {
+    /// Orders the topics by the rows that they label, and drops those that no row can use.
+    pub(crate) fn number_by_size(&mut self, bags: &Bags) -> Result<Numbered, Error> {
         /// Reordering a mixture sends ties to the larger topic, which can upset the order again.
         const ROUNDS: usize = 5;
-        let mut round = 0;
+        let (mut round, mut origins) = (0, (0..self.topic_count()).collect::<Vec<_>>());
         loop {
             let mut assignments = self.assign(bags, |index| TopicId(index as u32))?;
             let mut sizes = vec![0; self.topic_count()];
@@ -100,9 +105,10 @@ impl Engine {
                         .map(|&topic| [topic])
                         .collect();
                     if groups.as_flattened().iter().copied().eq(0..sizes.len()) || round == ROUNDS {
-                        return Ok((assignments, sizes));
+                        return Ok(Numbered { assignments, sizes, origins });
                     }
                     *model = model.regroup(&groups)?;
+                    origins = groups.iter().map(|&[topic]| origins[topic]).collect();
                 }
                 Self::Sparse { model, order } => {
                     let (dead, mut ids) = (model.dead_topics(), vec![TopicId(0); sizes.len()]);
@@ -110,8 +116,8 @@ impl Engine {
                     by_size.iter().zip(0..).for_each(|(&topic, id)| ids[topic] = TopicId(id));
                     assignments.iter_mut().for_each(|row| row.renumber(|old| ids[old.0 as usize]));
                     sizes = by_size.iter().map(|&topic| sizes[topic]).collect();
-                    *order = by_size;
-                    return Ok((assignments, sizes));
+                    order.clone_from(&by_size);
+                    return Ok(Numbered { assignments, sizes, origins: by_size });
                 }
             }
         }

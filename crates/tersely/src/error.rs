@@ -22,6 +22,8 @@ pub enum Error {
     NoTopics,
     #[error("topics is {topics}, but must be at most the number of distinct texts, {texts}")]
     TooFewTexts { topics: usize, texts: usize },
+    #[error("no text has any seed word of the topic {name:?}")]
+    UnknownSeeds { name: String },
     #[error("row {row} is longer than 16 MiB; split it")]
     RowTooLong { row: usize },
     #[error("cannot read the word vectors in {}", .path.display())]

@@ -52,6 +52,8 @@ impl Fit {
 pub struct Summary {
     /// The distinct, non-empty bags of words that it learned from.
     pub distinct_texts: usize,
+    /// The numbers of topics that were considered, if that was left open. The best was taken.
+    pub levels: Vec<dmm_cvb::Level>,
     /// How their neighbours were found, if there was a graph.
     pub search: Option<Search>,
     /// The share of their tokens that have a word vector, if vectors were given.
@@ -81,7 +83,7 @@ pub enum Notice {
     PoorCoverage { coverage: f64 },
     #[error("skipped {count} word vectors whose words are not UTF-8")]
     SkippedVectors { count: u64 },
-    #[error("{word:?} was to be kept or ignored, but no text has it as a word")]
+    #[error("{word:?} was named in the settings, but no text has it as a word")]
     WordNotFound { word: String },
 }
 
@@ -94,14 +96,18 @@ impl Notice {
     }
 
     /// The notices about the number and sizes of a new model's topics.
-    pub(crate) fn balance(model: &Model, asked: usize) -> impl Iterator<Item = Self> {
+    pub(crate) fn balance(
+        model: &Model,
+        asked: usize,
+        by_user: bool,
+    ) -> impl Iterator<Item = Self> {
         let topics = model.topics();
         let found = topics.iter().filter(|topic| topic.size > 0).count();
         let share =
             topics[0].size as f64 / topics.iter().map(|topic| topic.size).sum::<u64>() as f64;
         // One of two topics always holds most of the rows.
         let dominant = share > (1.8 / asked as f64).max(0.5);
-        let fewer = (found < asked).then_some(Self::FewerTopics { asked, found });
+        let fewer = (by_user && found < asked).then_some(Self::FewerTopics { asked, found });
         fewer
             .into_iter()
             .chain(dominant.then_some(Self::DominantTopic { topic: topics[0].id, share }))

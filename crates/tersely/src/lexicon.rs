@@ -42,13 +42,9 @@ impl Lexicon {
             }
         };
         stop_list.extend(&settings.ignore);
-        settings.keep.iter().for_each(|word| stop_list.remove(word));
-        let mut lexicon = Self {
-            vocabulary: Vocabulary::new(),
-            stop_list,
-            keep: settings.keep.clone(),
-            language,
-        };
+        let keep = settings.kept_words();
+        keep.iter().for_each(|word| stop_list.remove(word));
+        let mut lexicon = Self { vocabulary: Vocabulary::new(), stop_list, keep, language };
 
         counted.retain_words(|word| lexicon.counts(word));
         let rows = 0..counted.corpus().document_count() as u32;

@@ -12,6 +12,7 @@ mod mixture;
 mod model;
 mod plan;
 mod progress;
+mod seeds;
 mod settings;
 mod topic;
 mod trainer;

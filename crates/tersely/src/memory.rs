@@ -59,7 +59,17 @@ impl Shape {
             + 32 * self.topics.pow(2)
     }
 
-    /// The larger of the batch fit on the sample and the passes over everything.
+    /// A batch fit of `sample` texts.
+    pub(crate) fn sample_bytes(&self, sample: usize) -> u64 {
+        self.always() + (3 * self.row() + 300) * self.texts.min(sample as u64)
+    }
+
+    /// The same from several starts, whose rough fits have more topics.
+    pub(crate) fn starts_bytes(&self, sample: usize) -> u64 {
+        Self { topics: self.topics + (self.topics * 3 / 2).max(20), ..*self }.sample_bytes(sample)
+    }
+
+    /// Passes that update `at_once` texts at a time, with a graph of `visited` texts.
     pub(crate) fn online_bytes(
         &self,
         neighbors: Option<usize>,

@@ -18,7 +18,7 @@ const MOST_VISITED: usize = 2_000_000;
 pub(crate) struct Plan {
     pub(crate) method: Method,
     pub(crate) topics: usize,
-    /// The texts of the batch fit that starts an online one.
+    /// The texts of the batch fit that a larger fit starts from.
     pub(crate) sample: usize,
     pub(crate) passes: usize,
     /// The texts that an online fit visits with a graph.
@@ -29,12 +29,11 @@ impl Plan {
     /// Picks the method if it was left open, and refuses a fit that would not fit in memory.
     pub(crate) fn new(settings: &Builder, shape: Shape) -> Result<Self, Error> {
         let (texts, topics) = (shape.texts as usize, shape.topics as usize);
-        let sample = (texts / 4)
-            .clamp(100 * topics, (500 * topics).max(20_000))
-            .max(2000)
-            .min(texts)
-            .min(MAX_SAMPLE_CELLS / topics);
-        let sample = settings.sample.unwrap_or(sample.max(topics));
+        let most =
+            (500 * topics).max(25_000).min(MAX_SAMPLE_CELLS / topics).max(2 * topics).min(texts);
+        let online_sample = (texts / 4).max(100 * topics).max(2000).min(most);
+        let online_sample =
+            settings.sample.unwrap_or(if settings.is_paper() { 0 } else { online_sample });
         let visits = if settings.is_paper() { 1_000_000 } else { 400_000 };
         let passes = settings.passes.unwrap_or((visits / texts).clamp(1, 30));
 
@@ -47,10 +46,16 @@ impl Plan {
         let neighbors = settings.has_graph().then(|| settings.neighbor_count());
         let active = settings.batch_size.unwrap_or(1024)
             * if settings.is_paper() { 1 + settings.neighbor_count() } else { 1 };
-        let (batch, online) = (
-            shape.batch_bytes(neighbors),
-            shape.online_bytes(neighbors, visited, sample.max(active)),
-        );
+        let (batch, online) =
+            (shape.batch_bytes(neighbors), shape.online_bytes(neighbors, visited, active));
+        let starts = |sample| {
+            if settings.has_several_starts() {
+                shape.starts_bytes(sample)
+            } else {
+                shape.sample_bytes(sample)
+            }
+        };
+        let (batch, online) = (batch.max(starts(most)), online.max(starts(online_sample)));
         let limit = settings.max_memory.unwrap_or_else(memory::available);
         let is_large =
             shape.texts > BATCH_TEXTS || shape.texts * shape.topics > BATCH_CELLS || batch > limit;
@@ -73,12 +78,13 @@ impl Plan {
             };
             return Err(Error::Memory { needed, limit, remedy });
         }
+        let sample = if method == Method::OLapDmm { online_sample } else { most };
         Ok(Self { method, topics, sample, passes, visited })
     }
 }
 
 /// Keeps the sample's γ within a few hundred MiB.
-const MAX_SAMPLE_CELLS: usize = 20_000_000;
+const MAX_SAMPLE_CELLS: usize = 8_000_000;
 
 /// How a batch fit of `texts` texts finds its neighbours.
 pub(crate) fn search(settings: &Builder, texts: usize) -> Search {

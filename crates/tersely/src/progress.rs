@@ -13,6 +13,8 @@ pub enum Stage {
     Words,
     /// Finding each text's nearest neighbours.
     Graph,
+    /// Choosing the number of topics.
+    Levels,
     /// Fitting a sample, for the fit of everything to start from.
     Start,
     /// Fitting the model.
@@ -26,6 +28,7 @@ impl std::fmt::Display for Stage {
         f.pad(match self {
             Self::Words => "words",
             Self::Graph => "graph",
+            Self::Levels => "levels",
             Self::Start => "start",
             Self::Fit => "fit",
             Self::Label => "label",

@@ -25,7 +25,7 @@ impl Topic {
         self.id
     }
 
-    /// Its name, made of its first keywords.
+    /// Its name: the one that it was seeded under, or else its first keywords.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -5,14 +5,14 @@ use std::ops::ControlFlow;
 use crate::corpus::text::WordTokenizer;
 use crate::corpus::{CorpusBuilder, Documents, Subset};
 use crate::describe::{Profile, describe, examples};
-use crate::engine::Engine;
+use crate::engine::{Engine, Numbered};
 use crate::graph::Metric;
 use crate::lexicon::{Lexicon, check_lengths};
 use crate::memory::Shape;
 use crate::mixture::Mixture;
 use crate::plan::Plan;
 use crate::progress::{Monitor, proceed};
-use crate::{Builder, Error, Fit, Model, Notice, Progress, Stage, Summary};
+use crate::{Builder, Error, Fit, Model, Notice, Progress, Stage, Summary, seeds};
 
 /// One fit, taking its texts batch by batch. Only their word counts are kept.
 #[must_use]
@@ -63,14 +63,22 @@ impl<'a> Trainer<'a> {
 
         let (lexicon, bags) = monitor.stage(Stage::Words, |_| Lexicon::learn(counted, settings))?;
         let distinct = monitor.stage(Stage::Words, |_| Ok(Subset::distinct(&bags.corpus)))?;
-        let (texts, asked) = (distinct.document_count(), settings.topics.unwrap_or(1));
+        let texts = distinct.document_count();
         if texts == 0 {
             return Err(Error::NoWords);
-        } else if texts < asked {
+        }
+        let metric = Metric::load(settings, &lexicon.vocabulary, &distinct, &mut notices)?;
+        let seeds = seeds::resolve(&settings.seeds, &lexicon.vocabulary, &mut notices)?;
+        let mixture = Mixture::new(settings, &metric, &distinct, &seeds);
+        let levels =
+            if settings.topics.is_none() { mixture.levels(&mut monitor)? } else { Vec::new() };
+        let best = levels.iter().rev().max_by(|a, b| a.modularity.total_cmp(&b.modularity));
+        let asked =
+            settings.topics.unwrap_or(best.map_or(1, |level| level.topics).max(seeds.len()));
+        if texts < asked {
             return Err(Error::TooFewTexts { topics: asked, texts });
         }
 
-        let metric = Metric::load(settings, &lexicon.vocabulary, &distinct, &mut notices)?;
         let plan = Plan::new(
             settings,
             Shape::new(bags.has_words.len(), &distinct, asked, metric.bytes()),
@@ -83,8 +91,7 @@ impl<'a> Trainer<'a> {
             let report = fit.report();
             (Engine::sparse(fit.into_model()), report.iterations, report.converged, None)
         } else {
-            let (model, report, search) =
-                Mixture { settings, plan, metric: &metric }.fit(&distinct, &mut monitor)?;
+            let (model, report, search) = mixture.fit(plan, &mut monitor)?;
             (
                 Engine::Mixture(model),
                 report.iterations,
@@ -95,18 +102,28 @@ impl<'a> Trainer<'a> {
 
         let (model, assignments, examples) = monitor.stage(Stage::Label, |tick| {
             proceed(tick(0, 2))?;
-            let (assignments, sizes) = engine.number_by_size(&bags)?;
+            let Numbered { assignments, sizes, origins } = engine.number_by_size(&bags)?;
             proceed(tick(1, 2))?;
             let profiles = Profile::all(engine.word_weights().view());
             let examples = examples(&profiles, &distinct, &assignments, |id| id.0 as usize);
-            let topics = describe(&profiles, &sizes, &distinct, &lexicon.vocabulary)?;
+            let mut topics = describe(&profiles, &sizes, &distinct, &lexicon.vocabulary)?;
+            for (topic, origin) in topics.iter_mut().zip(origins) {
+                settings
+                    .seeds
+                    .get(origin)
+                    .into_iter()
+                    .for_each(|seed| topic.name.clone_from(&seed.name));
+            }
             Ok((Model { method: plan.method, topics, lexicon, engine }, assignments, examples))
         })?;
-        notices.extend(
-            Notice::unplaced(&assignments).into_iter().chain(Notice::balance(&model, asked)),
-        );
+        notices.extend(Notice::unplaced(&assignments).into_iter().chain(Notice::balance(
+            &model,
+            asked,
+            settings.topics.is_some(),
+        )));
         let summary = Summary {
             distinct_texts: texts,
+            levels,
             search,
             vector_coverage: metric.coverage(),
             iterations,

@@ -29,7 +29,7 @@ pub(crate) enum Command {
         allow_negative_numbers = true,
         after_help = "\
 Examples:
-  tersely fit tickets.csv --text body --topics 20 --out topics
+  tersely fit tickets.csv --text body --out topics
   tersely fit titles.txt --topics 50 --ignore acme,hello --out topics"
     )]
     Fit(Box<FitArgs>),

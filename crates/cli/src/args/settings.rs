@@ -5,7 +5,7 @@ use anyhow::Context;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tersely::corpus::text::StopList;
-use tersely::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
+use tersely::{Builder, GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
 
 use crate::failure::WrongCall;
 
@@ -18,9 +18,12 @@ const SPARSE: &str = "BSTC and STC";
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Topics")]
 pub(crate) struct SettingsArgs {
-    /// The number of topics
-    #[arg(long, value_name = "N")]
-    topics: Option<usize>,
+    /// The number of topics; lapdmm and olapdmm can choose it
+    #[arg(long, value_name = "N|auto", default_value = "auto", value_parser = topic_count)]
+    topics: TopicCount,
+    /// Topics that you expect, one a line, as "Name: word word"
+    #[arg(long, value_name = "FILE")]
+    seed_words: Option<PathBuf>,
     /// The model to fit [default: lapdmm, or olapdmm for a large file]
     #[arg(long, value_parser = choice::<Method>(Method::NAMES))]
     method: Option<Method>,
@@ -150,8 +153,9 @@ pub(crate) struct SettingsArgs {
 
 impl SettingsArgs {
     pub(crate) fn resolve(&self) -> anyhow::Result<Tersely> {
-        let builder = Tersely::builder()
-            .topics(self.topics)
+        let builder = self
+            .seeded()?
+            .topics(self.topics.0)
             .method(self.method)
             .preset(self.preset)
             .seed(self.seed)
@@ -197,7 +201,29 @@ impl SettingsArgs {
 
     /// The files that these settings may name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        [Path::new(&self.stop_words)].into_iter().chain(self.vectors.as_deref())
+        [Path::new(&self.stop_words)]
+            .into_iter()
+            .chain(self.vectors.as_deref())
+            .chain(self.seed_words.as_deref())
+    }
+
+    fn seeded(&self) -> anyhow::Result<Builder> {
+        let mut builder = Tersely::builder();
+        let Some(path) = &self.seed_words else { return Ok(builder) };
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        anyhow::ensure!(!text.trim().is_empty(), "{} lists no topic", path.display());
+        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
+            let parts = line
+                .split_once(':')
+                .filter(|(name, words)| !name.trim().is_empty() && !words.trim().is_empty());
+            let (name, words) = parts.with_context(|| {
+                format!("line {number} of {} is not \"Name: word word\"", path.display())
+            })?;
+            builder = builder.seed_topic(name.trim(), [words]);
+        }
+        Ok(builder)
     }
 
     fn stop_words(&self) -> anyhow::Result<StopWords> {
@@ -237,4 +263,16 @@ fn bytes(size: &str) -> Result<u64, &'static str> {
     let number = number.trim().parse::<f64>().ok().filter(|&number| number > 0.0);
     let bytes = number.zip(power).map(|(number, power)| number * 1024f64.powi(power as i32));
     bytes.map(|bytes| bytes as u64).ok_or("expected a size such as 500M or 8G")
+}
+
+/// `None` leaves the number open.
+#[derive(Debug, Clone, Copy)]
+struct TopicCount(Option<usize>);
+
+fn topic_count(count: &str) -> Result<TopicCount, &'static str> {
+    (count != "auto")
+        .then(|| count.parse())
+        .transpose()
+        .map(TopicCount)
+        .map_err(|_| "expected auto, or a number from 1 to 10000")
 }

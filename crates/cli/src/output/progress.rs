@@ -38,6 +38,7 @@ impl Bar {
     pub(crate) fn follow(&self, progress: Progress) {
         let task = match progress.stage {
             Stage::Graph => "Finding neighbours",
+            Stage::Levels => "Counting topics",
             Stage::Start => "Fitting a sample",
             Stage::Label => "Labelling",
             _ => "Finding topics",

@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
+use tersely::dmm_cvb::Level;
 use tersely::{Fit, Model, Status, Topic};
 
 use super::terminal;
@@ -12,8 +13,11 @@ use crate::scores::Scores;
 pub(crate) fn print_topics(model: &Model) -> io::Result<()> {
     terminal::line(format_args!("{:>5}  {:>8}  keywords", "topic", "size"))?;
     model.topics().iter().try_for_each(|topic| {
+        // A name made of the first keywords would only repeat them.
+        let is_given = !topic.keywords().join(" / ").starts_with(topic.name());
+        let name = if is_given { format!("{}: ", topic.name()) } else { String::new() };
         terminal::line(format_args!(
-            "{:>5}  {:>8}  {}",
+            "{:>5}  {:>8}  {name}{}",
             topic.id(),
             topic.size(),
             topic.keywords().join(" ")
@@ -34,6 +38,7 @@ pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) ->
         elapsed.as_secs_f64(),
         model.language().map_or(String::new(), |language| format!(" (stop words: {language})")),
     ))?;
+    print_levels(&fit.summary().levels)?;
     if let Some(coverage) = fit.summary().vector_coverage {
         terminal::line(format_args!(
             "The vectors cover {:.0}% of the words in the texts",
@@ -41,6 +46,27 @@ pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) ->
         ))?;
     }
     scores.map_or(Ok(()), terminal::line)
+}
+
+/// The best level, and others about a doubling apart.
+fn print_levels(levels: &[Level]) -> io::Result<()> {
+    const STEP: usize = 5;
+    let Some(best) = (0..levels.len())
+        .rev()
+        .max_by(|&a, &b| levels[a].modularity.total_cmp(&levels[b].modularity))
+    else {
+        return Ok(());
+    };
+    let shown = levels
+        .iter()
+        .skip(best % STEP)
+        .step_by(STEP)
+        .map(|level| format!("{} ({:.3})", level.topics, level.modularity));
+    terminal::line(format_args!(
+        "Numbers of topics considered, with their modularity: {}",
+        shown.collect::<Vec<_>>().join(", ")
+    ))?;
+    terminal::line("Pass --topics for a coarser or finer grouping")
 }
 
 /// `outside` holds the stages that the command timed itself.
@@ -62,6 +88,7 @@ pub(crate) fn fit_json(fit: &Fit, scores: Option<Scores>, outside: &[(&str, Dura
         "iterations": summary.iterations,
         "converged": summary.converged,
         "topics": model.topics().iter().map(topic_json).collect::<Value>(),
+        "levels": summary.levels.iter().map(|level| json!({ "topics": level.topics, "modularity": level.modularity })).collect::<Value>(),
         "scores": scores.map(Scores::to_json),
         "warnings": fit.notices().iter().map(ToString::to_string).collect::<Value>(),
         "seconds": stages.map(|(stage, time)| (stage, time.as_secs_f64().into())).collect::<Map<_, _>>(),

@@ -4,6 +4,7 @@ use tersely_corpus::text::StopList;
 
 use super::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
 use crate::Error;
+use crate::seeds::SeedTopic;
 
 /// Declares settings that are unset until chosen, each with its setter.
 macro_rules! builder {
@@ -17,6 +18,7 @@ macro_rules! builder {
             $(pub(crate) $name: Option<$type>,)+
             pub(crate) ignore: Vec<String>,
             pub(crate) keep: Vec<String>,
+            pub(crate) seeds: Vec<SeedTopic>,
         }
 
         impl Builder {
@@ -37,7 +39,7 @@ macro_rules! builder {
 }
 
 builder! {
-    /// The number of topics, from 1 to 10,000.
+    /// The number of topics, from 1 to 10,000. LapDMM and OLapDMM choose it if it is left out.
     topics: usize,
     /// The model to fit. Default: LapDMM, or OLapDMM for a large corpus.
     method: Method,
@@ -133,6 +135,22 @@ impl Builder {
     pub fn keep(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.keep.extend(tokens(words));
         self
+    }
+
+    /// Adds a topic that you expect, known by a few words. It comes out under this name, and counts
+    /// among the [topics](Self::topics). The words are kept, whatever the stop words say.
+    pub fn seed_topic(
+        mut self,
+        name: impl Into<String>,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        self.seeds.push(SeedTopic { name: name.into(), words: tokens(words) });
+        self
+    }
+
+    /// The words that no stop list or frequency bound may drop.
+    pub(crate) fn kept_words(&self) -> Vec<String> {
+        self.keep.iter().chain(self.seeds.iter().flat_map(|seed| &seed.words)).cloned().collect()
     }
 
     /// Checks the settings.

@@ -48,16 +48,13 @@ impl Builder {
     }
 
     pub(crate) fn dmm(&self, topics: usize) -> Result<Dmm, Error> {
-        let (beta, iterations) = if self.method == Some(Method::Dmm) && !self.is_paper() {
-            (0.1, 30)
-        } else {
-            (0.01, 100)
-        };
+        let (beta, iterations, tolerance) =
+            if self.is_paper() { (0.01, 100, 1e-4) } else { (0.1, 30, 2e-3) };
         let dmm = Dmm::builder(topics)
             .prior(self.topic_prior())
             .beta(self.beta.unwrap_or(beta))
             .max_iterations(self.max_iterations.unwrap_or(iterations))
-            .tolerance(self.tolerance.unwrap_or(if self.is_paper() { 1e-4 } else { 1e-3 }))
+            .tolerance(self.tolerance.unwrap_or(tolerance))
             .seed(self.seed.unwrap_or(0));
         Ok(dmm.build()?)
     }
@@ -131,6 +128,10 @@ impl Builder {
     pub(crate) fn has_graph(&self) -> bool {
         matches!(self.method, None | Some(Method::LapDmm | Method::OLapDmm))
             && self.graph_kind() != GraphKind::None
+    }
+
+    pub(crate) fn has_several_starts(&self) -> bool {
+        self.has_graph() && !self.is_paper()
     }
 
     pub(crate) fn gnns(&self) -> Result<Gnns, Error> {

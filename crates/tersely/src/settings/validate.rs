@@ -32,12 +32,14 @@ impl Builder {
         if self.prior == Some(Prior::Uniform) {
             self.refuse(&[&["alpha"]], "the uniform prior")?;
         }
-        if let Some(word) = self.keep.iter().find(|word| self.ignore.contains(word)) {
+        if let Some(word) = self.kept_words().iter().find(|word| self.ignore.contains(word)) {
             let context = format!("{word:?}, which is also to be ignored");
             return Err(Error::Inapplicable { name: "keep", context });
         }
 
-        let topics = self.topics.ok_or(Error::Missing { name: "topics", context })?;
+        let open = self.has_graph().then_some(self.seeds.len().max(1));
+        let topics = self.topics.or(open).ok_or(Error::Missing { name: "topics", context })?;
+        self.validate_seeds(topics)?;
         self.dmm(topics)?;
         self.bstc(topics)?;
         self.online(topics, self.passes.unwrap_or(1))?;
@@ -46,6 +48,29 @@ impl Builder {
         self.gnns()?;
         self.knn().validate()?;
         Ok(self.pruning().validate()?)
+    }
+
+    fn validate_seeds(&self, topics: usize) -> Result<(), Error> {
+        let refuse = |context: String| Err(Error::Inapplicable { name: "seed_words", context });
+        let words: Vec<&String> = self.seeds.iter().flat_map(|seed| &seed.words).collect();
+        if self.seeds.is_empty() {
+            Ok(())
+        } else if !self.has_several_starts() || self.sample == Some(0) {
+            refuse(
+                "a fit from one random start; it needs lapdmm or olapdmm with the default preset"
+                    .into(),
+            )
+        } else if let Some(at) = (0..words.len()).find(|&at| words[..at].contains(&words[at])) {
+            refuse(format!("{:?}, which is listed for two topics", words[at]))
+        } else if topics < self.seeds.len() {
+            Err(Error::Parameter {
+                name: "topics",
+                value: topics as f64,
+                allowed: "at least the number of seeded topics",
+            })
+        } else {
+            Ok(())
+        }
     }
 
     fn validate_graph(&self, method: Method) -> Result<(), Error> {

@@ -1,0 +1,25 @@
+//! Topics that the user expects.
+
+use crate::corpus::{Vocabulary, WordId};
+use crate::{Error, Notice};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct SeedTopic {
+    pub(crate) name: String,
+    pub(crate) words: Vec<String>,
+}
+
+/// The ids of each topic's words. Those that no text has get a notice.
+pub(crate) fn resolve(
+    seeds: &[SeedTopic],
+    vocabulary: &Vocabulary,
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<Vec<WordId>>, Error> {
+    let ids = |seed: &SeedTopic| {
+        let absent = seed.words.iter().filter(|word| vocabulary.id(word).is_none());
+        notices.extend(absent.map(|word| Notice::WordNotFound { word: word.clone() }));
+        let ids: Vec<WordId> = seed.words.iter().filter_map(|word| vocabulary.id(word)).collect();
+        if ids.is_empty() { Err(Error::UnknownSeeds { name: seed.name.clone() }) } else { Ok(ids) }
+    };
+    seeds.iter().map(ids).collect()
+}
