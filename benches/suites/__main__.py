@@ -11,6 +11,7 @@ from .harness import WORK, Bench
 # Each suite is a module with `run(bench)`. Those marked True also run other packages.
 SUITES = {
     "quality": False,
+    "auto": False,
     "table6": False,
     "wmd": False,
     "online": False,

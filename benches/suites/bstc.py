@@ -1,7 +1,9 @@
 """The BSTC paper's experiments: coherence, sparsity, and accuracy against the share of labels."""
 
-from .harness import Bench, table
-from .models import Scores, mean_scores, save, scores, split
+from itertools import islice
+
+from .harness import Bench, rows, table
+from .models import Scores, mean_scores, save, scores, split, tokens
 from .plots import curves
 
 METHODS = ["bstc-p", "bstc-n", "stc", "lda", "nmf"]
@@ -33,16 +35,17 @@ def report(bench: Bench, name: str, title: str, results: dict[str, Scores]) -> N
     table(f"{name}, {title}", ["Method", *keys], body)
 
 
-def growth(bench: Bench, texts: list[list[str]]) -> None:
-    """Ten copies of the same texts keep the vocabulary and the difficulty fixed."""
+def growth(bench: Bench) -> None:
+    titles = [row["text"] for row in islice(rows(bench.file("reddit-1m")), 100_000)]
+    texts = tokens(titles, r"[a-z]{3,}", bench.paper_stop_words("reddit-1m"))
+    parts = [save(f"titles-{n}", texts[:n], [], list(range(n))) for n in (10_000, 100_000)]
     body = []
     for method in METHODS[:2]:
-        parts = [save(f"copies-{n}", texts * n, [], list(range(n * len(texts)))) for n in (1, 10)]
         one, ten = (scores(part, method, 40, "--fit-only", threads=1) for part in parts)
         ratios = [ten[key] / one[key] for key in ("seconds", "peak_mib")]
         bench.at_most(f"growth of {method}", max(ratios), 13)
         body.append([method, *ratios])
-    table("Ten times the documents of snippets", ["Method", "Time", "Memory"], body)
+    table("100,000 reddit titles over 10,000, K = 40", ["Method", "Time", "Memory"], body)
 
 
 def run(bench: Bench) -> None:
@@ -65,4 +68,4 @@ def run(bench: Bench) -> None:
     sets = {"20newsgroups": long, "snippets": short}
     panels = {name: {m: result["by_share"] for m, result in found.items()} for name, found in sets.items()}
     curves("labels", "Accuracy against the share of labels", "Share", SHARES, panels)
-    growth(bench, snippets.texts)
+    growth(bench)

@@ -1,19 +1,18 @@
-"""The default preset, with the number of topics given and left open."""
+"""The default preset, with the number of topics given."""
 
 import statistics
 from collections import Counter
 
 from .harness import WORK, Bench, Score, class_count, fit, mean, rows, score, table
 
-# For each set: the floor with K given, and the floor of NMI with K left open.
-SETS = {
-    "stackoverflow": (Score(0.80, 0.70), 0.64),
-    "snippets": (Score(0.76, 0.63), 0.54),
-    "tweet": (Score(0.82, 0.90), 0.86),
-    "googlenews": (Score(0.79, 0.90), 0.88),
-    "agnews": (Score(0.83, 0.60), 0.0),
-    "biomedical": (Score(0.48, 0.41), 0.0),
-    "banking77": (Score(0.49, 0.68), 0.0),
+FLOORS = {
+    "stackoverflow": Score(0.80, 0.70),
+    "snippets": Score(0.76, 0.63),
+    "tweet": Score(0.82, 0.90),
+    "googlenews": Score(0.79, 0.90),
+    "agnews": Score(0.83, 0.60),
+    "biomedical": Score(0.48, 0.41),
+    "banking77": Score(0.49, 0.68),
 }
 SEEDS = {"Excel": "excel vba", "Bash": "bash shell", "Magento": "magento cart", "SVN": "svn subversion", "Mac": "osx mac"}
 
@@ -29,22 +28,18 @@ def halves(labels: list[str]) -> tuple[float, float]:
 
 
 def row(bench: Bench, name: str) -> list[object]:
-    file, (floor, open_floor) = bench.file(name), SETS[name]
+    file, floor = bench.file(name), FLOORS[name]
     runs = [fit(file, "--topics", class_count(file), "--seed", seed) for seed in range(5)]
     sure, unsure = halves([row["label"] for row in rows(file)])
     given, spread = mean(map(score, runs)), statistics.stdev(score(run).nmi for run in runs)
     fewest = min(len(run.output["topics"]) for run in runs)
-    left_open = [fit(file, "--seed", seed) for seed in range(3)]
-    open_nmi = mean(map(score, left_open)).nmi
     bench.reaches(name, given, floor)
-    bench.at_least(f"NMI on {name} with K left open", open_nmi, open_floor)
     bench.at_least(f"the surer half's lead on {name}", sure - unsure, 0.001)
     if name == "stackoverflow":
         bench.at_most("spread of NMI on stackoverflow", spread, 0.02)
     if name == "banking77":
         bench.at_least("topics on banking77", fewest, 75)
-    chosen = statistics.median(len(run.output["topics"]) for run in left_open)
-    return [name, class_count(file), given, spread, fewest, f"{sure:.2f}/{unsure:.2f}", chosen, open_nmi]
+    return [name, class_count(file), given, spread, fewest, f"{sure:.2f}/{unsure:.2f}"]
 
 
 def seeded(bench: Bench) -> None:
@@ -63,6 +58,6 @@ def seeded(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    header = ["Data", "Classes", "ACC/NMI", "NMI's deviation", "Fewest topics", "Surer/other half", "K chosen", "Its NMI"]
-    table("The default preset: 5 seeds, or 3 with K left open", header, (row(bench, name) for name in SETS))
+    header = ["Data", "Classes", "ACC/NMI", "NMI's deviation", "Fewest topics", "Surer/other half"]
+    table("The default preset: mean of 5 seeds", header, (row(bench, name) for name in FLOORS))
     seeded(bench)

@@ -64,15 +64,14 @@ impl<'a> Row<'a> {
             .sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_to(self, dense: &mut [f64], scale: f64) {
         if self.is_dense() {
             return f64::add_scaled(dense, scale, self.values);
         }
-        self.columns
-            .iter()
-            .zip(self.values)
-            .for_each(|(&column, value)| dense[column as usize] += scale * value);
+        for (&column, value) in self.columns.iter().zip(self.values) {
+            dense[column as usize] += scale * value;
+        }
     }
 
     #[inline]
@@ -182,7 +181,7 @@ impl Matrix {
         self.width
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn row(&self, index: usize) -> Row<'_> {
         let run = &self.runs[index / RUN];
         let (start, end) = (run.starts[index % RUN], run.starts[index % RUN + 1]);
@@ -193,12 +192,22 @@ impl Matrix {
         (0..self.height).map(|index| self.row(index))
     }
 
-    /// Applies `map` to the row, column and value of each non-zero entry.
+    /// Applies `map` to the row, column and value of each non-zero entry. It should not give zero,
+    /// as the rows keep their layout.
     pub(crate) fn map(&self, map: impl Fn(usize, usize, f64) -> f64 + Sync) -> Self {
-        let map = &map;
-        Self::from_entries(self.height, self.width, |row| {
-            self.row(row).iter().map(move |(column, value)| (column, map(row, column, value)))
-        })
+        let map_run = |(index, run): (usize, &Run)| {
+            let mut run = run.clone();
+            for (row, span) in (index * RUN..).zip(run.starts.windows(2)) {
+                let columns = &run.columns[span[0].0..span[1].0];
+                let values = run.values[span[0].1..span[1].1].iter_mut().enumerate();
+                for (at, value) in values.filter(|(_, value)| **value != 0.0) {
+                    *value =
+                        map(row, columns.get(at).map_or(at, |&column| column as usize), *value);
+                }
+            }
+            run
+        };
+        Self { runs: self.runs.par_iter().enumerate().map(map_run).collect(), ..*self }
     }
 
     /// The sum of `term` over the non-zero entries.
@@ -229,7 +238,39 @@ impl Matrix {
     /// Adds `Σ weight · row(index)` to `sum`.
     #[inline]
     pub(crate) fn combine(&self, weights: impl Iterator<Item = (usize, f64)>, sum: &mut [f64]) {
-        weights.for_each(|(index, weight)| self.row(index).add_to(sum, weight));
+        self.for_each_row(weights, |row, weight| row.add_to(sum, weight));
+    }
+
+    /// Calls `visit` with the row at each index, and the weight that goes with it.
+    ///
+    /// Rows are short and scattered, so waiting for memory would take longer than the arithmetic.
+    /// Reading from a few of them first lets their cache misses overlap.
+    #[inline]
+    pub(crate) fn for_each_row(
+        &self,
+        mut weights: impl Iterator<Item = (usize, f64)>,
+        mut visit: impl FnMut(Row<'_>, f64),
+    ) {
+        const AHEAD: usize = 16;
+        let mut batch = [(Row { columns: &[], values: &[] }, 0.0); AHEAD];
+        loop {
+            let mut count = 0;
+            for (slot, (index, weight)) in batch.iter_mut().zip(weights.by_ref()) {
+                *slot = (self.row(index), weight);
+                count += 1;
+            }
+            let ends = |row: Row<'_>| {
+                let value = |value: Option<&f64>| value.unwrap_or(&0.0).to_bits();
+                value(row.values.first())
+                    | value(row.values.last())
+                    | u64::from(*row.columns.first().unwrap_or(&0))
+            };
+            std::hint::black_box(batch[..count].iter().fold(0, |any, &(row, _)| any | ends(row)));
+            batch[..count].iter().for_each(|&(row, weight)| visit(row, weight));
+            if count < AHEAD {
+                return;
+            }
+        }
     }
 
     pub(crate) fn product(&self, right: &Self) -> Self {

@@ -8,8 +8,8 @@ use crate::solvers::normal::Normal;
 use crate::solvers::{Data, Solver};
 use crate::{Bstc, Start};
 
-const CLUSTERING_ROUNDS: usize = 15;
-const FACTORING_ROUNDS: usize = 10;
+const CLUSTERING_ROUNDS: usize = 12;
+const FACTORING_ROUNDS: usize = 6;
 pub(crate) const ROUNDS: usize = CLUSTERING_ROUNDS + FACTORING_ROUNDS;
 /// The share of the whole corpus in each first topic, so that no word starts at zero.
 const CORPUS_SHARE: f64 = 0.01;

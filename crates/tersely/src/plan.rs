@@ -34,7 +34,7 @@ impl Plan {
         let online_sample = (texts / 4).max(100 * topics).max(2000).min(most);
         let online_sample =
             settings.sample.unwrap_or(if settings.is_paper() { 0 } else { online_sample });
-        let visits = if settings.is_paper() { 1_000_000 } else { 400_000 };
+        let visits = if settings.is_paper() { 1_000_000 } else { 200_000 };
         let passes = settings.passes.unwrap_or((visits / texts).clamp(1, 30));
 
         let visited = if settings.passes.is_some() || settings.is_paper() {

@@ -33,6 +33,9 @@ pub(crate) struct Args {
     restarts: usize,
     #[arg(long, default_value_t = 5)]
     steps: usize,
+    /// Where the rounds of a sparse method end
+    #[arg(long)]
+    tolerance: Option<f64>,
     /// Also classify by five-fold cross-validation
     #[arg(long)]
     cross_validate: bool,
@@ -146,9 +149,9 @@ fn sparse(
     training: &dyn Documents,
     corpus: &Corpus,
 ) -> Result<Outcome> {
-    let (seconds, fit) = best_time(1, || {
-        Ok(Bstc::builder(variant, args.topics).seed(args.seed).build()?.fit(training)?)
-    })?;
+    let builder = Bstc::builder(variant, args.topics).seed(args.seed);
+    let bstc = args.tolerance.map_or(builder, |tolerance| builder.tolerance(tolerance)).build()?;
+    let (seconds, fit) = best_time(1, || Ok(bstc.fit(training)?))?;
     let (model, mut extra) =
         (fit.model(), json!({ "seconds": seconds, "iterations": fit.report().iterations }));
     if args.fit_only {

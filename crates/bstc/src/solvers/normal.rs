@@ -85,7 +85,8 @@ impl Normal {
             }
             topics[topic].row(0).copy_to(&mut old);
             for (pull, old) in pull.iter_mut().zip(&old) {
-                *pull = (*pull - noise / (old + self.dictionary_delta)).max(0.0);
+                let shrunk = *pull - noise / (old + self.dictionary_delta);
+                *pull = if shrunk > 0.0 { shrunk } else { 0.0 };
             }
             let length = f64::dot(&pull, &pull).sqrt();
             if length > 0.0 {

@@ -96,14 +96,13 @@ fn split<const LIKELIHOOD: bool>(
     counts: &mut [f64],
 ) -> f64 {
     let mut likelihood = 0.0;
-    for (index, count) in x {
-        let row = other.row(index);
+    other.for_each_row(x, |row, count| {
         let rate = LEAST_RATE + row.dot(own);
         row.add_to(counts, count / rate);
         if LIKELIHOOD {
             likelihood += count * rate.ln();
         }
-    }
+    });
     for (count, own) in counts.iter_mut().zip(own) {
         *count = if *count * own < LEAST_COUNT { 0.0 } else { *count * own };
     }
