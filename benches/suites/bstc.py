@@ -58,7 +58,9 @@ def run(bench: Bench) -> None:
     long = {method: dict(scores(posts, method, 120, *FLAGS)) for method in METHODS}
     for method in METHODS[:2]:
         long[method]["seconds"] = scores(posts, method, 120, "--fit-only", threads=1)["seconds"]
-        bench.at_most(f"{method}'s time over LDA's", long[method]["seconds"] / long["lda"]["seconds"], 0.5)
+        bench.at_most(
+            f"{method}'s time over LDA's", long[method]["seconds"] / long["lda"]["seconds"], 0.5
+        )
     del long["stc"]["seconds"]
     report(bench, "20newsgroups", "K = 120, seconds on one thread", long)
     pmi = [long[method]["pmi"] for method in ("bstc-n", "bstc-p", "stc")]
@@ -66,6 +68,8 @@ def run(bench: Bench) -> None:
     table("20newsgroups, quoted from the paper", ["Method", "pmi"], [["DsparseTM", 1.621]])
 
     sets = {"20newsgroups": long, "snippets": short}
-    panels = {name: {m: result["by_share"] for m, result in found.items()} for name, found in sets.items()}
+    panels = {
+        name: {m: result["by_share"] for m, result in found.items()} for name, found in sets.items()
+    }
     curves("labels", "Accuracy against the share of labels", "Share", SHARES, panels)
     growth(bench)

@@ -32,7 +32,8 @@ def run(bench: Bench) -> None:
         default.append((result.seconds, score(result).nmi))
 
     medians = [
-        [statistics.median(values) for values in zip(*runs, strict=True)] for runs in (ours, theirs, default)
+        [statistics.median(values) for values in zip(*runs, strict=True)]
+        for runs in (ours, theirs, default)
     ]
     bench.at_least("DMM's speed over GSDMM's", medians[1][0] / medians[0][0], 3)
     bench.at_least("the default fit's speed over GSDMM's", medians[1][0] / medians[2][0], 1)

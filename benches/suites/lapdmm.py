@@ -29,15 +29,21 @@ def clustering(data: dict[str, Data], classes: dict[str, int]) -> None:
 
 
 def over_topics(bench: Bench, data: dict[str, Data]) -> None:
-    counts = [40, 60, 100]
+    # BTM is left out: at these K its sampler takes longer than all the rest together.
+    counts, methods = [40, 60, 100], ["lapdmm", "dmm", "lda"]
     for key, title in [("accuracy", "Classification accuracy"), ("c_v", "Coherence, C_V")]:
         panels = {
-            name: {m: [scores(data[name], m, k, "--cross-validate")[key] for k in counts] for m in METHODS[:4]}
+            name: {
+                m: [scores(data[name], m, k, "--cross-validate")[key] for k in counts]
+                for m in methods
+            }
             for name in SETS
         }
         curves(key, title, "K", counts, panels)
     for name in SETS:
-        lapdmm, dmm = (scores(data[name], m, 60, "--cross-validate")["accuracy"] for m in METHODS[:2])
+        lapdmm, dmm = (
+            scores(data[name], m, 60, "--cross-validate")["accuracy"] for m in METHODS[:2]
+        )
         bench.at_least(f"LapDMM's accuracy over DMM's on {name}", lapdmm - dmm, 0.001)
 
 
@@ -50,7 +56,10 @@ def sensitivity(data: dict[str, Data], classes: dict[str, int]) -> None:
     ]
     for method, flag, axis, values in sweeps:
         lines = {
-            name: [mean_scores(data[name], method, classes[name], 2, f"--{flag}", v)["nmi"] for v in values]
+            name: [
+                mean_scores(data[name], method, classes[name], 2, f"--{flag}", v)["nmi"]
+                for v in values
+            ]
             for name in SETS
         }
         curves(flag, f"NMI against {axis}, mean of 2 seeds", axis, values, {method: lines})
@@ -60,7 +69,18 @@ def online_coherence(bench: Bench) -> None:
     file, counts = bench.file("reddit-1m"), [50, 100, 150, 200]
     titles = [row["text"] for row in islice(rows(file), 200_000)]
     reference = tokens(titles, r"\w\w+", bench.paper_stop_words("reddit-1m"))
-    flags = ["--sample", 0, "--rate-offset", 1, "--rate-exponent", 0.5, "--beta", 0.01, "--passes", 1]
+    flags = [
+        "--sample",
+        0,
+        "--rate-offset",
+        1,
+        "--rate-exponent",
+        0.5,
+        "--beta",
+        0.01,
+        "--passes",
+        1,
+    ]
 
     def coherence(topics: int, graph: str) -> float:
         found = fit(file, "--topics", topics, "--graph", graph, *flags).output["topics"]
@@ -70,7 +90,9 @@ def online_coherence(bench: Bench) -> None:
         return statistics.fmean(value for value in each if value is not None)
 
     graphs = {"olapdmm": "words", "online dmm": "none"}
-    lines = {name: [coherence(topics, graph) for topics in counts] for name, graph in graphs.items()}
+    lines = {
+        name: [coherence(topics, graph) for topics in counts] for name, graph in graphs.items()
+    }
     curves("online", "Online coherence, C_V", "K", counts, {"reddit-1m": lines})
 
 

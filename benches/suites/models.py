@@ -22,7 +22,7 @@ from .harness import TARGET, WORK, measure, rows
 
 Scores = dict[str, Any]
 Fitted = tuple[list[list[str]], Any, Any, float]
-"""Each topic's words, each row's features, each row's weights over topics, and the fit's seconds."""
+"""Each topic's words, each row's features and its weights over topics, and the fit's seconds."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,9 @@ def save(name: str, texts: list[list[str]], labels: list[str], train: list[int])
 
 def tokens(texts: Sequence[str], pattern: str, stop_words: Path) -> list[list[str]]:
     stop = set(stop_words.read_text().split())
-    return [[word for word in re.findall(pattern, text.lower()) if word not in stop] for text in texts]
+    return [
+        [word for word in re.findall(pattern, text.lower()) if word not in stop] for text in texts
+    ]
 
 
 @cache
@@ -80,17 +82,32 @@ def lda(data: Data, topics: int) -> Fitted:
             model.add_doc(data.texts[at])
     model.train(200 if data.is_long else 500, workers=1)
     elapsed = time.perf_counter() - began
-    documents = [model.make_doc(text or [model.used_vocabs[0]]) for text in data.texts]
-    features = np.array(model.infer(documents, iterations=30, workers=1)[0])
-    weights = [model.get_topic_word_dist(topic) for topic in range(topics)]
-    return top_words(weights, model.used_vocabs), features, features, elapsed
+    vocabulary = list(model.used_vocabs)
+    weights = np.array([model.get_topic_word_dist(topic) for topic in range(topics)])
+    counts = CountVectorizer(analyzer=list, vocabulary=vocabulary).transform(data.texts)
+    parts = (counts[at : at + 100] for at in range(0, len(data.texts), 100))
+    features = np.vstack([fold_in(part, np.ascontiguousarray(weights.T), model.alpha) for part in parts])
+    return top_words(weights, vocabulary), features, features, elapsed
+
+
+def fold_in(counts: Any, by_word: Any, alpha: Any) -> Any:
+    """LDA's topic shares by 30 EM steps. tomotopy's own inference copies the model for each text."""
+    shares = np.ones((counts.shape[0], len(alpha)), np.float32)
+    ratios, words = counts.astype(np.float32), by_word[counts.indices]
+    for _ in range(30):
+        owners = np.repeat(shares, np.diff(counts.indptr), axis=0)
+        ratios.data = (counts.data / np.einsum("ij,ij->i", owners, words)).astype(np.float32)
+        shares = shares * (ratios @ by_word) + alpha
+    return shares.astype(float) / shares.sum(axis=1, keepdims=True)
 
 
 def nmf(data: Data, topics: int) -> Fitted:
     tf_idf = TfidfVectorizer(analyzer=list, sublinear_tf=True)
     training = tf_idf.fit_transform(data.texts[at] for at in data.train)
     began = time.perf_counter()
-    model = NMF(topics, init="nndsvda", max_iter=30 if data.is_long else 100, random_state=0).fit(training)
+    model = NMF(topics, init="nndsvda", max_iter=30 if data.is_long else 100, random_state=0).fit(
+        training
+    )
     elapsed = time.perf_counter() - began
     features = model.transform(tf_idf.transform(data.texts))
     return top_words(model.components_, tf_idf.get_feature_names_out()), features, features, elapsed
@@ -105,7 +122,9 @@ def btm(data: Data, topics: int) -> Fitted:
     model = bitermplus.BTM(counts, vocabulary, T=topics, alpha=0.1, beta=0.01, seed=1)
     model.fit(bitermplus.get_biterms(ids), iterations=50, verbose=False)
     elapsed = time.perf_counter() - began
-    features, weights = (np.nan_to_num(model.transform(ids, kind, verbose=False)) for kind in ("sum_w", "sum_b"))
+    features, weights = (
+        np.nan_to_num(model.transform(ids, kind, verbose=False)) for kind in ("sum_w", "sum_b")
+    )
     return top_words(model.matrix_topics_words_, vocabulary), features, weights, elapsed
 
 
@@ -115,13 +134,23 @@ BASELINES = {"lda": lda, "nmf": nmf, "btm": btm}
 @cache
 def scores(data: Data, method: str, topics: int, *flags: object, threads: int = 0) -> Scores:
     """Fits a model of ours or a baseline, and scores it. Baselines always get one thread."""
-    probe = ["env", f"RAYON_NUM_THREADS={threads}", TARGET / "release" / "probe", "model", data.file]
+    probe = [
+        "env",
+        f"RAYON_NUM_THREADS={threads}",
+        TARGET / "release" / "probe",
+        "model",
+        data.file,
+    ]
     if method not in BASELINES:
         run = measure([*probe, method, topics, *flags])
         return {**run.output, "peak_mib": run.peak_mib}
     with threadpool_limits(1):
         words, features, weights, elapsed = BASELINES[method](data, topics)
-    given = {"words": words, "features": features.round(7).tolist(), "topics": weights.argmax(1).tolist()}
+    given = {
+        "words": words,
+        "features": features.round(7).tolist(),
+        "topics": weights.argmax(1).tolist(),
+    }
     (WORK / "baseline.json").write_text(json.dumps(given))
     return {**measure([*probe, WORK / "baseline.json", topics, *flags]).output, "seconds": elapsed}
 

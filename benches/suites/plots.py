@@ -9,12 +9,20 @@ from .harness import WORK, table
 Lines = Mapping[str, Sequence[float]]
 
 
-def curves(name: str, title: str, axis: str, steps: Sequence[float], panels: Mapping[str, Lines]) -> None:
+def curves(
+    name: str, title: str, axis: str, steps: Sequence[float], panels: Mapping[str, Lines]
+) -> None:
     """Prints a table, and writes `name.svg` with a panel for each entry of `panels`."""
-    body = ([panel, label, *values] for panel, lines in panels.items() for label, values in lines.items())
+    body = (
+        [panel, label, *values]
+        for panel, lines in panels.items()
+        for label, values in lines.items()
+    )
     table(title, ["Data", axis, *map(str, steps)], body)
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": name})
-    figure, plots = plt.subplots(1, len(panels), figsize=(3.6 * len(panels) + 1, 3.2), squeeze=False)
+    figure, plots = plt.subplots(
+        1, len(panels), figsize=(3.6 * len(panels) + 1, 3.2), squeeze=False
+    )
     for plot, (panel, lines) in zip(plots[0], panels.items(), strict=True):
         for label, values in lines.items():
             plot.plot([str(step) for step in steps], values, marker="o", label=label)

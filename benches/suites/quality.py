@@ -14,7 +14,13 @@ FLOORS = {
     "biomedical": Score(0.48, 0.41),
     "banking77": Score(0.49, 0.68),
 }
-SEEDS = {"Excel": "excel vba", "Bash": "bash shell", "Magento": "magento cart", "SVN": "svn subversion", "Mac": "osx mac"}
+SEEDS = {
+    "Excel": "excel vba",
+    "Bash": "bash shell",
+    "Magento": "magento cart",
+    "SVN": "svn subversion",
+    "Mac": "osx mac",
+}
 
 
 def halves(labels: list[str]) -> tuple[float, float]:
@@ -49,9 +55,14 @@ def seeded(bench: Bench) -> None:
     pairs = list(zip(rows(file), rows(WORK / "fit" / "assignments.csv"), strict=True))
     body = []
     for name, words in SEEDS.items():
-        tag = Counter(g["label"] for g, _ in pairs if words.split()[0] in g["text"].lower().split()).most_common(1)[0][0]
+        tag = Counter(
+            g["label"] for g, _ in pairs if words.split()[0] in g["text"].lower().split()
+        ).most_common(1)[0][0]
         held = [given["label"] == tag for given, found in pairs if found["name"] == name]
-        precision, recall = statistics.fmean(held), sum(held) / sum(g["label"] == tag for g, _ in pairs)
+        precision, recall = (
+            statistics.fmean(held),
+            sum(held) / sum(g["label"] == tag for g, _ in pairs),
+        )
         bench.at_least(f"the seeded topic {name}", min(precision, recall), 0.5)
         body.append([name, words, precision, recall])
     table("Seeded topics on stackoverflow", ["Name", "Words", "Precision", "Recall"], body)

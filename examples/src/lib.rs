@@ -1,10 +1,10 @@
 //! The sample that the examples share.
 
-use tersely_corpus::table::{Error, Format, Row, Table};
+use tersely_corpus::table::{Error, Row, Table};
 
 /// 400 model-written support messages, and the theme that each was written about.
 pub fn support_messages() -> Result<(Vec<String>, Vec<String>), Error> {
-    let mut table = Table::from_reader(&include_bytes!("../data/support.csv")[..], Format::Csv)?;
+    let mut table = Table::options().read(&include_bytes!("../data/support.csv")[..])?;
     let (text, theme) = (table.column("text")?, table.column("theme")?);
     let (mut texts, mut themes, mut row) = (Vec::new(), Vec::new(), Row::new());
     while table.read_row(&mut row)? {

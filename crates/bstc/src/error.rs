@@ -17,6 +17,8 @@ pub enum Error {
     TopicOutOfRange { topic: usize, count: usize },
     #[error("the objective is no longer finite; use milder penalties")]
     Breakdown,
+    #[error("the model's {part} are out of range, out of order or too few")]
+    BadPart { part: &'static str },
     #[error("the fit was cancelled")]
     Cancelled,
 }

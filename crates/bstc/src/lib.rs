@@ -9,6 +9,8 @@ mod model;
 mod params;
 mod solvers;
 mod start;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use codes::Codes;
 pub use error::Error;

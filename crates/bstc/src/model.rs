@@ -17,6 +17,7 @@ pub struct Model {
     idf: Vec<f64>,
     /// β, words × topics.
     by_word: Matrix,
+    scales: Vec<f64>,
     coder: Coder,
 }
 
@@ -34,7 +35,71 @@ impl Model {
             Variant::Normal => Coder::Normal(normal::Coder::new(&settings, &by_word, scales[0])),
             Variant::Stc => Coder::Stc,
         };
-        Self { settings, idf, by_word, coder }
+        Self { settings, idf, by_word, scales, coder }
+    }
+
+    /// Rebuilds a model from what [`settings`](Self::settings), [`idf`](Self::idf),
+    /// [`scales`](Self::scales) and [`entries`](Self::entries) gave.
+    ///
+    /// # Errors
+    /// If they do not belong together, or a value is out of range.
+    pub fn from_parts(
+        settings: Bstc,
+        idf: Vec<f64>,
+        scales: Vec<f64>,
+        entries: impl IntoIterator<Item = (WordId, usize, f64)>,
+    ) -> Result<Self, Error> {
+        let require = |valid: bool, part| valid.then_some(()).ok_or(Error::BadPart { part });
+        let wanted = match settings.variant {
+            Variant::Poisson => settings.topics,
+            Variant::Normal => 1,
+            Variant::Stc => 0,
+        };
+        require(
+            scales.len() == wanted && scales.iter().all(|scale| (0.0..=1e15).contains(scale)),
+            "scales",
+        )?;
+        require(!idf.is_empty() && idf.iter().all(|idf| (1.0..=50.0).contains(idf)), "idf")?;
+        let entries: Vec<_> = entries.into_iter().collect();
+        let is_in_range = |&(word, topic, weight): &(WordId, usize, f64)| {
+            let has_scale = settings.variant != Variant::Poisson
+                || scales.get(topic).is_some_and(|&scale| scale > 1e-9);
+            (word as usize) < idf.len()
+                && topic < settings.topics
+                && (0.0..=2.0).contains(&weight)
+                && has_scale
+        };
+        require(
+            entries.iter().all(is_in_range) && entries.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1)),
+            "entries",
+        )?;
+        let by_word = Matrix::from_entries(idf.len(), settings.topics, |word| {
+            let row = entries[entries.partition_point(|entry| (entry.0 as usize) < word)..].iter();
+            row.take_while(move |entry| entry.0 as usize == word).map(|entry| (entry.1, entry.2))
+        });
+        Ok(Self::new(settings, idf, by_word, scales))
+    }
+
+    /// The settings that it was fitted with.
+    pub fn settings(&self) -> Bstc {
+        self.settings
+    }
+
+    /// The inverse document frequency of each word in training.
+    pub fn idf(&self) -> &[f64] {
+        &self.idf
+    }
+
+    /// What coding needs besides the dictionary: BSTC-P's expected words in each topic, or BSTC-N's variance.
+    pub fn scales(&self) -> &[f64] {
+        &self.scales
+    }
+
+    /// Each word and topic with its weight in β, unless that is zero, in order.
+    pub fn entries(&self) -> impl Iterator<Item = (WordId, usize, f64)> {
+        (0..)
+            .zip(self.by_word.rows())
+            .flat_map(|(word, row)| row.iter().map(move |(topic, weight)| (word, topic, weight)))
     }
 
     /// Which model it is.

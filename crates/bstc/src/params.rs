@@ -8,6 +8,11 @@ pub const MAX_TOPICS: usize = 10_000;
 /// Which model to fit. The [crate's docs](crate) give their objectives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Variant {
     /// BSTC-P. Topics sum to 1, and codes count words.
     Poisson,
@@ -20,6 +25,11 @@ pub enum Variant {
 /// The first dictionary.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Start {
     /// Spherical k-means on TF-IDF, refined by non-negative factorisation.
     #[default]
@@ -122,10 +132,21 @@ impl BstcBuilder {
     /// # Errors
     /// Names the first that is out of range, or of no use to the variant.
     pub fn build(self) -> Result<Bstc, Error> {
-        let s = self.settings;
-        if let Some(name) = self.inapplicable {
-            return Err(Error::Inapplicable { name, variant: s.variant });
+        match self.inapplicable {
+            Some(name) => Err(Error::Inapplicable { name, variant: self.settings.variant }),
+            None => self.settings.checked(),
         }
+    }
+}
+
+impl Bstc {
+    /// K.
+    pub fn topic_count(&self) -> usize {
+        self.topics
+    }
+
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let s = self;
         let checks = [
             ("topics", s.topics as f64, 1.0..=MAX_TOPICS as f64, "from 1 to 10000"),
             ("max_iterations", s.max_iterations as f64, 1.0..=f64::MAX, "at least 1"),

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 
 use tersely::Error;
 use tersely::corpus::table;
+use tersely::report::DateError;
 
 use crate::output::terminal;
 
@@ -27,29 +28,60 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
     if error.chain().filter_map(|cause| cause.downcast_ref()).any(is_closed_pipe) {
         return 0;
     }
-    let mut message = format!("{error:#}");
-    let setting = error.downcast_ref().and_then(setting_of);
-    if let Some((name, cause)) = setting {
-        // The library names a setting first, and each setting is the flag of that name.
-        let flagged = cause.replacen(name, &format!("--{}", name.replace('_', "-")), 1);
-        message = message.replace(&cause, &flagged);
-        terminal::note("error", message);
-        return WRONG_CALL;
+    let (mut message, setting, hint) = (format!("{error:#}"), setting_of(error), hint(error));
+    if let Some((name, cause)) = &setting {
+        // The libraries name a setting first, and each setting is the flag of that name.
+        message = message
+            .replace(cause, &cause.replacen(name, &format!("--{}", name.replace('_', "-")), 1));
     }
-    terminal::note("error", message);
-    let is_missing_column =
-        matches!(error.downcast_ref(), Some(table::Error::MissingColumn { .. }));
-    if is_missing_column || error.is::<WrongCall>() { WRONG_CALL } else { 1 }
+    terminal::note("error", message + &hint.map_or(String::new(), |hint| format!("; {hint}")));
+    let names_nothing = matches!(
+        error.downcast_ref(),
+        Some(table::Error::MissingColumn { .. } | table::Error::MissingSheet { .. })
+    ) || matches!(
+        error.downcast_ref(),
+        Some(Error::NothingToMerge | Error::BadName | Error::Unsupported { .. })
+    );
+    if setting.is_some() || hint.is_some() || names_nothing || error.is::<WrongCall>() {
+        WRONG_CALL
+    } else {
+        1
+    }
 }
 
 /// The setting that `error` is about, with its message.
-fn setting_of(error: &Error) -> Option<(&'static str, String)> {
-    let name = match error {
-        Error::Parameter { name, .. }
-        | Error::Inapplicable { name, .. }
-        | Error::Missing { name, .. } => name,
-        Error::TooFewTexts { .. } => "topics",
+fn setting_of(error: &anyhow::Error) -> Option<(&'static str, String)> {
+    let name = match (error.downcast_ref(), error.downcast_ref()) {
+        (
+            Some(
+                Error::Parameter { name, .. }
+                | Error::Inapplicable { name, .. }
+                | Error::Missing { name, .. },
+            ),
+            _,
+        )
+        | (_, Some(table::Error::Inapplicable { name, .. })) => name,
+        (Some(Error::TooFewTexts { .. }), _) => "topics",
+        (_, Some(table::Error::BadSeparator { .. })) => "separator",
         _ => return None,
     };
-    Some((name, error.to_string()))
+    Some((name, error.root_cause().to_string()))
+}
+
+/// What settles an error that another call would avoid.
+fn hint(error: &anyhow::Error) -> Option<&'static str> {
+    Some(match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(table::Error::AmbiguousText { .. }), ..) => "name one or more with --text",
+        (Some(table::Error::AmbiguousSheet { .. }), ..) => "name one with --sheet",
+        (Some(table::Error::AmbiguousHeader { .. }), ..) => {
+            "give --header-line, which is 0 if there is no header, or --format lines for one text a line"
+        }
+        (Some(table::Error::UnknownEncoding { .. }), ..) => "or leave out --encoding",
+        (_, Some(DateError::Ambiguous { .. } | DateError::Mixed { .. }), _) => {
+            "give --date-order dmy or mdy"
+        }
+        (.., Some(Error::WrongEmbeddings { .. })) => "use --embeddings or --encoder as the fit did",
+        (.., Some(Error::UnknownTopic { .. })) => "`tersely topics MODEL` lists the ids",
+        _ => return None,
+    })
 }

@@ -34,6 +34,10 @@ fn execute(cli: Cli) -> anyhow::Result<()> {
     let threads = cli.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| match cli.command {
         Command::Fit(args) => commands::fit::run(&args),
+        Command::Predict(args) => commands::predict::run(&args),
+        Command::Update(args) => commands::update::run(&args),
+        Command::Topics(args) => commands::topics::run(&args),
         Command::Evaluate(args) => commands::evaluate::run(&args),
+        Command::Completions { shell } => commands::completions::run(shell),
     })
 }

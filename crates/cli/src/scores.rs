@@ -22,6 +22,17 @@ impl Classes {
         self.of_rows.iter().copied()
     }
 
+    /// The same as [`score`](Self::score) where scores are not the point, so that failing is a warning.
+    pub(crate) fn score_or_warn(
+        &self,
+        topics: impl Iterator<Item = Option<u32>>,
+        warnings: &mut Vec<String>,
+    ) -> Option<Scores> {
+        self.score(topics)
+            .inspect_err(|error| warnings.push(format!("--label gives no scores: {error}")))
+            .ok()
+    }
+
     /// Scores the rows that have a class.
     pub(crate) fn score(&self, topics: impl Iterator<Item = Option<u32>>) -> Result<Scores, Error> {
         let classes = self.of_rows.iter().flatten();

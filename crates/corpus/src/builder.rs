@@ -108,6 +108,24 @@ impl CorpusBuilder {
         Ok(())
     }
 
+    /// Respells the words, and numbers them after those of `known`, which keep their ids. Words that
+    /// get the same spelling become one.
+    ///
+    /// # Errors
+    /// If there would be too many words. Nothing changes then.
+    pub fn respell<S: AsRef<str>>(
+        &mut self,
+        mut known: Vocabulary,
+        mut spelling: impl FnMut(WordId) -> S,
+    ) -> Result<(), Error> {
+        let ids =
+            (0..self.vocabulary.len() as WordId).map(|word| known.insert(spelling(word).as_ref()));
+        let ids: Vec<WordId> = ids.collect::<Result<_, _>>()?;
+        self.corpus.renumber(&ids, known.len());
+        self.vocabulary = known;
+        Ok(())
+    }
+
     /// The documents so far.
     pub fn corpus(&self) -> &Corpus {
         &self.corpus

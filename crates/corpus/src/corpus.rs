@@ -140,6 +140,27 @@ impl Corpus {
         }
         self.vocabulary_size = kept as usize;
     }
+
+    /// Gives each word its id in `new_ids`, joining those that get the same, in place.
+    pub(crate) fn renumber(&mut self, new_ids: &[WordId], vocabulary_size: usize) {
+        let (mut read, mut written, mut entries) = (0, 0, Vec::new());
+        for end in &mut self.offsets[1..] {
+            entries.clear();
+            entries.extend(
+                (read..*end).map(|index| (new_ids[self.words[index] as usize], self.counts[index])),
+            );
+            entries.sort_unstable();
+            for same in entries.chunk_by(|a, b| a.0 == b.0) {
+                (self.words[written], self.counts[written]) =
+                    (same[0].0, same.iter().map(|entry| entry.1).sum());
+                written += 1;
+            }
+            (read, *end) = (*end, written);
+        }
+        self.words.truncate(written);
+        self.counts.truncate(written);
+        self.vocabulary_size = vocabulary_size;
+    }
 }
 
 impl Default for Corpus {

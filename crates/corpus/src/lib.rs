@@ -7,6 +7,8 @@ mod error;
 mod frequency;
 #[cfg(any(feature = "tables", feature = "vectors"))]
 mod input;
+#[cfg(feature = "vectors")]
+pub mod npy;
 mod subset;
 #[cfg(feature = "tables")]
 pub mod table;

@@ -89,6 +89,27 @@ impl PartialEq for Vocabulary {
 
 impl Eq for Vocabulary {}
 
+/// A list of the words.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Vocabulary {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Vocabulary {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut vocabulary = Self::new();
+        for (word, id) in Vec::<String>::deserialize(deserializer)?.iter().zip(0..) {
+            if vocabulary.insert(word) != Ok(id) {
+                return Err(serde::de::Error::custom(format!("the word {word:?} is listed twice")));
+            }
+        }
+        Ok(vocabulary)
+    }
+}
+
 #[inline]
 fn span(ends: &[usize], id: WordId) -> std::ops::Range<usize> {
     let id = id as usize;

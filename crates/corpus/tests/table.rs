@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use tersely_corpus::table::{Error, Format, Row, Table};
 
 fn read(source: impl Read + Send, format: Format) -> Result<Vec<Vec<String>>, Error> {
-    let mut table = Table::from_reader(source, format)?;
+    let mut table = Table::options().format(format).expect(["text"]).read(source)?;
     let (mut rows, mut row) = (Vec::new(), Row::new());
     while table.read_row(&mut row)? {
         rows.push((0..table.columns().len()).map(|column| row.cell(column).to_owned()).collect());
@@ -41,6 +41,7 @@ proptest! {
         rows.iter().for_each(|row| writer.write_record(row).unwrap());
         let bytes = writer.into_inner().unwrap();
         let bytes = if zipped { gzip(&bytes) } else { bytes };
+        let rows: Vec<_> = rows.into_iter().filter(|row| !row.concat().trim().is_empty()).collect();
         prop_assert_eq!(read(&bytes[..], if tabs { Format::Tsv } else { Format::Csv }).unwrap(), rows);
     }
 }
@@ -82,7 +83,8 @@ fn an_endless_row_is_refused() {
 
 #[test]
 fn columns_match_loosely_and_misses_list_them() {
-    let table = Table::from_reader("\u{feff}ID, Ticket Text\n".as_bytes(), Format::Csv).unwrap();
+    let table =
+        Table::options().format(Format::Csv).read("\u{feff}ID, Ticket Text\n".as_bytes()).unwrap();
     assert_eq!((table.column("id").unwrap(), table.column("ticket text").unwrap()), (0, 1));
     let message = table.column("body").unwrap_err().to_string();
     assert_eq!(message, r#"there is no column "body"; the columns are ["ID", "Ticket Text"]"#);

@@ -17,6 +17,12 @@ pub enum Error {
     Length { what: &'static str, actual: usize, expected: usize },
     #[error("there is no topic {topic} among {count}")]
     TopicOutOfRange { topic: usize, count: usize },
+    #[error("the embedding of document {document} holds a value that is not finite")]
+    NonFiniteEmbedding { document: usize },
+    #[error("the model was fitted without embeddings")]
+    NoCentroids,
+    #[error("the model was fitted with embeddings, and needs them")]
+    NoEmbeddings,
     #[error("the fit was cancelled")]
     Cancelled,
 }

@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod counts;
+mod embeddings;
 mod error;
 mod fit;
 mod model;
 mod objective;
 mod online;
 mod params;
+mod parts;
 mod running;
 mod search;
 mod settling;
@@ -14,8 +16,10 @@ mod smoothing;
 mod solver;
 mod stream;
 mod trainer;
+mod update;
 
 pub use docgraph::{Error as GraphError, Graph, GrowingGraph, Neighbors};
+pub use embeddings::{Centroids, Embeddings};
 pub use error::Error;
 pub use fit::{Fit, Progress, Report, Stop};
 pub use model::{Model, Prediction};
@@ -26,3 +30,4 @@ pub use smoothing::{Smoothing, SmoothingBuilder};
 pub use stream::Stream;
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
 pub use trainer::Trainer;
+pub use update::Updater;

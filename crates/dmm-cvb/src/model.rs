@@ -6,17 +6,22 @@ use tersely_corpus::validate;
 use tersely_numerics::{Posterior, Rows, add_scaled, argmax};
 
 use crate::counts::Counts;
-use crate::error::require_topic;
+use crate::embeddings::Centroids;
+use crate::error::{require_length, require_topic};
 use crate::params::{Priors, require_topic_count};
-use crate::{Bag, DocId, Documents, Error, TopicPrior, WordId};
+use crate::{Bag, DocId, Documents, Embeddings, Error, TopicPrior, WordId};
 
-/// A fitted mixture. It labels a text from its words alone, with no graph.
+/// A fitted mixture. It labels a text with no graph.
+///
+/// One that was fitted with [`Embeddings`] also has a centroid for each topic. The methods whose names
+/// end in `_embedded` use them; the others go by the words alone.
 ///
 /// Wherever it reads documents, word ids beyond its vocabulary are skipped.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     pub(crate) counts: Counts,
     pub(crate) priors: Priors,
+    pub(crate) centroids: Option<Centroids>,
 }
 
 /// The most probable topic of a document.
@@ -31,7 +36,7 @@ pub struct Prediction {
 
 impl Model {
     pub(crate) fn new(counts: Counts, priors: Priors) -> Self {
-        Self { counts, priors }
+        Self { counts, priors, centroids: None }
     }
 
     /// K.
@@ -96,14 +101,20 @@ impl Model {
     /// If `documents` breaks its contract.
     pub fn posteriors(&self, documents: &dyn Documents) -> Result<Array2<f32>, Error> {
         validate(documents)?;
-        let mut rows = Rows::zeros(documents.document_count(), self.topic_count());
-        rows.update(
-            || self.posterior(),
-            |posterior, id, row| {
-                self.infer(posterior, documents.document(id as DocId), row);
-            },
-        );
-        Ok(rows.view().to_owned())
+        Ok(self.responsibilities(documents, None).view().to_owned())
+    }
+
+    /// The same, given a row of `vectors` for each document as well.
+    ///
+    /// # Errors
+    /// As [`predict_embedded`](Self::predict_embedded).
+    pub fn posteriors_embedded(
+        &self,
+        documents: &dyn Documents,
+        vectors: ArrayView2<'_, f32>,
+    ) -> Result<Array2<f32>, Error> {
+        let embeddings = self.place(documents, vectors)?;
+        Ok(self.responsibilities(documents, Some(&embeddings)).view().to_owned())
     }
 
     /// The most probable topic of each document, without a documents × topics matrix. A document
@@ -113,14 +124,48 @@ impl Model {
     /// If `documents` breaks its contract.
     pub fn predict(&self, documents: &dyn Documents) -> Result<Vec<Prediction>, Error> {
         validate(documents)?;
-        let scratch = || (self.posterior(), vec![0.0; self.counts.words.stride()]);
-        let ids = (0..documents.document_count() as DocId).into_par_iter();
-        let predictions = ids.map_init(scratch, |(posterior, row), id| {
-            self.infer(posterior, documents.document(id), row);
-            let topic = argmax(row);
-            Prediction { topic, probability: row[topic].min(1.0) }
-        });
-        Ok(predictions.collect())
+        Ok(self.labels(documents, None))
+    }
+
+    /// The same, given a row of `vectors` for each document as well.
+    ///
+    /// # Errors
+    /// If the model has no centroids, `documents` breaks its contract, or `vectors` has the wrong
+    /// shape or a value that is not finite.
+    pub fn predict_embedded(
+        &self,
+        documents: &dyn Documents,
+        vectors: ArrayView2<'_, f32>,
+    ) -> Result<Vec<Prediction>, Error> {
+        Ok(self.labels(documents, Some(&self.place(documents, vectors)?)))
+    }
+
+    /// What it knows about embeddings, if it was fitted with them.
+    pub fn centroids(&self) -> Option<&Centroids> {
+        self.centroids.as_ref()
+    }
+
+    /// The model with a centroid for each topic, from the documents that their words put in it.
+    /// This adds embeddings to a fit that had none, such as an [online](crate::Online) one.
+    ///
+    /// # Errors
+    /// If `documents` breaks its contract, or `embeddings` has another length.
+    pub fn fit_centroids(
+        self,
+        documents: &dyn Documents,
+        embeddings: &Embeddings,
+    ) -> Result<Self, Error> {
+        validate(documents)?;
+        require_length(
+            "the list of embeddings",
+            embeddings.unit.count(),
+            documents.document_count(),
+        )?;
+        let mut centroids = embeddings.centroids(&Rows::zeros(0, self.topic_count()), None);
+        for (id, label) in self.labels(documents, None).into_iter().enumerate() {
+            add_scaled(centroids.sums.row_mut(label.topic), 1.0, embeddings.unit.row(id));
+        }
+        Ok(Self { centroids: Some(centroids), ..self })
     }
 
     /// Documents × topics: the summation-over-words features `Σ_v p(k | v) · n_v / n`, where
@@ -164,7 +209,77 @@ impl Model {
         counts.words.update(|| (), |(), word, row| regroup(self.counts.words.row(word), row));
         counts.tokens = crate::counts::column_sums(&counts.words);
         regroup(&self.counts.sizes, &mut counts.sizes);
-        Ok(Self::new(counts, self.priors))
+        let centroids = self.centroids.as_ref().map(|old| {
+            let mut sums = Rows::zeros(groups.len(), old.sums.width());
+            sums.update(
+                || (),
+                |(), group, sum| {
+                    groups[group]
+                        .as_ref()
+                        .iter()
+                        .for_each(|&topic| add_scaled(sum, 1.0, old.sums.row(topic)));
+                },
+            );
+            Centroids { space: old.space.clone(), sums }
+        });
+        Ok(Self { counts, priors: self.priors, centroids })
+    }
+
+    /// Checks `documents` and their `vectors`, and centres those as in the fit.
+    pub(crate) fn place(
+        &self,
+        documents: &dyn Documents,
+        vectors: ArrayView2<'_, f32>,
+    ) -> Result<Embeddings, Error> {
+        validate(documents)?;
+        require_length("the list of embeddings", vectors.nrows(), documents.document_count())?;
+        self.centroids.as_ref().ok_or(Error::NoCentroids)?.space.place(vectors)
+    }
+
+    pub(crate) fn responsibilities(
+        &self,
+        documents: &dyn Documents,
+        embeddings: Option<&Embeddings>,
+    ) -> Rows {
+        let mut rows = Rows::zeros(documents.document_count(), self.topic_count());
+        rows.update(|| self.reader(documents, embeddings), |read, id, row| read(id, row));
+        rows
+    }
+
+    pub(crate) fn labels(
+        &self,
+        documents: &dyn Documents,
+        embeddings: Option<&Embeddings>,
+    ) -> Vec<Prediction> {
+        let scratch =
+            || (self.reader(documents, embeddings), vec![0.0; self.counts.words.stride()]);
+        let ids = (0..documents.document_count()).into_par_iter().with_min_len(128);
+        let predictions = ids.map_init(scratch, |(read, row), id| {
+            read(id, row);
+            let topic = argmax(row);
+            Prediction { topic, probability: row[topic].min(1.0) }
+        });
+        predictions.collect()
+    }
+
+    /// A function that writes a document's posterior into a padded row. Make one for each thread.
+    fn reader<'a>(
+        &'a self,
+        documents: &'a dyn Documents,
+        embeddings: Option<&'a Embeddings>,
+    ) -> impl FnMut(usize, &mut [f32]) + Send + 'a {
+        let mut posterior = self.posterior();
+        let mut pull = self
+            .centroids
+            .as_ref()
+            .zip(embeddings)
+            .map(|(centroids, embeddings)| centroids.pull(embeddings));
+        move |id, row| {
+            let bag = documents.document(id as DocId).below(self.vocabulary_size());
+            self.priors.weigh(self.counts.sizes.iter().copied(), &mut row[..self.topic_count()]);
+            pull.iter_mut().for_each(|pull| pull.apply(id, None, row));
+            posterior.predictive(bag.words, bag.counts, row);
+        }
     }
 
     fn word_probability(&self, topic: usize, word: usize) -> f32 {

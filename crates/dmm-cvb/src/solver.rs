@@ -5,20 +5,24 @@ use std::ops::ControlFlow;
 
 use tersely_numerics::Rows;
 
-use crate::counts::Counts;
+use crate::counts::{Counts, column_sums};
+use crate::embeddings::Centroids;
+use crate::error::require_length;
 use crate::objective::lower_bound;
 use crate::params::Priors;
 use crate::settling::Settling;
 use crate::smoothing::roughness;
 use crate::{
-    Corpus, Dmm, DocId, Documents, Error, Fit, Model, Neighbors, Progress, Report, Smoothing, Stop,
+    Corpus, Dmm, DocId, Documents, Embeddings, Error, Fit, Model, Neighbors, Progress, Report,
+    Smoothing, Stop,
 };
 
 /// Checked input, on which any number of fits can run.
 pub(crate) struct Solver<'a> {
     documents: &'a dyn Documents,
-    postings: Corpus,
+    pub(crate) postings: Corpus,
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
+    pub(crate) embeddings: Option<&'a Embeddings>,
 }
 
 impl<'a> Solver<'a> {
@@ -29,25 +33,35 @@ impl<'a> Solver<'a> {
         let postings = Corpus::transpose(documents)?;
         require_words(documents)?;
         if let Some((graph, _)) = graph {
-            crate::error::require_length(
-                "the graph",
-                graph.node_count(),
-                documents.document_count(),
-            )?;
-            docgraph::validate(graph)?;
+            require_graph(graph, documents)?;
         }
-        Ok(Self { documents, postings, graph })
+        Ok(Self { documents, postings, graph, embeddings: None })
     }
 
-    /// Iterates from `gamma` until it settles, on top of any `earlier` counts.
+    pub(crate) fn with_embeddings(self, embeddings: Option<&'a Embeddings>) -> Result<Self, Error> {
+        let count = self.documents.document_count();
+        require_length(
+            "the list of embeddings",
+            embeddings.map_or(count, |given| given.unit.count()),
+            count,
+        )?;
+        Ok(Self { embeddings, ..self })
+    }
+
+    /// Iterates from `gamma` until it settles, on top of any `earlier` counts and centroids.
     pub(crate) fn run(
         &self,
         dmm: &Dmm,
         mut gamma: Rows,
-        earlier: Option<&Counts>,
+        earlier: Option<&Model>,
         on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Fit, Error> {
         let Dmm { priors, max_iterations, tolerance, .. } = *dmm;
+        let centroids = |gamma: &Rows| {
+            let earlier = earlier.and_then(|model| model.centroids.as_ref());
+            self.embeddings.map(|embeddings| embeddings.centroids(gamma, earlier))
+        };
+        let earlier = earlier.map(|model| &model.counts);
         let mut counts = Counts::zeros(self.documents.vocabulary_size(), gamma.width());
         counts.recount(&self.postings, &gamma, earlier);
         let mut next = Rows::zeros(gamma.count(), gamma.width());
@@ -56,7 +70,7 @@ impl<'a> Solver<'a> {
         let mut report = Report { iterations: 0, change: 1.0, stop: Stop::MaxIterations };
 
         while report.iterations < max_iterations && report.stop != Stop::Converged {
-            self.cvb0(&counts, priors, &gamma, &mut next);
+            self.cvb0(&counts, centroids(&gamma).as_ref(), priors, &gamma, &mut next);
             self.smooth(&mut counts, earlier, priors, &mut next, &mut spare);
             report.change = settling.settle(&gamma, &mut next);
             swap(&mut gamma, &mut next);
@@ -70,20 +84,39 @@ impl<'a> Solver<'a> {
                 return Err(Error::Cancelled);
             }
         }
-        Ok(Fit::new(Model::new(counts, priors), gamma, report))
+        if earlier.is_some() {
+            // A model rebuilt from its entries must have the same bits.
+            counts.tokens = column_sums(&counts.words);
+        }
+        Ok(Fit::new(Model { counts, priors, centroids: centroids(&gamma) }, gamma, report))
     }
 
     /// Eq 8 for every document, all from the same counts.
-    fn cvb0(&self, counts: &Counts, priors: Priors, gamma: &Rows, next: &mut Rows) {
+    fn cvb0(
+        &self,
+        counts: &Counts,
+        centroids: Option<&Centroids>,
+        priors: Priors,
+        gamma: &Rows,
+        next: &mut Rows,
+    ) {
         let topics = gamma.width();
         next.update(
-            || counts.posterior(priors.beta),
-            |posterior, id, row| {
+            || {
+                (
+                    counts.posterior(priors.beta),
+                    centroids
+                        .zip(self.embeddings)
+                        .map(|(centroids, embeddings)| centroids.pull(embeddings)),
+                )
+            },
+            |(posterior, pull), id, row| {
                 let (bag, own) = (self.documents.document(id as DocId), gamma.row(id));
                 priors.weigh(
                     counts.sizes.iter().zip(own).map(|(size, own)| size - own),
                     &mut row[..topics],
                 );
+                pull.iter_mut().for_each(|pull| pull.apply(id, Some(own), row));
                 posterior.leave_one_out(bag.words, bag.counts, own, row);
             },
         );
@@ -140,4 +173,9 @@ pub(crate) fn random_topic(document: usize, topics: usize, seed: u64) -> usize {
 pub(crate) fn require_words(documents: &dyn Documents) -> Result<(), Error> {
     let mut bags = (0..documents.document_count() as DocId).map(|id| documents.document(id));
     if bags.all(|bag| bag.is_empty()) { Err(Error::NoWords) } else { Ok(()) }
+}
+
+pub(crate) fn require_graph(graph: &dyn Neighbors, documents: &dyn Documents) -> Result<(), Error> {
+    require_length("the graph", graph.node_count(), documents.document_count())?;
+    Ok(docgraph::validate(graph)?)
 }

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use tersely_numerics::Rows;
-
 use crate::counts::Counts;
 use crate::error::{require, require_length};
 use crate::running::Running;
@@ -38,7 +36,7 @@ impl Stream {
         Self { dmm, counts: Running::new(Counts::zeros(0, dmm.topics)), half_life: f64::INFINITY }
     }
 
-    /// A learner that goes on from the counts of `model`.
+    /// A learner that goes on from the counts of `model`. Any centroids are dropped.
     ///
     /// # Errors
     /// If `dmm` has another number of topics.
@@ -74,10 +72,9 @@ impl Stream {
         let start = if self.counts.is_empty() {
             random_start(count, topics, self.dmm.seed)
         } else {
-            Rows::from_view(known.posteriors(&compact)?.view())
+            known.responsibilities(&compact, None)
         };
-        let fit = solver
-            .run(&self.dmm, start, Some(&known.counts), &mut |_| ControlFlow::Continue(()))?;
+        let fit = solver.run(&self.dmm, start, Some(&known), &mut |_| ControlFlow::Continue(()))?;
 
         self.counts.fade(0.5f64.powf(count as f64 / self.half_life));
         for id in 0..count {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::error::{require_length, require_topic};
 use crate::solver::{Solver, one_hot, random_start};
-use crate::{Dmm, Documents, Error, Fit, Neighbors, Progress, Smoothing};
+use crate::{Dmm, Documents, Embeddings, Error, Fit, Neighbors, Progress, Smoothing};
 
 pub(crate) type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + 'a>;
 
@@ -17,6 +17,7 @@ pub struct Trainer<'a> {
     dmm: Dmm,
     documents: &'a dyn Documents,
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
+    embeddings: Option<&'a Embeddings>,
     start: Option<&'a [usize]>,
     on_progress: OnProgress<'a>,
 }
@@ -24,7 +25,7 @@ pub struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     pub(crate) fn new(dmm: Dmm, documents: &'a dyn Documents) -> Self {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Self { dmm, documents, graph: None, start: None, on_progress }
+        Self { dmm, documents, graph: None, embeddings: None, start: None, on_progress }
     }
 
     /// Smooths γ over `graph`, which has a node for each document. This makes the fit LapDMM.
@@ -32,6 +33,11 @@ impl<'a> Trainer<'a> {
     /// The paper's text uses the symmetric graph; its results come from the directed one.
     pub fn graph(self, graph: &'a dyn Neighbors, smoothing: Smoothing) -> Self {
         Self { graph: Some((graph, smoothing)), ..self }
+    }
+
+    /// Fits the joint model of words and `embeddings`.
+    pub fn embeddings(self, embeddings: &'a Embeddings) -> Self {
+        Self { embeddings: Some(embeddings), ..self }
     }
 
     /// Starts each document in the given topic, instead of a random one.
@@ -50,7 +56,7 @@ impl<'a> Trainer<'a> {
     /// If the documents hold no word; if they, the graph or the start break their contracts or
     /// differ in length; or if the fit is cancelled.
     pub fn fit(mut self) -> Result<Fit, Error> {
-        let solver = Solver::new(self.documents, self.graph)?;
+        let solver = Solver::new(self.documents, self.graph)?.with_embeddings(self.embeddings)?;
         let (count, topics) = (self.documents.document_count(), self.dmm.topics);
         let gamma = match self.start {
             None => random_start(count, topics, self.dmm.seed),

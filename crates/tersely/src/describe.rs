@@ -48,7 +48,7 @@ impl Profile {
         Self { probable, telling }
     }
 
-    fn topic(
+    pub(crate) fn topic(
         &self,
         id: TopicId,
         size: u64,
@@ -67,6 +67,7 @@ impl Profile {
         Topic {
             id,
             name,
+            is_named: false,
             size,
             coherence,
             words: spell(&self.probable, WORDS),
@@ -74,8 +75,19 @@ impl Profile {
         }
     }
 
+    /// How alike two topics are, from 0 to 1: the cosine of the roots of their telling words' scores.
+    #[cfg(feature = "report")]
+    pub(crate) fn likeness(&self, other: &Self) -> f32 {
+        let total = |profile: &Self| profile.telling.iter().map(|(_, score)| score).sum::<f32>();
+        let shared = |&(word, score): &(WordId, f32)| {
+            other.telling.iter().find(|entry| entry.0 == word).map(|entry| (score * entry.1).sqrt())
+        };
+        self.telling.iter().filter_map(shared).sum::<f32>()
+            / (total(self) * total(other)).sqrt().max(1e-9)
+    }
+
     /// Like a cosine with the telling words, but a text of one keyword alone does not come first.
-    fn typicality(&self, words: &[WordId]) -> f32 {
+    pub(crate) fn typicality(&self, words: &[WordId]) -> f32 {
         let held = self.telling.iter().filter(|(word, _)| words.binary_search(word).is_ok());
         held.map(|(_, score)| score.sqrt()).sum::<f32>() / (words.len() as f32 + 2.0).sqrt()
     }

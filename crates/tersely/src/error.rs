@@ -30,6 +30,30 @@ pub enum Error {
     Vectors { path: std::path::PathBuf, source: tersely_corpus::vectors::Error },
     #[error("the fit would need about {}, but {} is allowed; use {remedy}", readable(*.needed), readable(*.limit))]
     Memory { needed: u64, limit: u64, remedy: &'static str },
+    #[error("the first {rows} rows alone would need more than the {} of memory allowed; fit a sample, then predict the rest", readable(*.limit))]
+    TooManyRows { rows: u64, limit: u64 },
+    #[error("the counts have {words} columns, but only {names} are named")]
+    UnnamedWords { words: usize, names: usize },
+    #[error(
+        "there are {embeddings} embeddings for {rows} rows; each row needs one, also an empty row"
+    )]
+    EmbeddingCount { embeddings: usize, rows: usize },
+    #[error("the embedding of row {row} holds a value that is not finite")]
+    NonFiniteEmbedding { row: usize },
+    #[error("the model needs {needed}, but was given {given}")]
+    WrongEmbeddings { needed: String, given: String },
+    #[error("there is no topic {id}")]
+    UnknownTopic { id: crate::TopicId },
+    #[error("a merge needs at least two different topics")]
+    NothingToMerge,
+    #[error("a topic's name must have from 1 to 200 characters")]
+    BadName,
+    #[error("a model of the method {method} cannot {action}; fit it again")]
+    Unsupported { method: crate::Method, action: &'static str },
+    #[error("cannot load the model {}", .path.display())]
+    Load { path: std::path::PathBuf, source: crate::FormatError },
+    #[error("cannot write {}", .path.display())]
+    Write { path: std::path::PathBuf, source: std::io::Error },
     #[error("cancelled")]
     Cancelled,
     #[error(transparent)]

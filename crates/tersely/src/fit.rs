@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::{Assignment, Model, Search, Stage, Status, TopicId};
 
-/// A model, and what it made of its training rows.
+/// A model, and what it made of the rows that it has just learned from.
 #[derive(Debug, Clone)]
 pub struct Fit {
     pub(crate) model: Model,
@@ -52,7 +52,7 @@ impl Fit {
 pub struct Summary {
     /// The distinct, non-empty bags of words that it learned from.
     pub distinct_texts: usize,
-    /// The numbers of topics that were considered, if that was left open. The best was taken.
+    /// The numbers of topics that were considered, if that was left open. The [best](dmm_cvb::Level::best) was taken.
     pub levels: Vec<dmm_cvb::Level>,
     /// How their neighbours were found, if there was a graph.
     pub search: Option<Search>,
@@ -64,6 +64,28 @@ pub struct Summary {
     pub converged: bool,
     /// The time spent in each stage.
     pub durations: Vec<(Stage, Duration)>,
+    /// The topics that an update opened.
+    pub opened: Vec<TopicId>,
+}
+
+impl Summary {
+    pub(crate) fn new(distinct_texts: usize) -> Self {
+        Self {
+            distinct_texts,
+            levels: Vec::new(),
+            search: None,
+            vector_coverage: None,
+            iterations: 0,
+            converged: false,
+            durations: Vec::new(),
+            opened: Vec::new(),
+        }
+    }
+
+    pub(crate) fn record(&mut self, report: dmm_cvb::Report, search: Option<Search>) {
+        self.iterations += report.iterations;
+        (self.converged, self.search) = (report.stop == dmm_cvb::Stop::Converged, search);
+    }
 }
 
 /// Something about a usable result that may not be what the user expected.

@@ -1,7 +1,8 @@
 //! The distance that the settings ask for, and its graph.
 
 use docgraph::wmd::{Cost, WordMovers};
-use docgraph::{GnnsGraph, Graph, GrowingGraph, Wmd, WordCosine};
+use docgraph::{DenseCosine, GnnsGraph, Graph, GrowingGraph, Neighbors, Wmd, WordCosine};
+use ndarray::ArrayView2;
 
 use crate::corpus::vectors::WordVectors;
 use crate::corpus::{Documents, Vocabulary};
@@ -74,7 +75,35 @@ impl Metric {
         }
     }
 
+    /// With `embeddings`, a text's nearest by those are joined by its nearest by words.
     pub(crate) fn graph(
+        &self,
+        settings: &Builder,
+        documents: &dyn Documents,
+        embeddings: Option<ArrayView2<'_, f32>>,
+        search: Search,
+        tick: Tick<'_>,
+    ) -> Result<Graph, Error> {
+        let graph = match embeddings {
+            None => self.nearest(settings, documents, search, tick)?,
+            Some(vectors) => {
+                let (knn, cosine) =
+                    (settings.knn().on_progress(&mut *tick), DenseCosine::new(vectors)?);
+                let dense = match search {
+                    Search::Exact => knn.dense_cosine(&cosine)?,
+                    Search::Approximate => knn.approximate(&cosine, settings.gnns()?, 3)?,
+                };
+                if settings.is_paper() {
+                    dense
+                } else {
+                    join(&dense, &self.nearest(settings, documents, search, tick)?)?
+                }
+            }
+        };
+        Ok(if settings.symmetric == Some(true) { graph.symmetric() } else { graph })
+    }
+
+    fn nearest(
         &self,
         settings: &Builder,
         documents: &dyn Documents,
@@ -91,8 +120,8 @@ impl Metric {
             (Self::Wmd { movers, .. }, _) => {
                 knn.approximate(&Wmd::new(documents, movers)?, gnns, passes(2))
             }
-        }?;
-        Ok(if settings.symmetric == Some(true) { graph.symmetric() } else { graph })
+        };
+        Ok(graph?)
     }
 
     /// Runs `work` with a graph that has no edges yet, or with none if the settings ask for none.
@@ -100,9 +129,13 @@ impl Metric {
         &self,
         settings: &Builder,
         documents: &dyn Documents,
+        embeddings: Option<ArrayView2<'_, f32>>,
         work: impl FnOnce(Option<&mut dyn GrowingGraph>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (neighbors, gnns) = (settings.neighbor_count(), settings.gnns()?);
+        if let Some(vectors) = embeddings {
+            return work(Some(&mut GnnsGraph::new(&DenseCosine::new(vectors)?, neighbors, gnns)?));
+        }
         match self {
             _ if !settings.has_graph() => work(None),
             Self::Words => {
@@ -113,4 +146,13 @@ impl Metric {
             }
         }
     }
+}
+
+/// The lists of `first`, each followed by what `second` adds.
+fn join(first: &Graph, second: &Graph) -> Result<Graph, Error> {
+    let list = |node| {
+        let (own, nearest) = (first.neighbors(node), second.neighbors(node).iter());
+        own.iter().chain(nearest.filter(|id| !own.contains(id))).copied().collect::<Vec<_>>()
+    };
+    Ok(Graph::from_lists((0..first.node_count() as u32).map(list))?)
 }

@@ -1,82 +1,157 @@
-//! From texts to bags of words, the same way in a fit and ever after.
+//! From rows to bags of words, the same way in a fit and ever after.
 
+use std::cmp::Reverse;
+
+use ndarray::{ArrayView2, CowArray, Ix2};
 use rayon::prelude::*;
-use tersely_corpus::text::{StopList, WordTokenizer};
-use tersely_corpus::{
-    Corpus, CorpusBuilder, Documents, Tokenizer, Vocabulary, document_frequencies,
-};
 
-use crate::{Builder, Error, StopWords};
-
-const MAX_TEXT_BYTES: usize = 16 << 20;
+use crate::corpus::text::{Stemmer, StopList};
+use crate::corpus::{Corpus, CorpusBuilder, Documents, Vocabulary, WordId, document_frequencies};
+use crate::intake::Intake;
+use crate::{Batch, Builder, Error, StopWords};
 
 /// The words that a model knows, and those that it leaves out on purpose.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Lexicon {
+    /// With a stemmer, each stem's commonest spelling.
     pub(crate) vocabulary: Vocabulary,
     pub(crate) stop_list: StopList,
     /// Words that count even if they are lone characters.
     pub(crate) keep: Vec<String>,
+    /// Whether all lone characters count, as they do among a caller's own tokens.
+    pub(crate) keeps_characters: bool,
     /// The language whose stop list was picked automatically.
     pub(crate) language: Option<String>,
+    pub(crate) stemmer: Option<Stemmer>,
+    /// The stem of each word, under its id. Empty without a stemmer.
+    pub(crate) stems: Vocabulary,
 }
 
 /// Bags of known words, one for each row.
-pub(crate) struct Bags {
+pub(crate) struct Bags<'a> {
     pub(crate) corpus: Corpus,
     /// Whether the row had any word but stop words, known or not.
     pub(crate) has_words: Vec<bool>,
+    pub(crate) vectors: Option<CowArray<'a, f32, Ix2>>,
+}
+
+impl Bags<'_> {
+    pub(crate) fn vectors(&self) -> Option<ArrayView2<'_, f32>> {
+        self.vectors.as_ref().map(|vectors| vectors.view())
+    }
 }
 
 impl Lexicon {
-    /// Settles the vocabulary, given every word of the training rows.
-    pub(crate) fn learn(
-        mut counted: CorpusBuilder,
-        settings: &Builder,
-    ) -> Result<(Self, Bags), Error> {
+    /// The rules for these rows, with no word yet.
+    pub(crate) fn new(intake: &Intake, settings: &Builder) -> Result<Self, Error> {
+        let detected = || detect_language(&intake.counted);
         let (language, mut stop_list) = match &settings.stop_words {
             Some(StopWords::List(list)) => (None, list.clone()),
+            _ if intake.has_tokens => (None, StopList::new()),
             Some(StopWords::Auto) | None => {
-                let language = detect_language(&counted)?;
+                let language = detected()?;
                 (Some(language.to_owned()), StopList::language(language).unwrap_or_default())
             }
         };
         stop_list.extend(&settings.ignore);
         let keep = settings.kept_words();
         keep.iter().for_each(|word| stop_list.remove(word));
-        let mut lexicon = Self { vocabulary: Vocabulary::new(), stop_list, keep, language };
-
-        counted.retain_words(|word| lexicon.counts(word));
-        let rows = 0..counted.corpus().document_count() as u32;
-        let has_words = rows.map(|row| !counted.corpus().document(row).is_empty()).collect();
-        counted.prune(&settings.pruning(), |word| lexicon.is_kept(word))?;
-        let corpus;
-        (corpus, lexicon.vocabulary) = counted.finish();
-        Ok((lexicon, Bags { corpus, has_words }))
+        let stemmer = match settings.stem.as_deref() {
+            None => None,
+            Some("auto") => Some(stemmer(detected()?)?),
+            Some(language) => Some(stemmer(language)?),
+        };
+        Ok(Self {
+            stop_list,
+            keep,
+            keeps_characters: intake.has_tokens,
+            language,
+            stemmer,
+            ..Self::default()
+        })
     }
 
-    /// Reads new texts, in parallel.
-    pub(crate) fn encode(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Bags, Error> {
-        check_lengths(texts, 0)?;
-        let tokenize = |text: &str| {
+    /// Takes in the words of the rows that are within the frequency bounds, and gives their bags.
+    pub(crate) fn learn(
+        &mut self,
+        mut intake: Intake,
+        settings: &Builder,
+    ) -> Result<Bags<'static>, Error> {
+        let vectors = intake.take_vectors().map(CowArray::from);
+        let mut counted = intake.counted;
+        counted.retain_words(|word| self.counts(word));
+        let rows = 0..counted.corpus().document_count() as u32;
+        let has_words = rows.map(|row| !counted.corpus().document(row).is_empty()).collect();
+
+        if let Some(stemmer) = self.stemmer {
+            self.join_forms(&mut counted, stemmer)?;
+        }
+        let room = settings
+            .max_words
+            .map_or(usize::MAX, |most| most.saturating_sub(self.vocabulary.len()));
+        counted.prune(&settings.pruning().max_words(room), |word| {
+            self.is_kept(word) || self.vocabulary.id(word).is_some()
+        })?;
+        if !self.vocabulary.is_empty() {
+            let words = counted.vocabulary().clone();
+            counted
+                .respell(self.vocabulary.clone(), |word| words.word(word).unwrap_or_default())?;
+        }
+        let corpus;
+        (corpus, self.vocabulary) = counted.finish();
+        if let Some(stemmer) = self.stemmer {
+            for word in self.vocabulary.iter().skip(self.stems.len()) {
+                self.stems.insert(&stemmer.stem(word))?;
+            }
+        }
+        Ok(Bags { corpus, has_words, vectors })
+    }
+
+    /// Gives the words of one stem one spelling: the known one, or a kept one, or the commonest.
+    fn join_forms(&self, counted: &mut CorpusBuilder, stemmer: Stemmer) -> Result<(), Error> {
+        let (words, frequencies) =
+            (counted.vocabulary().clone(), document_frequencies(counted.corpus())?);
+        let mut forms: Vec<(usize, &str)> = words.iter().enumerate().collect();
+        forms.sort_by_cached_key(|&(id, word)| (!self.is_kept(word), Reverse(frequencies[id])));
+        let (mut stems, mut shown): (_, Vec<&str>) =
+            (self.stems.clone(), self.vocabulary.iter().collect());
+        let mut spellings = vec![""; words.len()];
+        for (id, word) in forms {
+            let stem = stems.insert(&stemmer.stem(word))? as usize;
+            shown.resize(stems.len(), word);
+            spellings[id] = shown[stem];
+        }
+        Ok(counted.respell(Vocabulary::new(), |word| spellings[word as usize])?)
+    }
+
+    /// Reads new rows, in parallel. They must have been checked.
+    pub(crate) fn encode<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {
+        let read = |row: usize| {
             let (mut ids, mut has_words) = (Vec::new(), false);
-            WordTokenizer::new().tokenize(text, &mut |word| match self.vocabulary.id(word) {
+            batch.words(row, &mut |word| match self.id(word) {
                 Some(id) => ids.push(id),
                 None => has_words = has_words || self.counts(word),
             });
             (has_words || !ids.is_empty(), ids)
         };
-        let rows: Vec<_> = texts.par_iter().map(|text| tokenize(text.as_ref())).collect();
-        let mut bags = Bags { corpus: Corpus::new(), has_words: Vec::with_capacity(rows.len()) };
-        for (has_words, mut ids) in rows {
-            bags.corpus.push(&mut ids)?;
-            bags.has_words.push(has_words);
-        }
-        Ok(bags)
+        let (has_words, rows): (_, Vec<_>) = (0..batch.len()).into_par_iter().map(read).unzip();
+        let mut corpus = Corpus::new();
+        rows.into_iter().try_for_each(|mut ids| corpus.push(&mut ids))?;
+        Ok(Bags { corpus, has_words, vectors: batch.vectors.map(CowArray::from) })
+    }
+
+    /// The id of a word, or of another form of it.
+    #[inline]
+    pub(crate) fn id(&self, word: &str) -> Option<WordId> {
+        self.vocabulary
+            .id(word)
+            .or_else(|| self.stems.id(&self.stemmer.filter(|_| self.counts(word))?.stem(word)))
     }
 
     fn counts(&self, word: &str) -> bool {
-        !self.stop_list.contains(word) && (!StopList::is_lone_character(word) || self.is_kept(word))
+        let is_trivial =
+            || StopList::is_lone_character(word) && !self.keeps_characters && !self.is_kept(word);
+        !self.stop_list.contains(word) && !is_trivial()
     }
 
     fn is_kept(&self, word: &str) -> bool {
@@ -84,12 +159,14 @@ impl Lexicon {
     }
 }
 
-/// Refuses a text beyond the limit. `before` rows came before these.
-pub(crate) fn check_lengths(texts: &[impl AsRef<str>], before: usize) -> Result<(), Error> {
-    match texts.iter().position(|text| text.as_ref().len() > MAX_TEXT_BYTES) {
-        Some(index) => Err(Error::RowTooLong { row: before + index + 1 }),
-        None => Ok(()),
-    }
+pub(crate) fn stemmer(language: &str) -> Result<Stemmer, Error> {
+    Stemmer::new(language).ok_or_else(|| Error::Inapplicable {
+        name: "stem",
+        context: format!(
+            "the language {language:?}, only to {}",
+            Stemmer::languages().collect::<Vec<_>>().join(", ")
+        ),
+    })
 }
 
 fn detect_language(counted: &CorpusBuilder) -> Result<&'static str, Error> {

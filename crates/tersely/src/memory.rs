@@ -40,6 +40,11 @@ impl Shape {
         self.vectors + 56 * self.rows + 8 * self.postings + (40 + 2 * self.row()) * self.words
     }
 
+    /// The least that any fit of these rows needs, while the bags still grow by doubling.
+    pub(crate) fn reading_bytes(&self) -> u64 {
+        self.always() + 8 * self.postings
+    }
+
     fn graph(&self, neighbors: Option<usize>) -> u64 {
         neighbors
             .map_or(0, |neighbors| 16 * self.postings + (8 * neighbors as u64 + 8) * self.texts)

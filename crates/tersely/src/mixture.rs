@@ -1,10 +1,11 @@
 //! Fitting the DMM family.
 
-use dmm_cvb::{Fit, GrowingGraph, Level, Model, MultiStart, Report};
+use dmm_cvb::{Embeddings, Fit, GrowingGraph, Level, Model, MultiStart, Report};
 use docgraph::Graph;
+use ndarray::{ArrayView2, Axis};
 use tersely_numerics::permutation;
 
-use crate::corpus::{Documents, Subset, WordId};
+use crate::corpus::{DocId, Documents, Subset, WordId};
 use crate::graph::Metric;
 use crate::plan::{Plan, search};
 use crate::progress::{Monitor, Tick};
@@ -20,30 +21,56 @@ pub(crate) struct Mixture<'a> {
     settings: &'a Builder,
     metric: &'a Metric,
     documents: Trimmed<'a>,
+    /// The row of each document.
+    rows: &'a [DocId],
+    /// The embedding of each row.
+    vectors: Option<ArrayView2<'a, f32>>,
     seeds: &'a [Vec<WordId>],
+}
+
+/// All the documents, or a sample of them.
+struct Part<'a> {
+    all: &'a dyn Documents,
+    sample: Option<Subset<'a>>,
+    embeddings: Option<Embeddings>,
+}
+
+impl Part<'_> {
+    fn documents(&self) -> &dyn Documents {
+        self.sample.as_ref().map_or(self.all, |sample| sample)
+    }
+
+    fn vectors(&self) -> Option<ArrayView2<'_, f32>> {
+        self.embeddings.as_ref().map(Embeddings::view)
+    }
 }
 
 impl<'a> Mixture<'a> {
     pub(crate) fn new(
         settings: &'a Builder,
         metric: &'a Metric,
-        documents: &'a dyn Documents,
+        distinct: &'a Subset<'a>,
+        vectors: Option<ArrayView2<'a, f32>>,
         seeds: &'a [Vec<WordId>],
     ) -> Self {
-        Self { settings, metric, documents: Trimmed::new(documents, metric.most_words()), seeds }
+        Self {
+            settings,
+            metric,
+            documents: Trimmed::new(distinct, metric.most_words()),
+            rows: distinct.ids(),
+            vectors,
+            seeds,
+        }
     }
 
     /// How well each number of topics suits a sample.
     pub(crate) fn levels(&self, monitor: &mut Monitor<'_>) -> Result<Vec<Level>, Error> {
-        let sample = self.sample(LEVEL_TEXTS)?;
-        let texts = sample.document_count();
+        let part = self.part(LEVEL_TEXTS)?;
+        let texts = part.documents().document_count();
         let (graph, finest) =
-            (self.graph(&sample, monitor)?, (texts / 8).max(texts.min(6)).min(FINEST_LEVEL));
+            (self.graph(&part, monitor)?, (texts / 8).max(texts.min(6)).min(FINEST_LEVEL));
         monitor.stage(Stage::Levels, |tick| {
-            let search = MultiStart::new(&sample, &graph, self.settings.smoothing(false)?)?;
-            Ok(search
-                .on_progress(|at| tick(at.done, at.total))
-                .levels(&self.settings.dmm(finest)?)?)
+            Ok(self.starts(&part, &graph, tick)?.levels(&self.settings.dmm(finest)?)?)
         })
     }
 
@@ -53,7 +80,7 @@ impl<'a> Mixture<'a> {
         plan: Plan,
         monitor: &mut Monitor<'_>,
     ) -> Result<(Model, Report, Option<Search>), Error> {
-        let (settings, texts) = (self.settings, self.documents.document_count());
+        let (settings, texts) = (self.settings, self.rows.len());
         let is_online = plan.method == Method::OLapDmm;
         let is_sampled = if is_online {
             plan.sample > 0
@@ -61,14 +88,14 @@ impl<'a> Mixture<'a> {
             settings.has_several_starts() && texts > plan.sample
         };
         let start = is_sampled.then(|| {
-            self.batch(&self.sample(plan.sample)?, plan.topics, None, Stage::Start, monitor)
+            self.batch(&self.part(plan.sample)?, plan.topics, None, Stage::Start, monitor)
         });
         let start = start.transpose()?.map(Fit::into_model);
         if is_online {
             let (model, report) = self.online(plan, start, monitor)?;
             return Ok((model, report, settings.has_graph().then_some(Search::Approximate)));
         }
-        let fit = self.batch(&self.documents, plan.topics, start, Stage::Fit, monitor)?;
+        let fit = self.batch(&self.part(texts)?, plan.topics, start, Stage::Fit, monitor)?;
         let report = fit.report();
         Ok((fit.into_model(), report, settings.has_graph().then(|| search(settings, texts))))
     }
@@ -76,36 +103,49 @@ impl<'a> Mixture<'a> {
     /// A batch fit from the labels of `start`, or else from the starts that the settings ask for.
     fn batch(
         &self,
-        documents: &dyn Documents,
+        part: &Part<'_>,
         topics: usize,
         start: Option<Model>,
         stage: Stage,
         monitor: &mut Monitor<'_>,
     ) -> Result<Fit, Error> {
-        let (settings, dmm, smoothing) =
-            (self.settings, self.settings.dmm(topics)?, self.settings.smoothing(false)?);
-        let graph = settings.has_graph().then(|| self.graph(documents, monitor)).transpose()?;
+        let (settings, dmm) = (self.settings, self.settings.dmm(topics)?);
+        let graph = settings.has_graph().then(|| self.graph(part, monitor)).transpose()?;
         monitor.stage(stage, |tick| {
-            let on_progress = |at: dmm_cvb::Progress| tick(at.done, at.total);
             if let Some(graph) =
                 graph.as_ref().filter(|_| start.is_none() && settings.has_several_starts())
             {
-                return Ok(MultiStart::new(documents, graph, smoothing)?
-                    .seed_words(self.seeds)?
-                    .on_progress(on_progress)
-                    .fit(&dmm)?);
+                return Ok(self.starts(part, graph, tick)?.seed_words(self.seeds)?.fit(&dmm)?);
             }
-            let labels = start.map(|model| model.predict(documents)).transpose()?;
+            let labels = start.map(|model| model.predict(part.documents())).transpose()?;
             let labels: Option<Vec<usize>> =
                 labels.map(|labels| labels.iter().map(|label| label.topic).collect());
-            let mut trainer = dmm.trainer(documents).on_progress(on_progress);
+            let mut trainer =
+                dmm.trainer(part.documents()).on_progress(|at| tick(at.done, at.total));
             if let Some(graph) = &graph {
-                trainer = trainer.graph(graph, smoothing);
+                trainer = trainer.graph(graph, settings.smoothing(false)?);
+            }
+            if let Some(embeddings) = &part.embeddings {
+                trainer = trainer.embeddings(embeddings);
             }
             if let Some(labels) = &labels {
                 trainer = trainer.start(labels);
             }
             Ok(trainer.fit()?)
+        })
+    }
+
+    fn starts<'b>(
+        &self,
+        part: &'b Part<'_>,
+        graph: &'b Graph,
+        tick: Tick<'b>,
+    ) -> Result<MultiStart<'b>, Error> {
+        let starts = MultiStart::new(part.documents(), graph, self.settings.smoothing(false)?)?
+            .on_progress(|at| tick(at.done, at.total));
+        Ok(match &part.embeddings {
+            Some(embeddings) => starts.embeddings(embeddings)?,
+            None => starts,
         })
     }
 
@@ -116,7 +156,7 @@ impl<'a> Mixture<'a> {
         start: Option<Model>,
         monitor: &mut Monitor<'_>,
     ) -> Result<(Model, Report), Error> {
-        let (settings, all): (_, &dyn Documents) = (self.settings, &self.documents);
+        let (settings, part) = (self.settings, self.part(plan.visited)?);
         let online = settings.online(plan.topics, plan.passes)?;
         let run = |documents,
                    graph: Option<&mut dyn GrowingGraph>,
@@ -131,32 +171,45 @@ impl<'a> Mixture<'a> {
             }
             Ok(trainer.on_progress(|at| tick(at.done, at.total)).fit()?)
         };
-        let part =
-            (plan.visited < all.document_count()).then(|| self.sample(plan.visited)).transpose()?;
-        let first = part.as_ref().map_or(all, |part| part);
-        let (model, report) = monitor.stage(Stage::Fit, |tick| {
-            self.metric.with_growing_graph(settings, first, |graph| {
-                run(first, graph, start.as_ref(), tick)
+        let (mut model, mut report) = monitor.stage(Stage::Fit, |tick| {
+            self.metric.with_growing_graph(settings, part.documents(), part.vectors(), |graph| {
+                run(part.documents(), graph, start.as_ref(), tick)
             })
         })?;
-        if part.is_none() {
-            return Ok((model, report));
+        if part.sample.is_some() {
+            (model, report) =
+                monitor.stage(Stage::Fit, |tick| run(part.all, None, Some(&model), tick))?;
         }
-        monitor.stage(Stage::Fit, |tick| run(all, None, Some(&model), tick))
+        if let Some(embeddings) = &part.embeddings {
+            model = model.fit_centroids(part.documents(), embeddings)?;
+        }
+        Ok((model, report))
     }
 
-    fn graph(&self, documents: &dyn Documents, monitor: &mut Monitor<'_>) -> Result<Graph, Error> {
-        let search = search(self.settings, documents.document_count());
-        monitor
-            .stage(Stage::Graph, |tick| self.metric.graph(self.settings, documents, search, tick))
+    fn graph(&self, part: &Part<'_>, monitor: &mut Monitor<'_>) -> Result<Graph, Error> {
+        let search = search(self.settings, part.documents().document_count());
+        monitor.stage(Stage::Graph, |tick| {
+            self.metric.graph(self.settings, part.documents(), part.vectors(), search, tick)
+        })
     }
 
-    fn sample(&self, count: usize) -> Result<Subset<'_>, Error> {
-        let mut ids =
-            permutation(self.documents.document_count(), !self.settings.seed.unwrap_or(0));
-        ids.truncate(count);
-        ids.shrink_to_fit();
-        ids.sort_unstable();
-        Ok(Subset::new(&self.documents, ids)?)
+    /// At most `count` documents.
+    fn part(&self, count: usize) -> Result<Part<'_>, Error> {
+        let ids = (count < self.rows.len()).then(|| {
+            let mut ids = permutation(self.rows.len(), !self.settings.seed.unwrap_or(0));
+            ids.truncate(count);
+            ids.shrink_to_fit();
+            ids.sort_unstable();
+            ids
+        });
+        let embeddings = self.vectors.map(|vectors| {
+            let row = |position: usize| {
+                self.rows[ids.as_ref().map_or(position, |ids| ids[position] as usize)] as usize
+            };
+            let rows: Vec<usize> = (0..count.min(self.rows.len())).map(row).collect();
+            Embeddings::new(vectors.select(Axis(0), &rows).view(), self.settings.embedding_weight())
+        });
+        let sample = ids.map(|ids| Subset::new(&self.documents, ids)).transpose()?;
+        Ok(Part { all: &self.documents, sample, embeddings: embeddings.transpose()? })
     }
 }

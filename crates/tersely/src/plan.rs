@@ -1,10 +1,10 @@
 //! The choices that depend on the size of the corpus.
 
-use crate::memory::{self, Shape};
+use crate::memory::Shape;
 use crate::{Builder, Error, GraphKind, Method, Search};
 
 /// Beyond this many texts, an approximate graph is the better bargain.
-const EXACT_WORDS: u64 = 100_000;
+const EXACT: u64 = 100_000;
 const EXACT_WMD: u64 = 25_000;
 /// Beyond this many texts, or this many texts × topics, OLapDMM is.
 const BATCH_TEXTS: u64 = 500_000;
@@ -56,7 +56,7 @@ impl Plan {
             }
         };
         let (batch, online) = (batch.max(starts(most)), online.max(starts(online_sample)));
-        let limit = settings.max_memory.unwrap_or_else(memory::available);
+        let limit = settings.memory_limit();
         let is_large =
             shape.texts > BATCH_TEXTS || shape.texts * shape.topics > BATCH_CELLS || batch > limit;
         let method = settings.settled_method().unwrap_or(if is_large {
@@ -88,7 +88,7 @@ const MAX_SAMPLE_CELLS: usize = 8_000_000;
 
 /// How a batch fit of `texts` texts finds its neighbours.
 pub(crate) fn search(settings: &Builder, texts: usize) -> Search {
-    let exact = if settings.graph_kind() == GraphKind::Words { EXACT_WORDS } else { EXACT_WMD };
+    let exact = if settings.graph_kind() == GraphKind::Wmd { EXACT_WMD } else { EXACT };
     let is_large = texts as u64 > exact && !settings.is_paper();
     settings.search.unwrap_or(if is_large || settings.tunes_gnns() {
         Search::Approximate

@@ -1,9 +1,12 @@
 //! Topics that the user expects.
 
-use crate::corpus::{Vocabulary, WordId};
+use serde::{Deserialize, Serialize};
+
+use crate::corpus::WordId;
+use crate::lexicon::Lexicon;
 use crate::{Error, Notice};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct SeedTopic {
     pub(crate) name: String,
     pub(crate) words: Vec<String>,
@@ -12,13 +15,13 @@ pub(crate) struct SeedTopic {
 /// The ids of each topic's words. Those that no text has get a notice.
 pub(crate) fn resolve(
     seeds: &[SeedTopic],
-    vocabulary: &Vocabulary,
+    lexicon: &Lexicon,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Vec<WordId>>, Error> {
     let ids = |seed: &SeedTopic| {
-        let absent = seed.words.iter().filter(|word| vocabulary.id(word).is_none());
+        let absent = seed.words.iter().filter(|word| lexicon.id(word).is_none());
         notices.extend(absent.map(|word| Notice::WordNotFound { word: word.clone() }));
-        let ids: Vec<WordId> = seed.words.iter().filter_map(|word| vocabulary.id(word)).collect();
+        let ids: Vec<WordId> = seed.words.iter().filter_map(|word| lexicon.id(word)).collect();
         if ids.is_empty() { Err(Error::UnknownSeeds { name: seed.name.clone() }) } else { Ok(ids) }
     };
     seeds.iter().map(ids).collect()

@@ -1,14 +1,34 @@
 //! The texts as a mixture learns from them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 
-use crate::corpus::{Bag, DocId, Documents, WordId};
+use crate::Error;
+use crate::corpus::{Bag, DocId, Documents, Subset, WordId};
+use crate::lexicon::Bags;
 
 /// Repeats are cut where a text passes this many times the median length, and words where it passes
 /// twice that. Short corpora still allow the minimum.
 const LENGTH_RATIO: u64 = 4;
 const LEAST_TOKENS: u64 = 20;
 const LEAST_WORDS: u64 = 64;
+
+/// The first copy of each row that has words. Rows with other embeddings are no copies.
+pub(crate) fn distinct<'a>(bags: &'a Bags<'_>) -> Result<Subset<'a>, Error> {
+    let distinct = match bags.vectors() {
+        None => Subset::distinct(&bags.corpus),
+        Some(vectors) => {
+            let (mut seen, hasher) = (HashSet::new(), RandomState::new());
+            let is_new = |&row: &DocId| {
+                let (bag, bits) =
+                    (bags.corpus.document(row), vectors.row(row as usize).mapv(f32::to_bits));
+                !bag.is_empty() && seen.insert((bag, hasher.hash_one(bits)))
+            };
+            Subset::new(&bags.corpus, (0..vectors.nrows() as DocId).filter(is_new).collect())?
+        }
+    };
+    if distinct.ids().is_empty() { Err(Error::NoWords) } else { Ok(distinct) }
+}
 
 /// Documents with the outliers cut down to size.
 ///

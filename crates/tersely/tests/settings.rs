@@ -90,7 +90,7 @@ fn any_stage_can_be_cancelled() {
         let mut trainer = tersely.trainer().on_progress(|progress| {
             if progress.stage == stage { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        trainer.add_texts(&BASE).unwrap();
+        trainer.add(&tersely::Batch::texts(&BASE)).unwrap();
         assert!(matches!(trainer.fit(), Err(Error::Cancelled)));
     }
 }

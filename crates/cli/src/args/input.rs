@@ -1,17 +1,15 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use tersely::corpus::table::Format;
+use tersely::corpus::table::{Format, Options, Table};
+use tersely::report::DateOrder;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
-    #[command(flatten)]
-    pub(crate) source: SourceArgs,
-
-    /// The column that holds the texts; a file of one column needs none
+    /// The column of texts; several are joined [default: the one that plainly holds them]
     #[arg(long, value_name = "COL")]
-    pub(crate) text: Option<String>,
+    pub(crate) text: Vec<String>,
 
     /// A column to copy into the assignments
     #[arg(long, value_name = "COL")]
@@ -20,17 +18,53 @@ pub(crate) struct InputArgs {
     /// A column of known classes, used only to score the result
     #[arg(long, value_name = "COL")]
     pub(crate) label: Option<String>,
+
+    /// A column of dates, for the report's topics over time
+    #[arg(long, value_name = "COL")]
+    pub(crate) date: Option<String>,
+
+    /// What comes first in a date such as 03/04/25 [default: what the other dates show]
+    #[arg(long, requires = "date")]
+    date_order: Option<OrderName>,
+
+    /// Your own embeddings: a matrix of floats with a row for each row
+    #[arg(long, value_name = "FILE.npy")]
+    pub(crate) embeddings: Option<PathBuf>,
+
+    /// Compute embeddings with a model in a folder, or with one downloaded from Hugging Face
+    #[arg(long, value_name = "NAME|DIR", conflicts_with = "embeddings")]
+    pub(crate) encoder: Option<String>,
+
+    #[command(flatten)]
+    pub(crate) source: SourceArgs,
 }
 
-#[derive(Debug, Clone, Args)]
+#[derive(Debug, Args)]
+#[command(next_help_heading = "File (worked out from its content, unless given)")]
 pub(crate) struct SourceArgs {
-    /// CSV, TSV or plain lines, gzipped or not; - is standard input
-    #[arg(value_name = "FILE")]
+    /// CSV, TSV, Excel, ODS, JSON, JSON Lines, Parquet or plain lines, gzipped or not; - is standard input
+    #[arg(value_name = "FILE", help_heading = None)]
     pub(crate) file: PathBuf,
 
-    /// How the file holds its rows [default: by its name; or else csv if a column is named, and lines if not]
+    /// How the file holds its rows
     #[arg(long)]
     format: Option<FormatName>,
+
+    /// The sign between cells, or the word tab
+    #[arg(long, value_name = "SIGN", value_parser = separator)]
+    separator: Option<char>,
+
+    /// The encoding of a text file, such as utf-8 or windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+
+    /// A workbook's sheet, by its name or its number from 1
+    #[arg(long, value_name = "NAME|N")]
+    sheet: Option<String>,
+
+    /// The line of the header; with 0 there is none, and the columns are called 1, 2, …
+    #[arg(long, value_name = "N")]
+    header_line: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -38,20 +72,58 @@ enum FormatName {
     Csv,
     Tsv,
     Lines,
+    Json,
+    Jsonl,
+    Workbook,
+    Parquet,
+}
+
+#[derive(Debug, Clone, Copy, ValueEnum)]
+enum OrderName {
+    Dmy,
+    Mdy,
+    Ymd,
 }
 
 impl InputArgs {
-    pub(crate) fn format(&self) -> Format {
-        let names_column = self.text.is_some() || self.id.is_some() || self.label.is_some();
-        match self.source.format {
-            Some(FormatName::Csv) => Format::Csv,
-            Some(FormatName::Tsv) => Format::Tsv,
-            Some(FormatName::Lines) => Format::Lines,
-            None => Format::from_path(&self.source.file).unwrap_or(if names_column {
-                Format::Csv
-            } else {
-                Format::Lines
-            }),
-        }
+    pub(crate) fn date_order(&self) -> Option<DateOrder> {
+        self.date_order.map(|order| match order {
+            OrderName::Dmy => DateOrder::DayFirst,
+            OrderName::Mdy => DateOrder::MonthFirst,
+            OrderName::Ymd => DateOrder::YearFirst,
+        })
+    }
+
+    /// The files that these flags name.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &std::path::Path> {
+        [self.source.file.as_path()].into_iter().chain(self.embeddings.as_deref())
+    }
+}
+
+impl SourceArgs {
+    pub(crate) fn options(&self) -> Options {
+        let format = self.format.map(|format| match format {
+            FormatName::Csv => Format::Csv,
+            FormatName::Tsv => Format::Tsv,
+            FormatName::Lines => Format::Lines,
+            FormatName::Json => Format::Json,
+            FormatName::Jsonl => Format::JsonLines,
+            FormatName::Workbook => Format::Workbook,
+            FormatName::Parquet => Format::Parquet,
+        });
+        Table::options()
+            .name(&self.file)
+            .format(format)
+            .separator(self.separator)
+            .encoding(self.encoding.clone())
+            .sheet(self.sheet.clone())
+            .header_line(self.header_line)
+    }
+}
+
+fn separator(sign: &str) -> Result<char, &'static str> {
+    match sign {
+        "tab" | "\\t" => Ok('\t'),
+        _ => sign.parse().map_err(|_| "expected one sign, or the word tab"),
     }
 }

@@ -5,14 +5,27 @@ mod settings;
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 pub(crate) use input::{InputArgs, SourceArgs};
 pub(crate) use settings::SettingsArgs;
 
+/// The name of the model in the folder that a fit writes.
+pub(crate) const MODEL_FILE: &str = "model.tersely";
+
 /// Finds the topics in short texts: tickets, queries, headlines, posts.
 #[derive(Debug, Parser)]
-#[command(name = "tersely", version, max_term_width = 100)]
+#[command(
+    name = "tersely",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  tersely fit tickets.csv --out topics
+  tersely topics topics/model.tersely rename 3 'Late parcels'
+  tersely predict topics/model.tersely week.csv --out labelled.csv"
+)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -29,34 +42,40 @@ pub(crate) enum Command {
         allow_negative_numbers = true,
         after_help = "\
 Examples:
-  tersely fit tickets.csv --text body --out topics
+  tersely fit tickets.xlsx --out topics
+  tersely fit tickets.csv --text subject --text body --date created --out topics
   tersely fit titles.txt --topics 50 --ignore acme,hello --out topics"
     )]
     Fit(Box<FitArgs>),
+
+    /// Label the rows of a file with a model's topics
+    #[command(after_help = "\
+Examples:
+  tersely predict topics/model.tersely week.csv --out labelled.csv --report week.html
+  echo 'card declined abroad' | tersely predict topics/model.tersely -")]
+    Predict(Box<PredictArgs>),
+
+    /// Learn from more rows; topics keep their ids and names, and new ones can open
+    #[command(after_help = "Example:\n  tersely update topics/model.tersely week.csv")]
+    Update(Box<UpdateArgs>),
+
+    /// List a model's topics, rename one, or merge some
+    #[command(after_help = "\
+Examples:
+  tersely topics topics/model.tersely
+  tersely topics topics/model.tersely rename 3 'Late parcels'
+  tersely topics topics/model.tersely merge 3 7")]
+    Topics(TopicsArgs),
 
     /// Score any tool's assignments against known classes
     #[command(
         after_help = "Example:\n  tersely evaluate results.csv --label team --predicted topic"
     )]
     Evaluate(EvaluateArgs),
-}
 
-#[derive(Debug, Args)]
-pub(crate) struct EvaluateArgs {
-    #[command(flatten)]
-    pub(crate) source: SourceArgs,
-
-    /// The column of known classes; rows where it is blank are left out
-    #[arg(long, value_name = "COL")]
-    pub(crate) label: String,
-
-    /// The column of topics; a blank cell is a row without a topic
-    #[arg(long, value_name = "COL")]
-    pub(crate) predicted: String,
-
-    /// Print the scores as one JSON object
-    #[arg(long)]
-    pub(crate) json: bool,
+    /// Print the script that completes this command in a shell
+    #[command(after_help = "Example:\n  source <(tersely completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Debug, Args)]
@@ -69,13 +88,118 @@ pub(crate) struct FitArgs {
     #[arg(long)]
     pub(crate) json: bool,
 
-    /// Write cells as they are, even those that a spreadsheet would run as formulas
-    #[arg(long)]
-    pub(crate) raw_text: bool,
+    #[command(flatten)]
+    pub(crate) sheet: SheetArgs,
 
     #[command(flatten)]
     pub(crate) input: InputArgs,
 
     #[command(flatten)]
     pub(crate) settings: SettingsArgs,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct PredictArgs {
+    /// A model that fit wrote, or its folder
+    #[arg(value_parser = model_path())]
+    pub(crate) model: PathBuf,
+
+    /// The file to write the assignments into [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) out: Option<PathBuf>,
+
+    /// Also write a report of these rows
+    #[arg(long, value_name = "FILE")]
+    pub(crate) report: Option<PathBuf>,
+
+    /// Print one JSON object with the rows of each topic and the scores
+    #[arg(long, requires = "out")]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    pub(crate) sheet: SheetArgs,
+
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct UpdateArgs {
+    /// A model that fit wrote, or its folder
+    #[arg(value_parser = model_path())]
+    pub(crate) model: PathBuf,
+
+    /// Where to save the updated model [default: in its place]
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) out: Option<PathBuf>,
+
+    /// Print one JSON object with the summary, the scores and the seconds per stage
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    pub(crate) input: InputArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(disable_help_subcommand = true)]
+pub(crate) struct TopicsArgs {
+    /// A model that fit wrote, or its folder
+    #[arg(value_parser = model_path())]
+    pub(crate) model: PathBuf,
+
+    /// Print the topics as one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+
+    #[command(subcommand)]
+    pub(crate) edit: Option<Edit>,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Edit {
+    /// Give a topic a name
+    Rename {
+        id: u32,
+        #[arg(allow_hyphen_values = true)]
+        name: String,
+    },
+    /// Merge topics into the first; the other ids are never used again
+    Merge {
+        #[arg(value_name = "ID", required = true, num_args = 2..)]
+        ids: Vec<u32>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct EvaluateArgs {
+    /// The column of known classes; rows where it is blank are left out
+    #[arg(long, value_name = "COL")]
+    pub(crate) label: String,
+
+    /// The column of topics; a blank cell is a row without a topic
+    #[arg(long, value_name = "COL")]
+    pub(crate) predicted: String,
+
+    /// Print the scores as one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    pub(crate) source: SourceArgs,
+}
+
+#[derive(Debug, Clone, Copy, Args)]
+pub(crate) struct SheetArgs {
+    /// Copy the input's columns into the assignments
+    #[arg(long)]
+    pub(crate) keep_columns: bool,
+
+    /// Write cells as they are, even those that a spreadsheet would run as formulas
+    #[arg(long)]
+    pub(crate) raw_text: bool,
+}
+
+fn model_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path })
 }

@@ -46,6 +46,9 @@ pub(crate) struct SettingsArgs {
     /// Words to keep, whatever the stop words and bounds say
     #[arg(long, help_heading = WORDS, value_name = "WORD,…", value_delimiter = ',')]
     keep: Vec<String>,
+    /// Treat the forms of a word as one, in the language of the texts or in the one given
+    #[arg(long, help_heading = WORDS, value_name = "LANGUAGE", num_args = 0..=1, default_missing_value = "auto")]
+    stem: Option<String>,
     /// Leave out words that fewer texts hold
     #[arg(long, help_heading = WORDS, value_name = "N")]
     min_documents: Option<u32>,
@@ -72,7 +75,7 @@ pub(crate) struct SettingsArgs {
     #[arg(long, help_heading = MIXTURE, value_name = "X")]
     tolerance: Option<f64>,
 
-    /// What makes two texts neighbours: shared words, or Word Mover's Distance
+    /// What makes two texts neighbours: shared words, Word Mover's Distance, or embeddings
     #[arg(long, help_heading = GRAPH, value_parser = choice::<GraphKind>(GraphKind::NAMES))]
     graph: Option<GraphKind>,
     /// Word vectors for --graph wmd: GloVe, word2vec or fastText .vec, gzipped or not
@@ -84,6 +87,9 @@ pub(crate) struct SettingsArgs {
     /// The regularisation of WMD [default: a tenth of the cost of unrelated words]
     #[arg(long, help_heading = GRAPH, value_name = "X")]
     wmd_regularization: Option<f64>,
+    /// κ, the weight of embeddings against words
+    #[arg(long, help_heading = GRAPH, value_name = "X")]
+    kappa: Option<f64>,
     /// R, the neighbours of each text
     #[arg(long, help_heading = GRAPH, value_name = "N")]
     neighbors: Option<usize>,
@@ -160,6 +166,7 @@ impl SettingsArgs {
             .preset(self.preset)
             .seed(self.seed)
             .stop_words(self.stop_words()?)
+            .stem(self.stem.clone())
             .ignore(&self.ignore)
             .keep(&self.keep)
             .min_documents(self.min_documents)
@@ -174,6 +181,7 @@ impl SettingsArgs {
             .vectors(self.vectors.clone())
             .wmd_cost(self.wmd_cost)
             .wmd_regularization(self.wmd_regularization)
+            .kappa(self.kappa)
             .neighbors(self.neighbors)
             .symmetric(self.symmetric.then_some(true))
             .rho(self.rho)

@@ -1,29 +1,34 @@
 //! `tersely evaluate`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use tersely::corpus::table::Row;
 
-use crate::args::{EvaluateArgs, InputArgs};
-use crate::input::Input;
+use crate::args::EvaluateArgs;
+use crate::failure::WrongCall;
+use crate::input::{Readings, Source};
 use crate::output::terminal;
 use crate::scores::Classes;
 
 pub(crate) fn run(args: &EvaluateArgs) -> Result<()> {
-    let columns = InputArgs {
-        source: args.source.clone(),
-        text: Some(args.predicted.clone()),
-        id: None,
-        label: Some(args.label.clone()),
+    let mut source = Source::open(&args.source, [&args.label, &args.predicted], Readings::One)?;
+    let mut table = source.table()?;
+    let column = |flag: &'static str, name| {
+        table.column(name).context(flag).with_context(|| source.cannot_read())
     };
-    let input = Input::open(&columns)?.naming_text("--predicted");
-    let (mut classes, mut predicted) = (Classes::default(), Classes::default());
-    input.read(|_, records| {
-        records
-            .iter()
-            .try_for_each(|record| classes.push(&record.label).and(predicted.push(&record.text)))
-    })?;
-    input.warn_of_short_rows();
-    let scores = classes
-        .score(predicted.iter())
-        .with_context(|| format!("cannot score {}", input.name()))?;
+    let (label, topic) = (column("--label", &args.label)?, column("--predicted", &args.predicted)?);
+    if label == topic {
+        bail!(WrongCall("--label and --predicted must be different columns".into()));
+    }
+    let (mut classes, mut topics, mut row) = (Classes::default(), Classes::default(), Row::new());
+    while table.read_row(&mut row).with_context(|| source.cannot_read())? {
+        classes.push(row.cell(label))?;
+        topics.push(row.cell(topic))?;
+    }
+    table
+        .remarks()
+        .iter()
+        .for_each(|remark| terminal::note("warning", format_args!("{}: {remark}", source.name)));
+    let scores =
+        classes.score(topics.iter()).with_context(|| format!("cannot score {}", source.name))?;
     Ok(if args.json { terminal::line(scores.to_json()) } else { terminal::line(scores) }?)
 }

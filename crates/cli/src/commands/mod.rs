@@ -1,4 +1,9 @@
-//! One module for each subcommand.
+//! One module for each subcommand, and the steps that they share.
 
+pub(crate) mod completions;
 pub(crate) mod evaluate;
 pub(crate) mod fit;
+mod learning;
+pub(crate) mod predict;
+pub(crate) mod topics;
+pub(crate) mod update;

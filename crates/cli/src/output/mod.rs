@@ -1,7 +1,11 @@
 //! Everything that leaves the command.
 
+pub(crate) mod json;
+pub(crate) mod page;
 pub(crate) mod progress;
+pub(crate) mod sheet;
 pub(crate) mod staged;
 pub(crate) mod summary;
 pub(crate) mod tables;
+pub(crate) mod tally;
 pub(crate) mod terminal;

@@ -1,11 +1,14 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
+use tersely::{Model, ModelLock};
 
+use super::terminal;
 use crate::failure::WrongCall;
 use crate::interrupt;
 
@@ -18,6 +21,9 @@ pub(crate) struct Staged {
 impl Staged {
     /// Starts `path`, creating its folder.
     pub(crate) fn create(path: &Path) -> Result<Self> {
+        // A link stays a link, and its target is replaced.
+        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        let path = target.as_deref().unwrap_or(path);
         let create = || {
             fs::create_dir_all(folder_of(path))?;
             // Opened like any file, so that it gets the usual permissions instead of private ones.
@@ -47,6 +53,18 @@ impl Staged {
         write(self.temporary.as_file()).with_context(|| cannot_write(&self.path))
     }
 
+    pub(crate) fn write_all(&self, bytes: &[u8]) -> Result<()> {
+        self.write(|mut file| file.write_all(bytes))
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        self.temporary.as_file()
+    }
+
+    pub(crate) fn cannot_write(&self) -> String {
+        cannot_write(&self.path)
+    }
+
     /// Gives `files` their names, once all are safely on disk.
     pub(crate) fn commit(files: impl IntoIterator<Item = Self>) -> Result<()> {
         let files: Vec<Self> = files.into_iter().collect();
@@ -61,11 +79,33 @@ impl Staged {
     }
 }
 
-/// Refuses to write over a file that the command reads.
+/// Waits until no other process is changing the model at `path`.
+pub(crate) fn lock(path: &Path) -> Result<ModelLock> {
+    Ok(ModelLock::acquire(path, || {
+        terminal::note("note", format_args!("waiting for another change to {}", path.display()))
+    })?)
+}
+
+/// Unlike [`Model::save`], it leaves no temporary file after an interrupt.
+pub(crate) fn save(model: &Model, path: &Path) -> Result<()> {
+    let file = Staged::create(path)?;
+    file.write_all(&model.to_bytes())?;
+    Staged::commit([file])
+}
+
+/// Refuses to write over a file that the command reads, or to write one twice.
 pub(crate) fn protect_inputs<'a>(
     inputs: impl IntoIterator<Item = &'a Path>,
     outputs: &[PathBuf],
 ) -> Result<()> {
+    if let [first, second] = outputs
+        && std::path::absolute(first)? == std::path::absolute(second)?
+    {
+        bail!(WrongCall(format!(
+            "two outputs would both be {}; choose another place",
+            first.display()
+        )));
+    }
     let outputs: Vec<PathBuf> =
         outputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
     for input in inputs {

@@ -1,11 +1,10 @@
-//! What a fit prints, for people and for programs.
+//! What the commands print for people.
 
 use std::io;
 use std::time::Duration;
 
-use serde_json::{Map, Value, json};
 use tersely::dmm_cvb::Level;
-use tersely::{Fit, Model, Status, Topic};
+use tersely::{Fit, Model};
 
 use super::terminal;
 use crate::scores::Scores;
@@ -48,12 +47,24 @@ pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) ->
     scores.map_or(Ok(()), terminal::line)
 }
 
+pub(crate) fn print_update(before: &Model, fit: &Fit, scores: Option<Scores>) -> io::Result<()> {
+    print_topics(fit.model())?;
+    terminal::line("")?;
+    let opened: Vec<String> = fit.summary().opened.iter().map(ToString::to_string).collect();
+    terminal::line(format_args!(
+        "Learned from {} rows. New words: {}. New topics: {}",
+        fit.assignments().len(),
+        fit.model().vocabulary().len() - before.vocabulary().len(),
+        if opened.is_empty() { "none".into() } else { opened.join(", ") },
+    ))?;
+    scores.map_or(Ok(()), terminal::line)
+}
+
 /// The best level, and others about a doubling apart.
 fn print_levels(levels: &[Level]) -> io::Result<()> {
     const STEP: usize = 5;
-    let Some(best) = (0..levels.len())
-        .rev()
-        .max_by(|&a, &b| levels[a].modularity.total_cmp(&levels[b].modularity))
+    let Some(best) = Level::best(levels)
+        .and_then(|best| levels.iter().position(|level| level.topics == best.topics))
     else {
         return Ok(());
     };
@@ -61,47 +72,10 @@ fn print_levels(levels: &[Level]) -> io::Result<()> {
         .iter()
         .skip(best % STEP)
         .step_by(STEP)
-        .map(|level| format!("{} ({:.3})", level.topics, level.modularity));
+        .map(|level| format!("{} ({:.3})", level.topics, level.score()));
     terminal::line(format_args!(
-        "Numbers of topics considered, with their modularity: {}",
+        "Numbers of topics considered, with their scores: {}",
         shown.collect::<Vec<_>>().join(", ")
     ))?;
     terminal::line("Pass --topics for a coarser or finer grouping")
-}
-
-/// `outside` holds the stages that the command timed itself.
-pub(crate) fn fit_json(fit: &Fit, scores: Option<Scores>, outside: &[(&str, Duration)]) -> Value {
-    let (model, summary) = (fit.model(), fit.summary());
-    let rows = |status| fit.assignments().iter().filter(|row| row.status() == status).count();
-    let stages = summary.durations.iter().map(|(stage, time)| (stage.to_string(), time));
-    let stages = stages.chain(outside.iter().map(|(stage, time)| (stage.to_string(), time)));
-    json!({
-        "method": model.method().to_string(),
-        "search": summary.search.map(|search| search.to_string()),
-        "rows": fit.assignments().len(),
-        "empty": rows(Status::Empty),
-        "unknown": rows(Status::Unknown),
-        "distinct_texts": summary.distinct_texts,
-        "vocabulary": model.vocabulary().len(),
-        "vector_coverage": summary.vector_coverage,
-        "language": model.language(),
-        "iterations": summary.iterations,
-        "converged": summary.converged,
-        "topics": model.topics().iter().map(topic_json).collect::<Value>(),
-        "levels": summary.levels.iter().map(|level| json!({ "topics": level.topics, "modularity": level.modularity })).collect::<Value>(),
-        "scores": scores.map(Scores::to_json),
-        "warnings": fit.notices().iter().map(ToString::to_string).collect::<Value>(),
-        "seconds": stages.map(|(stage, time)| (stage, time.as_secs_f64().into())).collect::<Map<_, _>>(),
-    })
-}
-
-fn topic_json(topic: &Topic) -> Value {
-    json!({
-        "topic": topic.id().0,
-        "name": topic.name(),
-        "size": topic.size(),
-        "words": topic.words(),
-        "keywords": topic.keywords(),
-        "coherence": topic.coherence(),
-    })
 }

@@ -1,113 +1,86 @@
 //! `assignments.csv` and `topics.csv`.
 
-use std::fmt::{Display, Write as _};
+use std::fmt::Display;
 use std::io::{self, Write};
 
+use tersely::report::excerpt;
 use tersely::{Assignment, Model, Topic, TopicId};
 
-use crate::input::Record;
+use super::sheet::Sheet;
+use crate::args::SheetArgs;
+use crate::input::{Chunk, Layout};
 
 const EXAMPLES: usize = 3;
-
-/// A CSV writer whose text cells stay text in a spreadsheet.
-pub(crate) struct Sheet<W: Write> {
-    csv: csv::Writer<W>,
-    raw_text: bool,
-    cell: String,
-}
-
-impl<W: Write> Sheet<W> {
-    pub(crate) fn new(out: W, raw_text: bool) -> Self {
-        Self {
-            csv: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
-            raw_text,
-            cell: String::new(),
-        }
-    }
-
-    fn text(&mut self, text: &str) -> io::Result<()> {
-        if !self.raw_text && is_formula(text) {
-            return self.value(Some(format_args!("'{text}")));
-        }
-        self.csv.write_field(text).map_err(into_io)
-    }
-
-    fn value(&mut self, value: Option<impl Display>) -> io::Result<()> {
-        self.cell.clear();
-        if let Some(value) = value {
-            write!(self.cell, "{value}").map_err(io::Error::other)?;
-        }
-        self.csv.write_field(&self.cell).map_err(into_io)
-    }
-
-    fn header<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> io::Result<()> {
-        names.into_iter().try_for_each(|name| self.text(name))?;
-        self.end_row()
-    }
-
-    fn end_row(&mut self) -> io::Result<()> {
-        self.csv.write_record(None::<&str>).map_err(into_io)
-    }
-}
-
-/// Keeps the kind of an I/O error, so that a closed pipe is still known as one.
-fn into_io(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(error) => error,
-        other => io::Error::other(format!("{other:?}")),
-    }
-}
-
-/// A signed number such as `-5` is harmless, and must stay as it is to serve as an id.
-fn is_formula(text: &str) -> bool {
-    let is_number = || text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
-    (text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']))
-        && !is_number()
-}
 
 /// Writes a row for each input row.
 pub(crate) struct AssignmentsTable<'a, W: Write> {
     sheet: Sheet<W>,
     model: &'a Model,
-    has_id: bool,
+    keeps_columns: bool,
+    /// The input's columns that follow ours.
+    kept: Vec<usize>,
 }
 
 impl<'a, W: Write> AssignmentsTable<'a, W> {
-    pub(crate) fn start(mut sheet: Sheet<W>, model: &'a Model, has_id: bool) -> io::Result<Self> {
-        let columns = ["row", "id", "topic", "name", "confidence", "status", "text", "mix"];
-        let is_wanted = |&name: &&str| {
-            (has_id || name != "id") && (model.method().is_sparse() || name != "mix")
-        };
-        sheet.header(columns.into_iter().filter(is_wanted))?;
-        Ok(Self { sheet, model, has_id })
+    pub(crate) fn new(out: W, model: &'a Model, args: SheetArgs) -> Self {
+        Self {
+            sheet: Sheet::new(out, args.raw_text),
+            model,
+            keeps_columns: args.keep_columns,
+            kept: Vec::new(),
+        }
     }
 
-    /// Writes a batch that has `before` rows before it.
     pub(crate) fn write(
         &mut self,
-        before: usize,
-        records: &[Record],
+        chunk: &Chunk<'_>,
         assignments: &[Assignment],
     ) -> io::Result<()> {
+        if chunk.before == 0 {
+            self.start(chunk.layout)?;
+        }
         let sheet = &mut self.sheet;
-        for (row, (record, assignment)) in (before + 1..).zip(records.iter().zip(assignments)) {
-            sheet.value(Some(row))?;
-            if self.has_id {
-                sheet.text(&record.id)?;
-            }
+        for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
+            sheet.value(Some(chunk.before + at + 1))?;
+            chunk.layout.id.map_or(Ok(()), |column| sheet.text(row.cell(column)))?;
             sheet.value(assignment.topic())?;
             sheet.text(
                 assignment.topic().and_then(|id| self.model.topic(id)).map_or("", Topic::name),
             )?;
             sheet.value(assignment.confidence().map(Share))?;
             sheet.text(assignment.status().as_str())?;
-            sheet.text(&record.text)?;
+            sheet.text(&chunk.texts[at])?;
             if self.model.method().is_sparse() {
                 sheet.value(Some(Mix(assignment.mix())))?;
             }
+            self.kept.iter().try_for_each(|&column| sheet.text(row.cell(column)))?;
             sheet.end_row()?;
         }
-        sheet.csv.flush()
+        sheet.flush()
+    }
+
+    /// Writes the header. A kept column whose name is taken gets a prefix, unless it is there already.
+    fn start(&mut self, layout: &Layout) -> io::Result<()> {
+        let ours = ["row", "id", "topic", "name", "confidence", "status", "text", "mix"];
+        let is_wanted = |&name: &&str| {
+            (layout.id.is_some() || name != "id")
+                && (self.model.method().is_sparse() || name != "mix")
+        };
+        let mut names: Vec<String> = ours.into_iter().filter(is_wanted).map(String::from).collect();
+        let mut taken: std::collections::HashSet<String> = names.iter().cloned().collect();
+        for (column, name) in layout.names.iter().enumerate().filter(|_| self.keeps_columns) {
+            if (name == "id" && layout.id == Some(column))
+                || (name == "text" && layout.text == [column])
+            {
+                continue;
+            }
+            let mut choices = [name.clone(), format!("input_{name}")]
+                .into_iter()
+                .chain((column + 1..).map(|number| format!("input_{name}_{number}")));
+            names.extend(choices.find(|choice| taken.insert(choice.to_lowercase())));
+            self.kept.push(column);
+        }
+        self.sheet.header(names.iter().map(String::as_str))
     }
 }
 
@@ -151,13 +124,5 @@ pub(crate) fn write_topics<'a>(
         sheet.text(&examples.join(" | "))?;
         sheet.end_row()?;
     }
-    sheet.csv.flush()
-}
-
-/// The start of `text`, on one line.
-fn excerpt(text: &str) -> String {
-    const CHARACTERS: usize = 300;
-    let cut = text.char_indices().nth(CHARACTERS).map(|(end, _)| end);
-    let words: Vec<&str> = text[..cut.unwrap_or(text.len())].split_whitespace().collect();
-    words.join(" ") + cut.map_or("", |_| "…")
+    sheet.flush()
 }

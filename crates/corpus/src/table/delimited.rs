@@ -4,27 +4,50 @@
 //! stray quote swallow the rows after it without a word. Both shift or lose rows.
 
 use super::lines::Lines;
-use super::{Error, MAX_ROW_BYTES, Row};
+use super::{Error, MAX_ROW_BYTES, Remark, Row, Source};
 
-/// Reads the row that starts on the current line. A line end inside a cell becomes `\n`.
-pub(super) fn split(
-    lines: &mut Lines<'_>,
-    separator: u8,
-    columns: usize,
-    row: &mut Row,
-) -> Result<(), Error> {
-    let mut start = 0;
-    loop {
-        let quoted = lines.line()[start..].starts_with('"');
-        let end =
-            match quoted.then(|| quoted_cell(lines, start, separator, columns, row)).transpose()? {
-                Some(Some(end)) => end,
-                _ => bare_cell(lines.line(), start, separator, row),
-            };
-        if end == lines.line().len() {
-            return Ok(());
+/// The separator of a table with one column. No UTF-8 text holds this byte.
+pub(super) const NO_SEPARATOR: u8 = 0xff;
+
+pub(super) struct Delimited<'a> {
+    pub(super) lines: Lines<'a>,
+    pub(super) separator: u8,
+}
+
+impl Source for Delimited<'_> {
+    /// A line end inside a cell becomes `\n`.
+    fn next(&mut self, row: &mut Row, width: usize) -> Result<Option<u64>, Error> {
+        let Self { lines, separator } = self;
+        if !lines.advance()? {
+            return Ok(None);
         }
-        start = end + 1;
+        let (first_line, mut start) = (lines.number(), 0);
+        loop {
+            // Those who type a space after each comma type it before a quote too.
+            let rest = &lines.line()[start..];
+            let padding = if *separator == b' ' {
+                0
+            } else {
+                rest.len() - rest.trim_start_matches(' ').len()
+            };
+            let quoted = rest[padding..]
+                .starts_with('"')
+                .then(|| quoted_cell(lines, start + padding, *separator, width, row));
+            let end = match quoted.transpose()? {
+                Some(Some(end)) => end,
+                _ => bare_cell(lines.line(), start, *separator, row),
+            };
+            if row.byte_count() > MAX_ROW_BYTES + 1 {
+                return Err(Error::RowTooLong { line: first_line });
+            } else if end == lines.line().len() {
+                return Ok(Some(first_line));
+            }
+            start = end + 1;
+        }
+    }
+
+    fn remark(&self) -> Option<Remark> {
+        self.lines.remark()
     }
 }
 

@@ -1,4 +1,4 @@
-use super::MAX_ROW_BYTES;
+use super::{Format, MAX_ROW_BYTES};
 
 /// Why a table cannot be read. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
@@ -15,12 +15,69 @@ pub enum Error {
     AmbiguousColumn { name: String },
     #[error("the row at line {line} is longer than {} MiB; split it", MAX_ROW_BYTES >> 20)]
     RowTooLong { line: u64 },
-    #[error("line {line} is not UTF-8 text; save the file as UTF-8")]
-    NotText { line: u64 },
+    #[error("line {line} is not {encoding} text; save the file as UTF-8, or set the encoding")]
+    NotText { line: u64, encoding: &'static str },
+    #[error(
+        "{name:?} is not an encoding; use a name such as utf-8, utf-16le, windows-1252 or shift_jis"
+    )]
+    UnknownEncoding { name: String },
+    #[error("{name} does not apply to a file in the format {format}; leave it out")]
+    Inapplicable { name: &'static str, format: Format },
+    #[error(
+        "the separator {separator:?} is not an ASCII sign, a space or a tab, or it is the quote"
+    )]
+    BadSeparator { separator: char },
+    #[error("this is {kind}; save the rows as CSV")]
+    Unsupported { kind: &'static str },
+    #[error("this build cannot read the format {format}; turn on the feature {feature}")]
+    Disabled { format: Format, feature: &'static str },
+    #[error("this is not a whole file in the format {format}")]
+    Malformed { format: Format, source: Box<dyn std::error::Error + Send + Sync> },
+    #[error("the record at line {line} is not valid JSON: {problem}")]
+    BadJson { line: u64, problem: String },
+    #[error("the file holds several lists of records; save the one that you want on its own")]
+    SeveralLists,
+    #[error("there is no sheet {name:?}; the sheets are {sheets:?}")]
+    MissingSheet { name: String, sheets: Vec<String> },
+    #[error("several sheets could hold the texts: {sheets:?}")]
+    AmbiguousSheet { sheets: Vec<String> },
+    #[error("line {line} looks like data, not like the names of columns")]
+    AmbiguousHeader { line: u64 },
+    #[error("the texts could be in any of the columns {columns:?}")]
+    AmbiguousText { columns: Vec<String> },
     #[error("a quote opens on line {line} and does not close; double it (\"\") and quote the cell")]
     UnclosedQuote { line: u64 },
     #[error(
         "line {line} has {cells} cells but the header has {columns}; quote any cell that holds the separator"
     )]
     TooManyCells { line: u64, cells: usize, columns: usize },
+}
+
+impl Error {
+    #[cfg(any(feature = "parquet", feature = "workbooks"))]
+    pub(super) fn malformed(
+        format: Format,
+        source: impl Into<Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Self {
+        Self::Malformed { format, source: source.into() }
+    }
+}
+
+/// Something that a reader guessed or left out, which its user should be told.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Remark {
+    #[error("it is not UTF-8, and was read as {name}; if letters look wrong, set the encoding")]
+    Encoding { name: &'static str },
+    #[error("the sheet {name:?} was read")]
+    Sheet { name: String },
+    #[error("line {line} was taken as the header, and the lines above it were skipped")]
+    Header { line: u64 },
+    #[error("rows with nothing in any cell, which were skipped: {count}")]
+    BlankRows { count: u64 },
+    #[error(
+        "rows with fewer cells than the header: {count}, from line {first}; is a line break not quoted?"
+    )]
+    ShortRows { count: u64, first: u64 },
 }

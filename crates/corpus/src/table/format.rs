@@ -1,26 +1,67 @@
 use std::path::Path;
 
+use super::Error;
+
 /// How a file holds its rows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Cells separated by commas, under a header.
+    /// Cells under a header, separated by commas, semicolons, tabs or bars.
     Csv,
-    /// Cells separated by tabs, under a header.
+    /// Cells under a header, separated by tabs.
     Tsv,
     /// One text a line and no header. The only column is called `text`.
     Lines,
+    /// A list of objects or of strings, bare or as a member of an object.
+    Json,
+    /// One object or string a line.
+    JsonLines,
+    /// Excel or ODS. It needs the feature `workbooks`.
+    Workbook,
+    /// It needs the feature `parquet`.
+    Parquet,
 }
 
 impl Format {
-    /// The format that a file's name promises, looking past `.gz`.
-    pub fn from_path(path: &Path) -> Option<Self> {
+    /// The format that a file's name promises, looking past `.gz`. A `.txt` file can be anything.
+    pub(super) fn from_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
         match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1 {
-            "csv" => Some(Self::Csv),
-            "tsv" | "tab" => Some(Self::Tsv),
-            "txt" => Some(Self::Lines),
+            "csv" | "tsv" | "tab" => Some(Self::Csv),
+            "json" => Some(Self::Json),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
             _ => None,
         }
+    }
+
+    /// The binary format that begins with `head`, if any.
+    pub(super) fn from_magic(head: &[u8]) -> Result<Option<Self>, Error> {
+        let kind = match head {
+            [b'P', b'A', b'R', b'1', ..0x20, ..] => return Ok(Some(Self::Parquet)),
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                return Ok(Some(Self::Workbook));
+            }
+            [b'%', b'P', b'D', b'F', b'-', ..] => "a PDF document",
+            [0x28, 0xb5, 0x2f, 0xfd, ..]
+            | [0xfd, b'7', b'z', b'X', b'Z', ..]
+            | [b'B', b'Z', b'h', _, b'1', b'A', ..] => "compressed, but not with gzip",
+            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "UTF-32 text",
+            _ => return Ok(None),
+        };
+        Err(Error::Unsupported { kind })
+    }
+}
+
+impl std::fmt::Display for Format {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Lines => "lines",
+            Self::Json => "json",
+            Self::JsonLines => "jsonl",
+            Self::Workbook => "workbook",
+            Self::Parquet => "parquet",
+        })
     }
 }

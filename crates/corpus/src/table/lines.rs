@@ -2,17 +2,17 @@
 
 use std::io::BufRead;
 
-use super::{Error, MAX_ROW_BYTES};
-use crate::input::Input;
+use super::decode::Decoded;
+use super::{Error, MAX_ROW_BYTES, Remark, Row, Source};
 
 pub(super) struct Lines<'a> {
-    input: Input<'a>,
+    input: Decoded<'a>,
     line: String,
     number: u64,
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(input: Input<'a>) -> Self {
+    pub(super) fn new(input: Decoded<'a>) -> Self {
         Self { input, line: String::new(), number: 0 }
     }
 
@@ -51,10 +51,22 @@ impl<'a> Lines<'a> {
                 break;
             }
         }
-        self.line = String::from_utf8(bytes).map_err(|_| Error::NotText { line: self.number })?;
-        if self.number == 1 && self.line.starts_with('\u{feff}') {
-            self.line.remove(0);
-        }
+        let text = String::from_utf8(bytes).ok();
+        self.line =
+            text.ok_or_else(|| Error::NotText { line: self.number, encoding: self.input.name() })?;
         Ok(true)
+    }
+}
+
+impl Source for Lines<'_> {
+    fn next(&mut self, row: &mut Row, _: usize) -> Result<Option<u64>, Error> {
+        Ok(self.advance()?.then(|| {
+            row.push(&self.line);
+            self.number
+        }))
+    }
+
+    fn remark(&self) -> Option<Remark> {
+        self.input.remark()
     }
 }

@@ -1,52 +1,85 @@
-use std::fs::File;
-use std::io::Read;
+//! A stream of rows under named columns.
+
+use std::collections::VecDeque;
 use std::path::Path;
 
-use super::lines::Lines;
-use super::{Error, Format, Row, delimited};
-use crate::input::decompressed;
+use super::sniff::{self, Numbered, SAMPLE};
+use super::{Error, MAX_ROW_BYTES, Options, Remark, Row, Source, columns};
 
 /// A stream of rows under named columns.
 ///
-/// A blank line is an empty row in a table of one column, and no row in a wider one.
+/// In a text table or a sheet of several columns, a row with nothing in any cell is only spacing, and
+/// is skipped. Everywhere else it is an empty row.
 pub struct Table<'a> {
-    lines: Lines<'a>,
-    separator: Option<u8>,
+    source: Box<dyn Source + 'a>,
     columns: Vec<String>,
+    /// Rows that were read to make a guess.
+    ahead: VecDeque<Numbered>,
+    /// Whether people may have laid it out with blank rows.
+    is_spaced: bool,
+    /// The header's line, if text above it was skipped on a guess.
+    titled: Option<u64>,
+    blank_rows: u64,
+    /// How many had too few cells, and the line of the first.
+    short_rows: Option<(u64, u64)>,
 }
 
 impl<'a> Table<'a> {
-    /// Opens a file in the format that its name promises, or else as CSV.
-    ///
-    /// # Errors
-    /// If the file or its header cannot be read.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        Self::from_reader(File::open(path)?, Format::from_path(path).unwrap_or(Format::Csv))
+    /// Options with nothing settled.
+    pub fn options() -> Options {
+        Options::default()
     }
 
-    /// Reads a table from any source of bytes.
+    /// Opens a file with those options.
     ///
     /// # Errors
-    /// If the header cannot be read.
-    pub fn from_reader(source: impl Read + Send + 'a, format: Format) -> Result<Self, Error> {
-        let mut lines = Lines::new(decompressed(source)?);
-        let separator = match format {
-            Format::Csv => b',',
-            Format::Tsv => b'\t',
-            Format::Lines => {
-                return Ok(Self { lines, separator: None, columns: vec!["text".into()] });
-            }
-        };
-        while lines.line().trim().is_empty() {
-            if !lines.advance()? {
-                return Err(Error::Empty);
+    /// As [`Options::open`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::options().open(path)
+    }
+
+    pub(super) fn with_columns(source: impl Source + 'a, columns: Vec<String>) -> Self {
+        let (source, ahead) = (Box::new(source), VecDeque::new());
+        Self {
+            source,
+            columns,
+            ahead,
+            is_spaced: false,
+            titled: None,
+            blank_rows: 0,
+            short_rows: None,
+        }
+    }
+
+    /// A table whose columns are named by one of its rows.
+    pub(super) fn with_header(source: impl Source + 'a, options: &Options) -> Result<Self, Error> {
+        let mut table = Self { is_spaced: true, ..Self::with_columns(source, Vec::new()) };
+        // Until a row is found, blank ones say nothing.
+        let first = options.header_line.unwrap_or(1);
+        loop {
+            table.look_ahead(1)?;
+            if table.ahead.pop_front_if(|(line, row)| *line < first || row.is_blank()).is_none() {
+                break;
             }
         }
-        let mut header = Row::new();
-        delimited::split(&mut lines, separator, 0, &mut header)?;
-        let columns = header.cells().map(|name| name.trim().to_owned()).collect();
-        Ok(Self { lines, separator: Some(separator), columns })
+        let first_row = &table.ahead.front().ok_or(Error::Empty)?.1;
+        let is_known = options.header_line.is_some_and(|line| line > 0)
+            || (!options.expected.is_empty()
+                && options.expected.iter().all(|name| {
+                    first_row.filled().any(|cell| columns::loose(cell) == columns::loose(name))
+                }));
+        table.look_ahead(if is_known { 1 } else { SAMPLE })?;
+        let rows = table.ahead.make_contiguous();
+        if first == 0 {
+            let width = rows.iter().map(|(_, row)| row.cells().len()).max().unwrap_or(1);
+            table.columns = (1..=width).map(|number| number.to_string()).collect();
+        } else {
+            let at = if is_known { 0 } else { sniff::header(rows, &options.expected)? };
+            table.columns = rows[at].1.cells().map(|name| name.trim().to_owned()).collect();
+            table.titled = (at > 0 && !rows[0].1.cell(0).starts_with("sep=")).then_some(rows[at].0);
+            table.ahead.drain(..=at);
+        }
+        Ok(table)
     }
 
     /// The names of the columns.
@@ -54,22 +87,22 @@ impl<'a> Table<'a> {
         &self.columns
     }
 
-    /// The position of the column `name`. Failing an exact match, case and spaces are ignored.
+    /// The position of the column `name`. Failing an exact match, case, spaces and underscores are ignored.
     ///
     /// # Errors
     /// If no column matches, or several do.
     pub fn column(&self, name: &str) -> Result<usize, Error> {
-        let loose = |name: &str| name.to_lowercase().split_whitespace().collect::<String>();
-        for key in [str::to_owned, loose] {
-            let mut matches =
-                (0..self.columns.len()).filter(|&i| key(&self.columns[i]) == key(name));
-            match (matches.next(), matches.next()) {
-                (Some(column), None) => return Ok(column),
-                (Some(_), Some(_)) => return Err(Error::AmbiguousColumn { name: name.to_owned() }),
-                (None, _) => {}
-            }
-        }
-        Err(Error::MissingColumn { name: name.to_owned(), columns: self.columns.clone() })
+        columns::by_name(&self.columns, name)
+    }
+
+    /// The column that holds the texts, among those not `taken`: the one called `text`, or else the one
+    /// with by far the most words in the next rows.
+    ///
+    /// # Errors
+    /// If several could, or those rows cannot be read.
+    pub fn text_column(&mut self, taken: &[usize]) -> Result<usize, Error> {
+        self.look_ahead(SAMPLE)?;
+        columns::of_texts(&self.columns, taken, self.ahead.iter().map(|(_, row)| row))
     }
 
     /// Reads the next row into `row`; false at the end of the table.
@@ -77,24 +110,57 @@ impl<'a> Table<'a> {
     /// # Errors
     /// If the row is malformed or too long, or the source fails.
     pub fn read_row(&mut self, row: &mut Row) -> Result<bool, Error> {
-        row.clear();
         let columns = self.columns.len();
-        loop {
-            if !self.lines.advance()? {
-                return Ok(false);
-            } else if columns == 1 || !self.lines.line().trim_matches(' ').is_empty() {
-                break;
+        let line = loop {
+            row.clear();
+            let line = match self.ahead.pop_front() {
+                Some((line, stored)) => {
+                    *row = stored;
+                    Some(line)
+                }
+                None => self.source.next(row, columns)?,
+            };
+            match line {
+                None => return Ok(false),
+                Some(_) if self.is_spaced && columns > 1 && row.is_blank() => {
+                    self.blank_rows += u64::from(row.cells().len() > 1)
+                }
+                Some(line) => break line,
             }
-        }
-        let line = self.lines.number();
-        match self.separator {
-            Some(separator) => delimited::split(&mut self.lines, separator, columns, row)?,
-            None => row.push(self.lines.line()),
-        }
-        if row.cells().skip(columns).any(|cell| !cell.trim().is_empty()) {
-            return Err(Error::TooManyCells { line, cells: row.cells().len(), columns });
+        };
+        let cells = row.cells().len();
+        if self.source.is_grid() {
+            return Ok(true);
+        } else if row.cells().skip(columns).any(|cell| !cell.trim().is_empty()) {
+            return Err(Error::TooManyCells { line, cells, columns });
+        } else if cells < columns {
+            self.short_rows.get_or_insert((0, line)).0 += 1;
         }
         Ok(true)
+    }
+
+    /// What was guessed or left out so far.
+    pub fn remarks(&self) -> Vec<Remark> {
+        let remarks = [
+            self.source.remark(),
+            self.titled.map(|line| Remark::Header { line }),
+            (self.blank_rows > 0).then_some(Remark::BlankRows { count: self.blank_rows }),
+            self.short_rows.map(|(count, first)| Remark::ShortRows { count, first }),
+        ];
+        remarks.into_iter().flatten().collect()
+    }
+
+    fn look_ahead(&mut self, rows: usize) -> Result<(), Error> {
+        let mut bytes = 0;
+        while self.ahead.len() < rows && bytes < MAX_ROW_BYTES {
+            let mut row = Row::new();
+            let widest = || self.ahead.iter().map(|(_, row)| row.cells().len()).max().unwrap_or(0);
+            let width = if self.columns.is_empty() { widest() } else { self.columns.len() };
+            let Some(line) = self.source.next(&mut row, width)? else { break };
+            bytes += row.byte_count();
+            self.ahead.push_back((line, row));
+        }
+        Ok(())
     }
 }
 

@@ -22,6 +22,15 @@ impl Row {
         (0..self.ends.len()).map(|column| self.cell(column))
     }
 
+    /// The cells that hold more than white space, trimmed.
+    pub(super) fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells().map(str::trim).filter(|cell| !cell.is_empty())
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();

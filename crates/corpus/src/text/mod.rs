@@ -1,4 +1,4 @@
-//! The built-in tokeniser and stop lists.
+//! The built-in tokeniser, stop lists and stemmers.
 //!
 //! ```
 //! use tersely_corpus::CorpusBuilder;
@@ -13,9 +13,11 @@
 //! ```
 
 mod normalize;
+mod stemmer;
 mod stop_list;
 mod tokenizer;
 
 pub use normalize::normalize;
+pub use stemmer::Stemmer;
 pub use stop_list::StopList;
 pub use tokenizer::WordTokenizer;

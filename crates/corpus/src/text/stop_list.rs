@@ -11,7 +11,7 @@ use crate::Tokenizer;
 const ENGLISH: &str = include_str!("english.txt");
 
 /// The languages that can be detected, and asked for by name.
-const LANGUAGES: [(&str, &str); 24] = [
+const LANGUAGES: [(&str, &str); 25] = [
     ("ar", "arabic"),
     ("ca", "catalan"),
     ("cs", "czech"),
@@ -34,15 +34,26 @@ const LANGUAGES: [(&str, &str); 24] = [
     ("ro", "romanian"),
     ("ru", "russian"),
     ("sv", "swedish"),
+    ("th", "thai"),
     ("tr", "turkish"),
     ("zh", "chinese"),
 ];
+
+/// The code of a language that is given by its code or its English name.
+pub(super) fn code_of(language: &str) -> String {
+    let language = language.to_lowercase();
+    LANGUAGES
+        .iter()
+        .find(|(_, name)| *name == language)
+        .map_or(language, |(code, _)| (*code).to_owned())
+}
 
 /// The share of words that a language's list must cover for it to be detected.
 const LEAST_COVERAGE: f64 = 0.04;
 
 /// A set of words to leave out. Entries are tokenised as texts are, so `Wi-Fi` lists `wi` and `fi`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct StopList {
     words: BTreeSet<String>,
 }
@@ -60,9 +71,7 @@ impl StopList {
 
     /// The built-in list for an ISO 639-1 code such as `de`, or an English name such as `German`.
     pub fn language(language: &str) -> Option<Self> {
-        let language = language.to_lowercase();
-        let named = LANGUAGES.iter().find(|(_, name)| *name == language);
-        match named.map_or(language.as_str(), |(code, _)| code) {
+        match code_of(language).as_str() {
             "en" => Some(Self::english()),
             code => Some(stop_words::lookup(code)?.iter().collect()),
         }

@@ -1,7 +1,9 @@
 //! Splitting normalised text into words.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
+use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 use unicode_normalization::char::is_combining_mark;
 
 use super::normalize::normalize_into;
@@ -25,7 +27,7 @@ const DOTTED_ENDINGS: [&str; 7] = ["com", "edu", "gov", "io", "js", "net", "org"
 /// | `printer's`, `l'imprimante` | `printer`, `imprimante` |
 /// | `sign-in`, `Sheets.Add` | `sign`, `in`, `sheets`, `add` |
 /// | web and e-mail addresses, `&amp;` | none |
-/// | Chinese characters | one word each |
+/// | Chinese, Japanese, Thai, Lao, Khmer, Burmese | the words of ICU's dictionaries |
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct WordTokenizer;
@@ -60,8 +62,9 @@ impl<'a> Scanner<'a> {
             self.at += c.len_utf8();
             if c == ' ' {
                 continue;
-            } else if is_ideograph(c) {
-                emit(&self.text[start..self.at]);
+            } else if is_unspaced(c) {
+                self.at += self.rest().find(|c| !is_unspaced(c)).unwrap_or(self.rest().len());
+                segment(&self.text[start..self.at], emit);
             } else if c.is_alphanumeric() || self.opens_word(c, start) {
                 if let Some(word) = self.word(start) {
                     emit(word);
@@ -79,7 +82,7 @@ impl<'a> Scanner<'a> {
     /// Whether the sign `c` at `start` is the first character of a tag or of `.net`.
     fn opens_word(&self, c: char, start: usize) -> bool {
         let opens = match c {
-            '#' | '@' => self.rest().starts_with(|c: char| c.is_alphabetic() && !is_ideograph(c)),
+            '#' | '@' => self.rest().starts_with(|c: char| c.is_alphabetic() && !is_unspaced(c)),
             '.' => leading_word(self.rest()) == "net",
             _ => false,
         };
@@ -142,11 +145,35 @@ fn leading_word(text: &str) -> &str {
 }
 
 fn is_word_part(c: char) -> bool {
-    (c.is_alphanumeric() || is_combining_mark(c)) && !is_ideograph(c)
+    (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced(c)
 }
 
 pub(super) fn is_ideograph(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// Whether `c` is a letter or mark of a script that puts no spaces between words.
+fn is_unspaced(c: char) -> bool {
+    let is_in_script = matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '々' | '\u{3041}'..='\u{30ff}');
+    is_ideograph(c) || (is_in_script && (c.is_alphabetic() || is_combining_mark(c)))
+}
+
+fn segment(mut run: &str, emit: &mut dyn FnMut(&str)) {
+    /// The segmenter's time grows with the square of a run's length. Real ones end at punctuation.
+    const PIECE_BYTES: usize = 3000;
+    static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
+        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+    while !run.is_empty() {
+        let (piece, mut start);
+        ((piece, run), start) = (run.split_at(run.floor_char_boundary(PIECE_BYTES)), 0);
+        for end in SEGMENTER.segment_str(piece).filter(|&end| end > 0) {
+            Some(&piece[start..end])
+                .filter(|word| word.len() <= MAX_WORD_BYTES)
+                .into_iter()
+                .for_each(&mut *emit);
+            start = end;
+        }
+    }
 }
 
 /// Drops the French or Italian article or pronoun of `l'imprimante`, but not the start of `l'll`.
@@ -180,6 +207,6 @@ fn address_length(text: &str) -> Option<usize> {
     let is_web = (rest.starts_with("://") && name.bytes().all(|b| b.is_ascii_alphabetic()))
         || (name.starts_with("www.") && name.len() > 4)
         || (has_path && is_host(name));
-    let ends = |c: char| c.is_whitespace() || is_ideograph(c) || "\"<>".contains(c);
+    let ends = |c: char| c.is_whitespace() || is_unspaced(c) || "\"<>".contains(c);
     is_web.then(|| text.find(ends).unwrap_or(text.len()))
 }

@@ -5,13 +5,16 @@ use std::ops::ControlFlow;
 use docgraph::{modularity, spectral_clusters};
 use tersely_numerics::{Rows, hash};
 
+use super::levels::{Level, agreement};
 use super::merging::Merges;
 use super::seeds::Seeds;
 use crate::error::require;
 use crate::params::Priors;
 use crate::solver::{Solver, one_hot, random_start};
 use crate::trainer::OnProgress;
-use crate::{Dmm, Documents, Error, Fit, Neighbors, Progress, Smoothing, WordId};
+use crate::{
+    Dmm, Documents, Embeddings, Error, Fit, Model, Neighbors, Progress, Smoothing, WordId,
+};
 
 /// Beyond this many topics, joining groups and finding eigenvectors would cost more than the fit.
 const MOST_TOPICS: usize = 400;
@@ -53,16 +56,6 @@ pub struct MultiStart<'a> {
     progress: Progress,
 }
 
-/// One number of topics that was considered.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Level {
-    /// The number.
-    pub topics: usize,
-    /// The [modularity] of the grouping at it. Higher is better.
-    pub modularity: f64,
-}
-
 /// A finished fit, with the label that it gives each document.
 struct Candidate {
     fit: Fit,
@@ -96,6 +89,14 @@ impl<'a> MultiStart<'a> {
     /// If a word is out of range.
     pub fn seed_words(self, topics: &[impl AsRef<[WordId]>]) -> Result<Self, Error> {
         Ok(Self { seeds: Seeds::new(self.documents, topics)?, ..self })
+    }
+
+    /// Fits the joint model of words and `embeddings`.
+    ///
+    /// # Errors
+    /// If there is not one for each document.
+    pub fn embeddings(self, embeddings: &'a Embeddings) -> Result<Self, Error> {
+        Ok(Self { solver: self.solver.with_embeddings(Some(embeddings))?, ..self })
     }
 
     /// Calls `callback` on this thread after each iteration. Breaking cancels the search.
@@ -133,21 +134,38 @@ impl<'a> MultiStart<'a> {
         best.map(|(_, fit)| fit).ok_or(Error::NoWords)
     }
 
-    /// How well each number of topics would suit, from few to many: a rough fit of as many topics
-    /// as `dmm` has, at most 1,000, is joined step by step. The steps are about a tenth apart.
+    /// How well each number of topics would suit, from few to many: three rough fits of as many
+    /// topics as `dmm` has, at most 1,000, are joined step by step. The steps are about a tenth apart.
     ///
     /// # Errors
     /// If `dmm` has too many topics, or it is cancelled.
     pub fn levels(mut self, dmm: &Dmm) -> Result<Vec<Level>, Error> {
         require(dmm.topics <= 1000, "topics", dmm.topics as f64, "at most 1000 to compare levels")?;
-        self.progress.total = ROUGH_ITERATIONS;
-        let groups = self.rough(dmm, dmm.topics, 0)?.labels;
-        let merges = Merges::new(self.documents, &groups, dmm.topics, 0, dmm.priors.beta);
+        self.progress.total = 3 * ROUGH_ITERATIONS;
+        let mut tree = |round| {
+            let groups = self.rough(dmm, dmm.topics, round)?.labels;
+            Ok::<_, Error>((
+                Merges::new(self.documents, &groups, dmm.topics, 0, dmm.priors.beta),
+                groups,
+            ))
+        };
+        let trees = [tree(0)?, tree(1)?, tree(2)?];
+        let finest = trees.iter().map(|(merges, _)| merges.group_count()).max().unwrap_or(1);
         let ladder = std::iter::successors(Some(1), |topics| Some(topics + 1 + topics / 10));
         let level = |topics| {
-            Ok(Level { topics, modularity: modularity(self.graph, &merges.cut(&groups, topics))? })
+            let [a, b, c] = trees.each_ref().map(|(merges, groups)| merges.cut(groups, topics));
+            let modularity = [&a, &b, &c]
+                .into_iter()
+                .map(|groups| modularity(self.graph, groups))
+                .sum::<Result<f64, _>>()?
+                / 3.0;
+            Ok(Level {
+                topics,
+                modularity,
+                agreement: (agreement(&a, &b) + agreement(&a, &c) + agreement(&b, &c)) / 3.0,
+            })
         };
-        ladder.take_while(|&topics| topics <= merges.group_count()).map(level).collect()
+        ladder.take_while(|&topics| topics <= finest).map(level).collect()
     }
 
     fn rough(&mut self, dmm: &Dmm, topics: usize, round: u64) -> Result<Candidate, Error> {
@@ -180,15 +198,20 @@ impl<'a> MultiStart<'a> {
     fn run(&mut self, dmm: &Dmm, start: Rows, anchored: bool) -> Result<Candidate, Error> {
         let anchors = anchored
             .then(|| self.seeds.anchors(self.documents.vocabulary_size(), start.width()))
-            .flatten();
+            .flatten()
+            .map(|counts| Model::new(counts, dmm.priors));
         let Progress { done, total } = self.progress;
         let report = &mut |within: Progress| {
             (self.on_progress)(Progress { done: done + within.done, total })
         };
         let fit = self.solver.run(dmm, start, anchors.as_ref(), report)?;
         self.progress.done += dmm.max_iterations;
-        let labels =
-            fit.model().predict(self.documents)?.into_iter().map(|label| label.topic).collect();
+        let labels = fit
+            .model()
+            .labels(self.documents, self.solver.embeddings)
+            .into_iter()
+            .map(|label| label.topic)
+            .collect();
         Ok(Candidate { fit, labels })
     }
 }

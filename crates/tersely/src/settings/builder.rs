@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use serde::{Deserialize, Serialize};
 use tersely_corpus::text::StopList;
 
 use super::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
@@ -12,12 +13,21 @@ macro_rules! builder {
         /// Settings for a fit, not yet checked. Those left out come from the [`Preset`].
         ///
         /// No setting is ignored: one that does not apply to the method is an error.
-        #[derive(Debug, Clone, Default)]
+        ///
+        /// With serde it is a map from the names of the setters to the values that were chosen.
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
         #[must_use]
         pub struct Builder {
-            $(pub(crate) $name: Option<$type>,)+
+            $(
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub(crate) $name: Option<$type>,
+            )+
+            #[serde(skip_serializing_if = "Vec::is_empty")]
             pub(crate) ignore: Vec<String>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
             pub(crate) keep: Vec<String>,
+            #[serde(rename = "seed_topics", skip_serializing_if = "Vec::is_empty")]
             pub(crate) seeds: Vec<SeedTopic>,
         }
 
@@ -52,6 +62,9 @@ builder! {
 
     /// The words to leave out. Lone letters and digits are left out too.
     stop_words: StopWords,
+    /// Treats the forms of a word as one, shown in its commonest spelling. It names a language, such as
+    /// `de`, or is `auto` for that of the texts. Default: no stemming.
+    stem: String,
     /// Leaves out words that fewer texts hold.
     min_documents: u32,
     /// Leaves out words that more than this share of the texts hold.
@@ -70,7 +83,7 @@ builder! {
     /// The change in one iteration at which the fit stops.
     tolerance: f64,
 
-    /// What makes two texts neighbours. Default: WMD if there are vectors, or else words.
+    /// What makes two texts neighbours. Default: embeddings or WMD if what they need is given, or else words.
     graph: GraphKind,
     /// A GloVe, word2vec or fastText file, for the WMD graph. The model does not need it afterwards.
     vectors: PathBuf,
@@ -78,6 +91,8 @@ builder! {
     wmd_cost: WordCost,
     /// The regularisation of WMD, 1/λ′ in the paper. Default: a tenth of the cost of unrelated words.
     wmd_regularization: f64,
+    /// κ, the weight of embeddings against words, from 0 to 100.
+    kappa: f64,
     /// R, the neighbours of each text in the graph.
     neighbors: usize,
     /// Whether every edge of the graph goes both ways. Default: no.
@@ -151,6 +166,16 @@ impl Builder {
     /// The words that no stop list or frequency bound may drop.
     pub(crate) fn kept_words(&self) -> Vec<String> {
         self.keep.iter().chain(self.seeds.iter().flat_map(|seed| &seed.words)).cloned().collect()
+    }
+
+    /// What a model remembers: no path, no stop list beside its own, and no limit of this machine.
+    pub(crate) fn for_model(&self) -> Self {
+        let vectors = self
+            .vectors
+            .as_ref()
+            .and_then(|path| path.file_name())
+            .map(|name| name.to_string_lossy().into_owned().into());
+        Self { vectors, stop_words: None, max_memory: None, ..self.clone() }
     }
 
     /// Checks the settings.

@@ -1,5 +1,6 @@
 //! Settings that are a choice between names.
 
+use serde::{Deserialize, Serialize};
 use tersely_corpus::text::StopList;
 
 /// An enum whose variants are parsed from, and shown as, the names that the command uses.
@@ -8,10 +9,10 @@ macro_rules! choice {
         $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)+
     }) => {
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum $type {
-            $($(#[$variant_doc])* $variant,)+
+            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)+
         }
 
         impl $type {
@@ -94,6 +95,8 @@ choice! {
         Words = "words",
         /// Word Mover's Distance, which needs word vectors.
         Wmd = "wmd",
+        /// The cosine of their [embeddings](crate::Batch::embeddings), which then also help to label them.
+        Embeddings = "embeddings",
         /// Nothing, which makes OLapDMM plain online DMM.
         None = "none",
     }
@@ -120,7 +123,8 @@ choice! {
 }
 
 /// The words to leave out.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StopWords {
     /// The built-in list of the texts' language, or of English if that is unclear.

@@ -8,7 +8,7 @@ mod validate;
 pub use builder::Builder;
 pub use choices::{GraphKind, Method, Preset, Prior, Search, StopWords, WordCost};
 
-use crate::{Error, Fit, Trainer};
+use crate::{Batch, Error, Fit, Trainer};
 
 /// Checked settings, ready to fit any number of corpora.
 #[derive(Debug, Clone)]
@@ -25,15 +25,23 @@ impl Tersely {
     /// Finds the topics of `texts`.
     ///
     /// # Errors
-    /// As [`Trainer::add_texts`] and [`Trainer::fit`].
-    pub fn fit(&self, texts: &[impl AsRef<str> + Sync]) -> Result<Fit, Error> {
+    /// As [`Trainer::add`] and [`Trainer::fit`].
+    pub fn fit(&self, texts: &[impl AsRef<str>]) -> Result<Fit, Error> {
+        self.fit_batch(&Batch::texts(texts))
+    }
+
+    /// The same for tokens, counts, or rows with embeddings.
+    ///
+    /// # Errors
+    /// As [`Trainer::add`] and [`Trainer::fit`].
+    pub fn fit_batch(&self, batch: &Batch<'_>) -> Result<Fit, Error> {
         let mut trainer = self.trainer();
-        trainer.add_texts(texts)?;
+        trainer.add(batch)?;
         trainer.fit()
     }
 
     /// Prepares a fit that takes its texts batch by batch, and can report progress.
     pub fn trainer(&self) -> Trainer<'_> {
-        Trainer::new(&self.settings)
+        Trainer::new(&self.settings, None)
     }
 }

@@ -105,7 +105,20 @@ impl Builder {
     }
 
     pub(crate) fn graph_kind(&self) -> GraphKind {
-        self.graph.unwrap_or(if self.vectors.is_some() { GraphKind::Wmd } else { GraphKind::Words })
+        let implied = self
+            .vectors
+            .as_ref()
+            .map(|_| GraphKind::Wmd)
+            .or(self.kappa.map(|_| GraphKind::Embeddings));
+        self.graph.or(implied).unwrap_or(GraphKind::Words)
+    }
+
+    pub(crate) fn embedding_weight(&self) -> f64 {
+        self.kappa.unwrap_or(10.0)
+    }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.max_memory.unwrap_or_else(crate::memory::available)
     }
 
     /// The solver for WMD, unless it is left to its default.

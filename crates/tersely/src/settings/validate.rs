@@ -2,6 +2,7 @@
 
 use super::{Builder, GraphKind, Method, Prior, Search};
 use crate::Error;
+use crate::lexicon::stemmer;
 
 const WMD: &[&str] = &["vectors", "wmd_cost", "wmd_regularization"];
 const GNNS: &[&str] = &["restarts", "search_steps", "random_starts"];
@@ -13,10 +14,10 @@ const PRIORS: &[&str] = &["prior", "alpha", "beta"];
 const KEYWORDS: &[&str] = &["keywords", "keyword_weight"];
 const NORMAL: &[&str] = &["code_scale", "dictionary_scale"];
 const STC: &[&str] = &["code_penalty", "coupling", "word_penalty"];
-const NEEDS_GRAPH: [&[&str]; 6] = [&["graph"], WMD, GNNS, SMOOTHING, BATCH_GRAPH, ONLINE];
+const NEEDS_GRAPH: [&[&str]; 6] = [&["graph", "kappa"], WMD, GNNS, SMOOTHING, BATCH_GRAPH, ONLINE];
 
 impl Builder {
-    pub(super) fn validate(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         let method = self.settled_method().unwrap_or(Method::LapDmm);
         let context = format!("the method {method}");
         let useless: [&[&[&str]]; 2] = match method {
@@ -46,6 +47,8 @@ impl Builder {
         self.smoothing(false)?;
         self.sinkhorn()?;
         self.gnns()?;
+        dmm_cvb::Embeddings::new(ndarray::Array2::zeros((0, 1)).view(), self.embedding_weight())?;
+        self.stem.as_deref().filter(|&language| language != "auto").map(stemmer).transpose()?;
         self.knn().validate()?;
         Ok(self.pruning().validate()?)
     }
@@ -89,15 +92,33 @@ impl Builder {
             GraphKind::Wmd if self.vectors.is_none() => {
                 Err(Error::Missing { name: "vectors", context })
             }
-            GraphKind::Wmd => Ok(()),
-            GraphKind::Words => self.refuse(&[WMD], &context),
+            GraphKind::Wmd => self.refuse(&[&["kappa"]], &context),
+            GraphKind::Words => self.refuse(&[WMD, &["kappa"]], &context),
+            GraphKind::Embeddings => self.refuse(&[WMD], &context),
             GraphKind::None if method == Method::OLapDmm => {
-                self.refuse(&[WMD, GNNS, SMOOTHING], &context)
+                self.refuse(&[WMD, GNNS, SMOOTHING, &["kappa"]], &context)
             }
             GraphKind::None => {
                 let context = "lapdmm when it is none: that is the method dmm".into();
                 Err(Error::Inapplicable { name: "graph", context })
             }
+        }
+    }
+
+    /// The settings for rows that come with embeddings, or without.
+    pub(crate) fn given_embeddings(&self, given: bool) -> Result<Self, Error> {
+        let (name, context) = ("embeddings", format!("the graph {}", self.graph_kind()));
+        match (given, self.graph_kind() == GraphKind::Embeddings) {
+            (false, true) => Err(Error::Missing { name, context }),
+            (true, false) if self.graph.is_some() || self.vectors.is_some() => {
+                Err(Error::Inapplicable { name, context })
+            }
+            (true, false) if !self.has_graph() => Err(Error::Inapplicable {
+                name,
+                context: format!("the method {}", self.method.unwrap_or(Method::Dmm)),
+            }),
+            (true, false) => Ok(self.clone().graph(GraphKind::Embeddings)),
+            _ => Ok(self.clone()),
         }
     }
 

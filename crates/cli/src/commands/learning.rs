@@ -1,0 +1,51 @@
+//! The reading from which `fit` and `update` learn.
+
+use std::ops::ControlFlow;
+
+use anyhow::{Context, Result};
+use tersely::report::DateOrder;
+use tersely::{Fit, Trainer};
+
+use crate::input::{Dates, Embedder, Input};
+use crate::output::progress::Bar;
+use crate::scores::{Classes, Scores};
+
+pub(super) struct Learned {
+    pub(super) fit: Fit,
+    pub(super) scores: Option<Scores>,
+    pub(super) date_order: DateOrder,
+    pub(super) warnings: Vec<String>,
+}
+
+/// Calls `before_fit` between the reading and the fit, which may be long.
+pub(super) fn learn<'a>(
+    trainer: Trainer<'a>,
+    input: &mut Input<'_>,
+    bar: &'a Bar,
+    before_fit: impl FnOnce() -> Result<()>,
+) -> Result<Learned> {
+    let mut trainer = trainer.on_progress(|progress| {
+        bar.follow(progress);
+        ControlFlow::Continue(())
+    });
+    let (mut classes, mut dates) = (Classes::default(), Dates::new(input.args));
+    let mut embedder = Embedder::open(input.args, true, bar)?;
+    input.read(|chunk| {
+        embedder.embed(chunk, bar, |batch| Ok(trainer.add(batch)?))?;
+        chunk.cells(chunk.layout.label).try_for_each(|label| classes.push(label))?;
+        dates.add(chunk);
+        bar.show("Reading", chunk.before + chunk.rows.len(), None);
+        Ok(())
+    })?;
+    embedder.finish()?;
+    let date_order = dates.order()?;
+    before_fit()?;
+    let fit = trainer.fit().with_context(|| format!("cannot learn from {}", input.name()))?;
+
+    let mut warnings = input.remarks.clone();
+    warnings.extend(fit.notices().iter().map(ToString::to_string));
+    let topics = fit.assignments().iter().map(|row| row.topic().map(|id| id.0));
+    let scores =
+        input.args.label.as_ref().and_then(|_| classes.score_or_warn(topics, &mut warnings));
+    Ok(Learned { fit, scores, date_order, warnings })
+}

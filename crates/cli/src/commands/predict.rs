@@ -1,0 +1,101 @@
+//! `tersely predict`.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use tersely::Model;
+use tersely::report::DateOrder;
+
+use crate::args::PredictArgs;
+use crate::failure::WrongCall;
+use crate::input::{Dates, Embedder, Input, Readings};
+use crate::output::page::Page;
+use crate::output::progress::Bar;
+use crate::output::staged::{Staged, protect_inputs};
+use crate::output::tables::AssignmentsTable;
+use crate::output::tally::Tally;
+use crate::output::{json, terminal};
+use crate::scores::Classes;
+
+pub(crate) fn run(args: &PredictArgs) -> Result<()> {
+    let began = Instant::now();
+    let out = args.out.as_ref().filter(|path| path.as_os_str() != "-");
+    if args.json && out.is_none() {
+        bail!(WrongCall("--json needs a file as --out".into()));
+    }
+    let outputs: Vec<_> = out.into_iter().chain(&args.report).cloned().collect();
+    protect_inputs(args.input.files().chain([args.model.as_path()]), &outputs)?;
+    let (model, bar) = (Model::load(&args.model)?, Bar::new());
+    let (mut input, date_order) = open(args)?;
+    let mut embedder = Embedder::open(&args.input, false, &bar)?;
+
+    let [file, report] =
+        [out, args.report.as_ref()].map(|path| path.map(|path| Staged::create(path)).transpose());
+    let (file, report) = (file?, report?);
+    let sink: Box<dyn Write> =
+        file.as_ref().map_or(Box::new(io::stdout()), |file| Box::new(file.file()));
+    let cannot_write =
+        || file.as_ref().map_or("cannot write the assignments".into(), Staged::cannot_write);
+    let mut table = AssignmentsTable::new(sink, &model, args.sheet);
+    let mut page = report.as_ref().map(|_| Page::new(&model, &input, date_order));
+    let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
+    input.read(|chunk| {
+        embedder.embed(chunk, &bar, |batch| {
+            let labels = model.predict_batch(batch)?;
+            table.write(chunk, &labels).with_context(cannot_write)?;
+            page.iter_mut().for_each(|page| page.add(chunk, &labels));
+            tally.add(&labels);
+            for (class, label) in chunk.cells(chunk.layout.label).zip(&labels) {
+                classes.push(class)?;
+                topics.push(label.topic().map(|id| id.0));
+            }
+            if file.is_some() {
+                bar.show("Labelling", tally.rows, None);
+            }
+            Ok(())
+        })
+    })?;
+    drop((table, bar));
+    embedder.finish()?;
+
+    let mut warnings = input.remarks.clone();
+    warnings.extend(tally.warning());
+    let scores = args
+        .input
+        .label
+        .as_ref()
+        .and_then(|_| classes.score_or_warn(topics.into_iter(), &mut warnings));
+    if let Some((report, page)) = report.as_ref().zip(page) {
+        report.write_all(page.finish(&mut warnings)?.as_bytes())?;
+    }
+    Staged::commit(file.into_iter().chain(report))?;
+    input.tell(&warnings);
+    if args.json {
+        return Ok(terminal::line(json::prediction(
+            &model,
+            &tally,
+            scores,
+            &warnings,
+            began.elapsed(),
+        ))?);
+    }
+    scores.into_iter().for_each(|scores| terminal::note("scores", scores));
+    Ok(())
+}
+
+/// Dates cost a reading of their own, unless their order is given.
+fn open(args: &PredictArgs) -> Result<(Input<'_>, DateOrder)> {
+    let is_surveyed =
+        args.report.is_some() && args.input.date.is_some() && args.input.date_order().is_none();
+    let mut input =
+        Input::open(&args.input, if is_surveyed { Readings::Several } else { Readings::One })?;
+    let mut dates = Dates::new(&args.input);
+    if is_surveyed {
+        input.read(|chunk| {
+            dates.add(chunk);
+            Ok(())
+        })?;
+    }
+    Ok((input, dates.order()?))
+}

@@ -1,0 +1,24 @@
+//! `tersely topics`.
+
+use anyhow::{Context, Result};
+use tersely::{Model, TopicId};
+
+use crate::args::{Edit, TopicsArgs};
+use crate::output::staged::{lock, save};
+use crate::output::{json, summary, terminal};
+
+pub(crate) fn run(args: &TopicsArgs) -> Result<()> {
+    let _lock = args.edit.as_ref().map(|_| lock(&args.model)).transpose()?;
+    let mut model = Model::load(&args.model)?;
+    if let Some(edit) = &args.edit {
+        let edited = match edit {
+            Edit::Rename { id, name } => model.rename(TopicId(*id), name),
+            Edit::Merge { ids } => {
+                model.merge(&ids.iter().copied().map(TopicId).collect::<Vec<_>>())
+            }
+        };
+        edited.with_context(|| format!("cannot change {}", args.model.display()))?;
+        save(&model, &args.model)?;
+    }
+    Ok(if args.json { terminal::line(json::model(&model)) } else { summary::print_topics(&model) }?)
+}

@@ -1,0 +1,38 @@
+//! `tersely update`.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use tersely::Model;
+
+use super::learning::{Learned, learn};
+use crate::args::UpdateArgs;
+use crate::input::{Input, Readings};
+use crate::output::progress::Bar;
+use crate::output::staged::{lock, protect_inputs, save};
+use crate::output::{json, summary, terminal};
+
+pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
+    let began = Instant::now();
+    let out = args.out.as_ref().unwrap_or(&args.model);
+    protect_inputs(args.input.files(), std::slice::from_ref(out))?;
+    let _lock = lock(out)?;
+    let (model, bar) = (Model::load(&args.model)?, Bar::new());
+    let mut input = Input::open(&args.input, Readings::One)?;
+    let Learned { fit, scores, warnings, .. } =
+        learn(model.updater()?, &mut input, &bar, || Ok(()))?;
+    save(fit.model(), out)?;
+    drop(bar);
+
+    input.tell(&warnings);
+    if args.json {
+        return Ok(terminal::line(json::fit(
+            &fit,
+            scores,
+            &warnings,
+            &[("total", began.elapsed())],
+        ))?);
+    }
+    summary::print_update(&model, &fit, scores)?;
+    Ok(terminal::line(format_args!("Wrote {}", out.display()))?)
+}

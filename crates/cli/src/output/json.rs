@@ -1,0 +1,82 @@
+//! What `--json` prints.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+use tersely::dmm_cvb::Level;
+use tersely::{Fit, Model, Topic};
+
+use super::tally::Tally;
+use crate::scores::Scores;
+
+/// `outside` holds the stages that the command timed itself.
+pub(crate) fn fit(
+    fit: &Fit,
+    scores: Option<Scores>,
+    warnings: &[String],
+    outside: &[(&str, Duration)],
+) -> Value {
+    let (model, summary, mut tally) = (fit.model(), fit.summary(), Tally::default());
+    tally.add(fit.assignments());
+    let stages = summary.durations.iter().map(|(stage, time)| (stage.to_string(), time));
+    let stages = stages.chain(outside.iter().map(|(stage, time)| (stage.to_string(), time)));
+    let level = |level: &Level| json!({ "topics": level.topics, "score": level.score(), "modularity": level.modularity, "agreement": level.agreement });
+    json!({
+        "method": model.method().to_string(),
+        "search": summary.search.map(|search| search.to_string()),
+        "rows": tally.rows,
+        "empty": tally.empty,
+        "unknown": tally.unknown,
+        "distinct_texts": summary.distinct_texts,
+        "vocabulary": model.vocabulary().len(),
+        "vector_coverage": summary.vector_coverage,
+        "language": model.language(),
+        "iterations": summary.iterations,
+        "converged": summary.converged,
+        "topics": model.topics().iter().map(topic).collect::<Value>(),
+        "opened": summary.opened,
+        "levels": summary.levels.iter().map(level).collect::<Value>(),
+        "scores": scores.map(Scores::to_json),
+        "warnings": warnings,
+        "seconds": stages.map(|(stage, time)| (stage, time.as_secs_f64().into())).collect::<Map<_, _>>(),
+    })
+}
+
+pub(crate) fn prediction(
+    model: &Model,
+    tally: &Tally,
+    scores: Option<Scores>,
+    warnings: &[String],
+    elapsed: Duration,
+) -> Value {
+    let size = |topic: &Topic| json!({ "topic": topic.id(), "name": topic.name(), "size": tally.sizes.get(&topic.id()).unwrap_or(&0) });
+    json!({
+        "rows": tally.rows,
+        "empty": tally.empty,
+        "unknown": tally.unknown,
+        "topics": model.topics().iter().map(size).collect::<Value>(),
+        "scores": scores.map(Scores::to_json),
+        "warnings": warnings,
+        "seconds": { "total": elapsed.as_secs_f64() },
+    })
+}
+
+pub(crate) fn model(model: &Model) -> Value {
+    json!({
+        "method": model.method().to_string(),
+        "vocabulary": model.vocabulary().len(),
+        "language": model.language(),
+        "topics": model.topics().iter().map(topic).collect::<Value>(),
+    })
+}
+
+fn topic(topic: &Topic) -> Value {
+    json!({
+        "topic": topic.id(),
+        "name": topic.name(),
+        "size": topic.size(),
+        "words": topic.words(),
+        "keywords": topic.keywords(),
+        "coherence": topic.coherence(),
+    })
+}

@@ -1,0 +1,47 @@
+//! `report.html`, from chunks of the input.
+
+use anyhow::Result;
+use tersely::report::{Date, DateOrder, Report};
+use tersely::{Assignment, Model};
+
+use crate::input::{Chunk, Input};
+
+pub(crate) struct Page<'a> {
+    report: Report<'a>,
+    date_order: DateOrder,
+    /// How many rows have no date that can be read, and the first of them.
+    undated: Option<(usize, usize)>,
+}
+
+impl<'a> Page<'a> {
+    pub(crate) fn new(model: &'a Model, input: &Input<'_>, date_order: DateOrder) -> Self {
+        Self {
+            report: Report::new(model, format!("Topics in {}", input.title())),
+            date_order,
+            undated: None,
+        }
+    }
+
+    pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) {
+        for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
+            let class = chunk
+                .layout
+                .label
+                .map(|column| row.cell(column).trim())
+                .filter(|class| !class.is_empty());
+            let date =
+                chunk.layout.date.map(|column| Date::parse(row.cell(column), self.date_order));
+            if date == Some(None) {
+                self.undated.get_or_insert((0, chunk.before + at + 1)).0 += 1;
+            }
+            self.report.add(&chunk.texts[at], assignment, class, date.flatten());
+        }
+    }
+
+    /// The page, which shows `warnings` after adding its own to them.
+    pub(crate) fn finish(mut self, warnings: &mut Vec<String>) -> Result<String> {
+        warnings.extend(self.undated.map(|(count, first)| format!("rows without a date, which the topics over time leave out: {count}, from row {first}")));
+        warnings.iter().for_each(|warning| self.report.note(warning));
+        Ok(self.report.to_html()?)
+    }
+}

@@ -1,0 +1,67 @@
+//! CSV that is safe to open.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+/// A CSV writer whose text cells stay text in a spreadsheet.
+pub(crate) struct Sheet<W: Write> {
+    csv: csv::Writer<W>,
+    raw_text: bool,
+    cell: String,
+}
+
+impl<W: Write> Sheet<W> {
+    pub(crate) fn new(out: W, raw_text: bool) -> Self {
+        Self {
+            csv: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
+            raw_text,
+            cell: String::new(),
+        }
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
+        if !self.raw_text && is_formula(text) {
+            return self.value(Some(format_args!("'{text}")));
+        }
+        self.csv.write_field(text).map_err(into_io)
+    }
+
+    pub(super) fn value(&mut self, value: Option<impl Display>) -> io::Result<()> {
+        self.cell.clear();
+        if let Some(value) = value {
+            write!(self.cell, "{value}").map_err(io::Error::other)?;
+        }
+        self.csv.write_field(&self.cell).map_err(into_io)
+    }
+
+    pub(super) fn header<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> io::Result<()> {
+        names.into_iter().try_for_each(|name| self.text(name))?;
+        self.end_row()
+    }
+
+    pub(super) fn end_row(&mut self) -> io::Result<()> {
+        self.csv.write_record(None::<&str>).map_err(into_io)
+    }
+
+    pub(super) fn flush(&mut self) -> io::Result<()> {
+        self.csv.flush()
+    }
+}
+
+/// Keeps the kind of an I/O error, so that a closed pipe is still known as one.
+fn into_io(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+/// A signed number such as `-5` is harmless, and must stay as it is to serve as an id.
+fn is_formula(text: &str) -> bool {
+    let is_number = || text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
+    (text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']))
+        && !is_number()
+}

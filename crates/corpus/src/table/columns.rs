@@ -1,0 +1,58 @@
+//! Finding a column by its name or by its content.
+
+use std::collections::HashSet;
+
+use super::{Error, Row};
+
+/// A name without its case, spaces, underscores and invisible marks.
+pub(super) fn loose(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| c.is_whitespace() || "_\u{feff}\u{200b}".contains(c), "")
+}
+
+pub(super) fn by_name(columns: &[String], name: &str) -> Result<usize, Error> {
+    for key in [str::to_owned, loose] {
+        let mut matches = (0..columns.len()).filter(|&column| key(&columns[column]) == key(name));
+        match (matches.next(), matches.next()) {
+            (Some(column), None) => return Ok(column),
+            (Some(_), Some(_)) => return Err(Error::AmbiguousColumn { name: name.to_owned() }),
+            (None, _) => {}
+        }
+    }
+    Err(Error::MissingColumn { name: name.to_owned(), columns: columns.to_vec() })
+}
+
+/// The one column called `text`, or else the one whose distinct cells hold twice the words of any other's.
+pub(super) fn of_texts<'a>(
+    columns: &[String],
+    taken: &[usize],
+    sample: impl Iterator<Item = &'a Row>,
+) -> Result<usize, Error> {
+    let mut distinct = vec![HashSet::new(); columns.len()];
+    for row in sample {
+        distinct.iter_mut().zip(row.cells()).for_each(|(seen, cell)| seen.extend([cell]));
+    }
+    let free = (0..columns.len()).filter(|column| !taken.contains(column));
+    let words: Vec<(usize, usize)> = free
+        .map(|column| (column, distinct[column].iter().copied().map(word_count).sum()))
+        .collect();
+    let most = words.iter().map(|&(_, words)| words).max().unwrap_or(0);
+    let rivals: Vec<usize> =
+        words.iter().filter(|&&(_, words)| 2 * words >= most).map(|&(column, _)| column).collect();
+    let named = by_name(columns, "text").ok().filter(|column| !taken.contains(column));
+    match (named, &rivals[..]) {
+        (Some(column), _) | (None, &[column]) => Ok(column),
+        _ => Err(Error::AmbiguousText {
+            columns: rivals.into_iter().map(|column| columns[column].clone()).collect(),
+        }),
+    }
+}
+
+/// Roughly: ids, dates and addresses count for nothing, and scripts without spaces go by length.
+pub(super) fn word_count(cell: &str) -> usize {
+    let words = |piece: &str| {
+        let piece = piece.trim_matches(|c: char| !c.is_alphanumeric());
+        let is_plain = !piece.is_empty() && piece.chars().all(|c| c.is_alphabetic() || c == '\'');
+        (piece.chars().filter(|c| c.len_utf8() > 2).count() / 2).max(is_plain.into())
+    };
+    cell.split_whitespace().map(words).sum()
+}

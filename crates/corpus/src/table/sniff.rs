@@ -1,0 +1,131 @@
+//! Working out a table's separator and header from its first rows.
+
+use super::columns::{loose, word_count};
+use super::decode::Decoded;
+use super::delimited::{Delimited, NO_SEPARATOR};
+use super::lines::Lines;
+use super::{Error, Row, Source};
+
+/// Of equally good ones, the first wins: a comma is the likeliest to be mere punctuation.
+const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
+/// The rows that guesses go by.
+pub(super) const SAMPLE: usize = 200;
+/// The header is among this many first rows.
+const MOST_TITLES: usize = 50;
+
+/// A row, with the line that it starts on.
+pub(super) type Numbered = (u64, Row);
+
+/// The separator of the text that begins with `head`, or `None` if it looks like plain lines.
+pub(super) fn separator(head: &[u8], expected: &[String], has_header: bool) -> Option<u8> {
+    let head = String::from_utf8_lossy(head);
+    if let Some(separator) = declared(head.lines().next().unwrap_or_default()) {
+        return Some(separator);
+    }
+    let readings = SEPARATORS.map(|separator| (separator, sample(&head, separator)));
+    let named = readings.iter().rev().filter_map(|(separator, rows)| {
+        let (at, names) = named_header(rows, expected)?;
+        Some(((names, std::cmp::Reverse(rows[at].0), rows[at].1.cells().len()), *separator))
+    });
+    if let Some(((_, _, width), separator)) = named.max_by_key(|&(rank, _)| rank) {
+        return Some(if width > 1 { separator } else { NO_SEPARATOR });
+    }
+    let regular = readings.iter().rev().filter_map(|(separator, rows)| {
+        let at = if has_header { likely_header(rows)? } else { 0 };
+        let header = &rows.get(at)?.1;
+        let (width, body) = (header.cells().len(), &rows[at..]);
+        let fitting = body.iter().filter(|(_, row)| row.cells().len() == width).count();
+        // Prose has commas too, but a line of it is no list of names, and their number varies.
+        let is_terse = header.filled().all(|name| word_count(name) <= 4);
+        let is_spaced = header.cells().skip(1).all(|name| name.starts_with(' '));
+        let is_even = 10 * fitting >= 9 * (rows.len() - at / 2).max(3);
+        let is_list = is_terse && !is_spaced && at == 0 && 2 * fitting > body.len();
+        let is_table = width > 1 && (is_list || (is_even && (at == 0 || is_terse)));
+        is_table.then_some(((20 * fitting / rows.len(), width), *separator))
+    });
+    regular.max_by_key(|&(rank, _)| rank).map(|(_, separator)| separator)
+}
+
+/// The separator that splits the first line best, for a file that must be a table.
+pub(super) fn of_first_line(head: &[u8]) -> u8 {
+    let head = String::from_utf8_lossy(head);
+    let width =
+        |separator| sample(&head, separator).first().map_or(0, |(_, row)| row.cells().len());
+    let best = SEPARATORS.into_iter().rev().max_by_key(|&separator| width(separator));
+    best.filter(|&separator| width(separator) > 1).unwrap_or(NO_SEPARATOR)
+}
+
+/// The separator of Excel's line `sep=;`.
+fn declared(line: &str) -> Option<u8> {
+    match *line.trim_matches('"').strip_prefix("sep=")?.as_bytes() {
+        [separator] if separator != b'"' => Some(separator),
+        _ => None,
+    }
+}
+
+/// The first rows that are not blank, as far as they can be read.
+fn sample(head: &str, separator: u8) -> Vec<Numbered> {
+    let Ok(text) = Decoded::new(Box::new(head.as_bytes()), Some(encoding_rs::UTF_8)) else {
+        return Vec::new();
+    };
+    let mut source = Delimited { lines: Lines::new(text), separator };
+    let next = || {
+        let mut row = Row::new();
+        source.next(&mut row, 0).ok().flatten().map(|line| (line, row))
+    };
+    std::iter::from_fn(next).filter(|(_, row)| !row.is_blank()).take(SAMPLE).collect()
+}
+
+/// The position of the header among `rows`.
+pub(super) fn header(rows: &[Numbered], expected: &[String]) -> Result<usize, Error> {
+    if let Some((at, _)) = named_header(rows, expected) {
+        return Ok(at);
+    }
+    let at = likely_header(rows).ok_or(Error::Empty)?;
+    let (line, header) = &rows[at];
+    // Losing the first row of a file with no header would go unnoticed.
+    if expected.is_empty()
+        && 3 * header.filled().filter(|cell| is_value(cell)).count() >= header.filled().count()
+    {
+        return Err(Error::AmbiguousHeader { line: *line });
+    }
+    Ok(at)
+}
+
+/// The first row with the most `expected` names, and how many that is.
+pub(super) fn named_header(rows: &[Numbered], expected: &[String]) -> Option<(usize, usize)> {
+    let expected: Vec<String> = expected.iter().map(|name| loose(name)).collect();
+    let names = |row: &Row| {
+        expected.iter().filter(|name| row.filled().any(|cell| loose(cell) == **name)).count()
+    };
+    let counts = rows.iter().take(MOST_TITLES).map(|(_, row)| names(row)).enumerate();
+    counts.rev().max_by_key(|&(_, names)| names).filter(|&(_, names)| names > 0)
+}
+
+/// The first row that is about as full as those of the body. Titles are narrower.
+fn likely_header(rows: &[Numbered]) -> Option<usize> {
+    let mut widths: Vec<usize> =
+        rows.iter().map(|(_, row)| row.filled().count()).filter(|&width| width > 0).collect();
+    widths.sort_unstable();
+    let usual = *widths.get(widths.len() / 2)?;
+    let is_header = |row: &Row| {
+        // pandas leaves the name of its index blank.
+        let filled =
+            row.filled().count() + usize::from(row.cell(0).is_empty() && !row.cell(1).is_empty());
+        let is_note = row.filled().any(|cell| is_value(cell) || cell.ends_with(':'));
+        let is_declaration = row.cell(0).starts_with("sep=") || row.cell(0).starts_with("# ");
+        !row.is_blank()
+            && !is_declaration
+            && (filled >= usual || (filled > 1 && 2 * filled > usual && !is_note))
+    };
+    rows.iter()
+        .take(MOST_TITLES)
+        .position(|(_, row)| is_header(row))
+        .or(rows.iter().position(|(_, row)| !row.is_blank()))
+}
+
+/// A number, a date or a time.
+fn is_value(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_ascii_digit())
+        && cell.chars().all(|c| c.is_ascii_digit() || " +,-./:TZ".contains(c))
+}

@@ -1,0 +1,114 @@
+//! One self-contained HTML page about a model and some rows.
+//!
+//! ```
+//! use tersely::Tersely;
+//! use tersely::report::Report;
+//!
+//! let texts = ["paper jam", "paper tray", "login failed", "login expired"];
+//! let fit = Tersely::builder().topics(2).build()?.fit(&texts)?;
+//!
+//! let mut report = Report::new(fit.model(), "Tickets in May");
+//! for (text, assignment) in texts.iter().zip(fit.assignments()) {
+//!     report.add(text, assignment, None, None);
+//! }
+//! assert!(report.to_html()?.contains("paper jam"));
+//! # Ok::<(), tersely::Error>(())
+//! ```
+
+mod classes;
+mod date;
+mod page;
+mod sample;
+mod timeline;
+
+use classes::Classes;
+pub use date::{Date, DateError, DateOrder, DateSurvey};
+use sample::Sample;
+use timeline::Timeline;
+
+use crate::{Assignment, Model, Status};
+
+/// The texts that a page may hold, if they are short.
+const TEXTS: usize = 20_000;
+/// The rows shown for each reason to leave one out.
+const LEFT_OUT: usize = 50;
+
+/// A report in the making. It takes rows one at a time, and keeps only counts and a sample of the
+/// texts, so the page stays under 5 MB.
+#[derive(Debug, Clone)]
+pub struct Report<'a> {
+    model: &'a Model,
+    title: String,
+    notes: Vec<String>,
+    rows: u64,
+    /// For each topic.
+    samples: Vec<Sample>,
+    empty: LeftOut,
+    unknown: LeftOut,
+    classes: Classes,
+    timeline: Timeline,
+}
+
+#[derive(Debug, Clone, Default, serde::Serialize)]
+struct LeftOut {
+    count: u64,
+    /// The first of them, by number.
+    rows: Vec<(u64, String)>,
+}
+
+impl<'a> Report<'a> {
+    /// A report with no rows yet.
+    pub fn new(model: &'a Model, title: impl Into<String>) -> Self {
+        let topics = model.topics().len();
+        Self {
+            model,
+            title: title.into(),
+            notes: Vec::new(),
+            rows: 0,
+            samples: vec![Sample::new((TEXTS / topics).max(1)); topics],
+            empty: LeftOut::default(),
+            unknown: LeftOut::default(),
+            classes: Classes::default(),
+            timeline: Timeline::default(),
+        }
+    }
+
+    /// Adds the next row, with what the model made of it. A known `class` gives a confusion matrix, and
+    /// a `date` the topics over time.
+    pub fn add(
+        &mut self,
+        text: &str,
+        assignment: &Assignment,
+        class: Option<&str>,
+        date: Option<Date>,
+    ) {
+        self.rows += 1;
+        let topic = assignment.topic().and_then(|id| self.model.index_of(id));
+        class.into_iter().for_each(|class| self.classes.add(class, topic));
+        if let Some(topic) = topic {
+            self.samples[topic].add(self.rows, text, assignment.confidence);
+            date.into_iter().for_each(|date| self.timeline.add(date, topic));
+            return;
+        }
+        let left_out =
+            if assignment.status() == Status::Empty { &mut self.empty } else { &mut self.unknown };
+        left_out.count += 1;
+        if left_out.rows.len() < LEFT_OUT {
+            left_out.rows.push((self.rows, excerpt(text)));
+        }
+    }
+
+    /// Adds a remark for the reader, such as a warning from the fit.
+    pub fn note(&mut self, note: impl std::fmt::Display) {
+        self.notes.push(note.to_string());
+    }
+}
+
+/// The start of `text`, on one line.
+pub fn excerpt(text: &str) -> String {
+    const CHARACTERS: usize = 300;
+    let text = text.trim_start();
+    let cut = text.char_indices().nth(CHARACTERS).map(|(end, _)| end);
+    let words: Vec<&str> = text[..cut.unwrap_or(text.len())].split_whitespace().collect();
+    words.join(" ") + cut.map_or("", |_| "…")
+}
