@@ -7,6 +7,7 @@ use crate::{Bag, DocId, Documents, Error, WordId, validate};
 
 /// Bags of words in compressed sparse rows: 8 bytes a document, and 8 for each distinct word in it.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Corpus {
     offsets: Vec<usize>,
     words: Vec<WordId>,
@@ -184,5 +185,20 @@ impl Documents for Corpus {
     fn document(&self, id: DocId) -> Bag<'_> {
         let range = self.offsets[id as usize]..self.offsets[id as usize + 1];
         Bag { words: &self.words[range.clone()], counts: &self.counts[range] }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Corpus {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        struct Corpus {
+            offsets: Vec<usize>,
+            words: Vec<WordId>,
+            counts: Vec<u32>,
+            vocabulary_size: usize,
+        }
+        let Corpus { offsets, words, counts, vocabulary_size } = Corpus::deserialize(deserializer)?;
+        Self::from_csr(offsets, words, counts, vocabulary_size).map_err(serde::de::Error::custom)
     }
 }

@@ -19,6 +19,7 @@ pub fn document_frequencies(documents: &dyn Documents) -> Result<Vec<u32>, Error
 /// Bounds on how rare and how common a word may be. The default keeps every word.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pruning {
     min_documents: u32,
     max_share: f64,

@@ -89,3 +89,31 @@ fn columns_match_loosely_and_misses_list_them() {
     let message = table.column("body").unwrap_err().to_string();
     assert_eq!(message, r#"there is no column "body"; the columns are ["ID", "Ticket Text"]"#);
 }
+
+#[test]
+fn json_gives_the_cells_of_its_records() {
+    let expected = [["1", "a\nb"], ["2", ""]];
+    let records = r#"{"id": 1, "text": "a\nb"}|{"text": null, "id": 2}"#;
+    assert_eq!(read(records.replace('|', "\n").as_bytes(), Format::JsonLines).unwrap(), expected);
+    assert_eq!(
+        read(format!("[{}]", records.replace('|', ",")).as_bytes(), Format::Json).unwrap(),
+        expected
+    );
+    assert!(matches!(
+        read(&b"{\"text\": 1}\n{oops}\n"[..], Format::JsonLines),
+        Err(Error::BadJson { line: 2, .. })
+    ));
+}
+
+#[test]
+fn endless_records_and_quotes_are_refused() {
+    for (start, filler) in [(&b"[{\"text\": \""[..], b'a'), (b"[", b'['), (b"text\n\"", b'\n')] {
+        assert!(
+            read(
+                start.chain(std::io::repeat(filler)),
+                if start[0] == b'[' { Format::Json } else { Format::Csv }
+            )
+            .is_err()
+        );
+    }
+}

@@ -83,3 +83,11 @@ proptest! {
         prop_assert_eq!(normalize(&normalize(&text)), normalize(&text));
     }
 }
+
+#[test]
+fn scripts_without_spaces_are_split_into_words() {
+    assert!(words("电脑坏了")[0] == "电脑" && words("电脑很慢")[0] == "电脑");
+    assert_words("买 SSD，买SSD", "买 ssd 买 ssd");
+    assert_words("プリンターが故障", "プリンター が 故障");
+    assert_words("ภาษาไทย", "ภาษา ไทย");
+}

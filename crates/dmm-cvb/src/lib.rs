@@ -14,6 +14,8 @@ mod search;
 mod settling;
 mod smoothing;
 mod solver;
+#[cfg(feature = "serde")]
+mod stored;
 mod stream;
 mod trainer;
 mod update;

@@ -9,6 +9,11 @@ pub const MAX_TOPICS: usize = 10_000;
 /// How likely each topic is before a text is read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum TopicPrior {
     /// In proportion to its number of documents plus this α, from 1e-9 to 1e9, as in the paper.
     /// It suits very uneven classes, but lets large topics swallow small ones.
@@ -19,6 +24,7 @@ pub enum TopicPrior {
 
 /// The Dirichlet priors, which a fitted model keeps.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Priors {
     pub(crate) topic: TopicPrior,
     pub(crate) beta: f64,
@@ -84,7 +90,7 @@ impl Dmm {
 /// Settings for a [`Dmm`], not yet checked.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
-pub struct DmmBuilder(Dmm);
+pub struct DmmBuilder(pub(crate) Dmm);
 
 impl DmmBuilder {
     /// The prior over topics. Default: learned, with α = 0.1.

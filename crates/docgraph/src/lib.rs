@@ -8,6 +8,8 @@ mod gnns;
 mod graph;
 mod knn;
 mod nearest;
+#[cfg(feature = "serde")]
+mod stored;
 #[cfg(feature = "wmd")]
 mod word_movers;
 mod words;

@@ -4,6 +4,8 @@ mod error;
 mod params;
 mod solution;
 mod solver;
+#[cfg(feature = "serde")]
+mod stored;
 pub mod wmd;
 mod workspace;
 

@@ -8,6 +8,11 @@ use crate::{Error, Estimate, Real, Solution, Workspace};
 /// How to iterate. Both ways reach the same plan.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Method {
     /// Matrix scaling, with a step in the log domain whenever it would overflow (Schmitzer, 2019).
     #[default]
@@ -104,7 +109,7 @@ impl Sinkhorn {
 /// Settings for a [`Sinkhorn`], not yet checked.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
-pub struct SinkhornBuilder(Sinkhorn);
+pub struct SinkhornBuilder(pub(crate) Sinkhorn);
 
 impl SinkhornBuilder {
     /// Stops once the [marginal error](crate::Report::marginal_error) is at most this, from 0 to 1.

@@ -6,6 +6,11 @@ use crate::{Documents, Error, TopicPrior};
 /// How a batch changes the counts.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Schedule {
     /// Each document's old share of the counts is swapped for its new one. It needs no rate, and
     /// forgets no rare word.
@@ -46,13 +51,13 @@ impl Schedule {
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Online {
-    pub(super) topics: usize,
-    pub(super) priors: Priors,
-    pub(super) batch_size: usize,
-    pub(super) passes: usize,
-    pub(super) schedule: Schedule,
-    pub(super) update_neighbors: bool,
-    pub(super) seed: u64,
+    pub(crate) topics: usize,
+    pub(crate) priors: Priors,
+    pub(crate) batch_size: usize,
+    pub(crate) passes: usize,
+    pub(crate) schedule: Schedule,
+    pub(crate) update_neighbors: bool,
+    pub(crate) seed: u64,
 }
 
 impl Online {
@@ -79,7 +84,7 @@ impl Online {
 /// Settings for an [`Online`], not yet checked.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
-pub struct OnlineBuilder(Online);
+pub struct OnlineBuilder(pub(crate) Online);
 
 impl OnlineBuilder {
     /// As [`DmmBuilder::prior`](crate::DmmBuilder::prior).

@@ -1,7 +1,5 @@
 //! Joining groups of documents, cheapest pair first.
 
-use std::collections::BTreeMap;
-
 use libm::lgamma;
 
 use crate::{DocId, Documents, WordId};
@@ -88,23 +86,31 @@ impl Merges {
 
 impl Table {
     fn new(documents: &dyn Documents, groups: &[usize], count: usize, beta: f64) -> Self {
-        let mut counts = vec![BTreeMap::<WordId, u64>::new(); count];
-        for (id, &group) in groups.iter().enumerate() {
-            documents.document(id as DocId).iter().for_each(|(word, count)| {
-                *counts[group].entry(word).or_default() += u64::from(count)
-            });
-        }
-        let mut holders = vec![Vec::new(); documents.vocabulary_size()];
-        for (group, counts) in counts.iter().enumerate() {
-            counts.iter().for_each(|(&word, &count)| holders[word as usize].push((group, count)));
+        let mut holders = vec![Vec::<(usize, u64)>::new(); documents.vocabulary_size()];
+        let (mut words, mut tokens) = (vec![Vec::new(); count], vec![0.0; count]);
+        // Group by group, a word's entry is either its last or a new one.
+        let mut ids: Vec<usize> = (0..groups.len()).collect();
+        ids.sort_by_key(|&id| groups[id]);
+        for (group, bag) in ids.into_iter().map(|id| (groups[id], documents.document(id as DocId)))
+        {
+            tokens[group] += bag.token_count() as f64;
+            for (word, count) in bag.iter() {
+                match holders[word as usize].last_mut().filter(|last| last.0 == group) {
+                    Some(last) => last.1 += u64::from(count),
+                    None => {
+                        holders[word as usize].push((group, count.into()));
+                        words[group].push(word);
+                    }
+                }
+            }
         }
         Self {
             beta,
             total_beta: beta * documents.vocabulary_size() as f64,
             rising: (0..4096).map(|n| lgamma(beta + f64::from(n)) - lgamma(beta)).collect(),
             holders,
-            words: counts.iter().map(|counts| counts.keys().copied().collect()).collect(),
-            tokens: counts.iter().map(|counts| counts.values().sum::<u64>() as f64).collect(),
+            words,
+            tokens,
         }
     }
 

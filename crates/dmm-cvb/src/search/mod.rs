@@ -4,6 +4,7 @@ mod levels;
 mod merging;
 mod multi_start;
 mod seeds;
+mod starts;
 
 pub use levels::Level;
 pub use multi_start::MultiStart;

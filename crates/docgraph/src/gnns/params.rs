@@ -4,6 +4,11 @@ use crate::error::require_count;
 /// Where the walks of a search begin.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Starts {
     /// At the points that the query [proposes](crate::Query::propose_starts), and at random ones
     /// if it proposes none.
@@ -18,10 +23,10 @@ pub enum Starts {
 /// with proposed starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Gnns {
-    pub(super) restarts: usize,
-    pub(super) steps: usize,
-    pub(super) starts: Starts,
-    pub(super) seed: u64,
+    pub(crate) restarts: usize,
+    pub(crate) steps: usize,
+    pub(crate) starts: Starts,
+    pub(crate) seed: u64,
 }
 
 impl Default for Gnns {
@@ -40,7 +45,7 @@ impl Gnns {
 /// Settings for a [`Gnns`], not yet checked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[must_use]
-pub struct GnnsBuilder(Gnns);
+pub struct GnnsBuilder(pub(crate) Gnns);
 
 impl GnnsBuilder {
     /// B, the walks of each search, from 1 to 1,000.
