@@ -175,6 +175,7 @@ fn a_fit_beyond_the_memory_allowed_says_what_it_needs() {
         1,
         &["would need about", "0.5 MiB is allowed", "fewer topics"],
     );
+    Desk::new().fails(&format!("{fit} 1K"), 1, &["rows alone would need more", "fit a sample"]);
     Desk::new().fails(&format!("{fit} lots"), 2, &["500M or 8G"]);
 }
 
@@ -209,7 +210,7 @@ fn piped_lines_keep_their_first_row_and_short_rows_get_a_warning() {
         .success();
     assert_eq!(desk.column("out/assignments.csv", "text"), ["paper jam", "login, again"]);
     desk.write("base.csv", format!("{BASE}login locked\n"));
-    assert!(desk.run(FIT_BASE).1.contains("fewer cells than the header: 1, from row 7"));
+    assert!(desk.run(FIT_BASE).1.contains("fewer cells than the header: 1, from line 8"));
 }
 
 #[test]

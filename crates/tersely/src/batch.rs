@@ -18,7 +18,7 @@ const MAX_TEXT_BYTES: usize = 16 << 20;
 /// let vectors = ndarray::array![[1.0, 0.1], [0.9, 0.0], [0.0, 1.0], [0.1, 0.8]];
 /// let batch = Batch::texts(&texts).embeddings(vectors.view());
 ///
-/// let fit = Tersely::builder().topics(2).neighbors(1).build()?.fit_batch(&batch)?;
+/// let fit = Tersely::builder().topics(2).build()?.fit_batch(&batch)?;
 /// let labels = fit.model().predict_batch(&batch)?;
 /// assert!(labels[0].topic() == labels[1].topic() && labels[0].topic() != labels[2].topic());
 /// # Ok::<(), tersely::Error>(())

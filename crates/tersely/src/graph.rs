@@ -148,11 +148,16 @@ impl Metric {
     }
 }
 
-/// The lists of `first`, each followed by what `second` adds.
-fn join(first: &Graph, second: &Graph) -> Result<Graph, Error> {
+/// The lists of `dense`, each followed by what `words` adds. Centred embeddings at a right angle or more
+/// have nothing in common, and only turn up as nearest in a corpus too small to fill the lists.
+fn join(dense: &Graph, words: &Graph) -> Result<Graph, Error> {
     let list = |node| {
-        let (own, nearest) = (first.neighbors(node), second.neighbors(node).iter());
-        own.iter().chain(nearest.filter(|id| !own.contains(id))).copied().collect::<Vec<_>>()
+        let own = &dense.neighbors(node)
+            [..dense.distances(node).partition_point(|&distance| distance < 1.0)];
+        own.iter()
+            .chain(words.neighbors(node).iter().filter(|id| !own.contains(id)))
+            .copied()
+            .collect::<Vec<_>>()
     };
-    Ok(Graph::from_lists((0..first.node_count() as u32).map(list))?)
+    Ok(Graph::from_lists((0..dense.node_count() as u32).map(list))?)
 }

@@ -135,7 +135,7 @@ impl Lexicon {
             (has_words || !ids.is_empty(), ids)
         };
         let (has_words, rows): (_, Vec<_>) = (0..batch.len()).into_par_iter().map(read).unzip();
-        let mut corpus = Corpus::new();
+        let mut corpus = Corpus::from_csr(vec![0], Vec::new(), Vec::new(), self.vocabulary.len())?;
         rows.into_iter().try_for_each(|mut ids| corpus.push(&mut ids))?;
         Ok(Bags { corpus, has_words, vectors: batch.vectors.map(CowArray::from) })
     }
@@ -146,6 +146,20 @@ impl Lexicon {
         self.vocabulary
             .id(word)
             .or_else(|| self.stems.id(&self.stemmer.filter(|_| self.counts(word))?.stem(word)))
+    }
+
+    /// Whether a word counts, and has no id yet.
+    pub(crate) fn is_new(&self, word: &str) -> bool {
+        self.counts(word) && self.id(word).is_none()
+    }
+
+    /// Gives a word an id, if it is new.
+    pub(crate) fn add(&mut self, word: &str) -> Result<(), Error> {
+        if self.is_new(word) {
+            self.vocabulary.insert(word)?;
+            self.stemmer.map(|stemmer| self.stems.insert(&stemmer.stem(word))).transpose()?;
+        }
+        Ok(())
     }
 
     fn counts(&self, word: &str) -> bool {

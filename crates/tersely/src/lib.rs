@@ -14,6 +14,7 @@ mod lexicon;
 mod memory;
 mod mixture;
 mod model;
+pub mod partitioned;
 mod pipeline;
 mod plan;
 mod progress;

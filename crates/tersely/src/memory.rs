@@ -69,9 +69,11 @@ impl Shape {
         self.always() + (3 * self.row() + 300) * self.texts.min(sample as u64)
     }
 
-    /// The same from several starts, whose rough fits have more topics.
+    /// The same from several starts, whose rough fits have more topics, and run two at a time if small.
     pub(crate) fn starts_bytes(&self, sample: usize) -> u64 {
-        Self { topics: self.topics + (self.topics * 3 / 2).max(20), ..*self }.sample_bytes(sample)
+        let topics = self.topics + (self.topics * 3 / 2).max(20);
+        let at_once = if sample as u64 * topics <= 5_000_000 { 2 } else { 1 };
+        Self { topics: at_once * topics, ..*self }.sample_bytes(sample)
     }
 
     /// Passes that update `at_once` texts at a time, with a graph of `visited` texts.

@@ -9,7 +9,7 @@ use crate::corpus::{DocId, Documents, Subset, WordId};
 use crate::graph::Metric;
 use crate::plan::{Plan, search};
 use crate::progress::{Monitor, Tick};
-use crate::training::Trimmed;
+use crate::training::{Trimmed, grouped};
 use crate::{Builder, Error, Method, Search, Stage};
 
 /// The number of topics is chosen on this many texts, among at most this many topics.
@@ -30,14 +30,13 @@ pub(crate) struct Mixture<'a> {
 
 /// All the documents, or a sample of them.
 struct Part<'a> {
-    all: &'a dyn Documents,
-    sample: Option<Subset<'a>>,
+    documents: Box<dyn Documents + 'a>,
     embeddings: Option<Embeddings>,
 }
 
 impl Part<'_> {
     fn documents(&self) -> &dyn Documents {
-        self.sample.as_ref().map_or(self.all, |sample| sample)
+        &*self.documents
     }
 
     fn vectors(&self) -> Option<ArrayView2<'_, f32>> {
@@ -156,7 +155,7 @@ impl<'a> Mixture<'a> {
         start: Option<Model>,
         monitor: &mut Monitor<'_>,
     ) -> Result<(Model, Report), Error> {
-        let (settings, part) = (self.settings, self.part(plan.visited)?);
+        let (settings, part) = (self.settings, self.visited(plan.visited)?);
         let online = settings.online(plan.topics, plan.passes)?;
         let run = |documents,
                    graph: Option<&mut dyn GrowingGraph>,
@@ -176,9 +175,9 @@ impl<'a> Mixture<'a> {
                 run(part.documents(), graph, start.as_ref(), tick)
             })
         })?;
-        if part.sample.is_some() {
+        if plan.visited < self.rows.len() {
             (model, report) =
-                monitor.stage(Stage::Fit, |tick| run(part.all, None, Some(&model), tick))?;
+                monitor.stage(Stage::Fit, |tick| run(&self.documents, None, Some(&model), tick))?;
         }
         if let Some(embeddings) = &part.embeddings {
             model = model.fit_centroids(part.documents(), embeddings)?;
@@ -193,23 +192,35 @@ impl<'a> Mixture<'a> {
         })
     }
 
-    /// At most `count` documents.
+    /// At most `count` documents, for a batch fit.
     fn part(&self, count: usize) -> Result<Part<'_>, Error> {
-        let ids = (count < self.rows.len()).then(|| {
-            let mut ids = permutation(self.rows.len(), !self.settings.seed.unwrap_or(0));
-            ids.truncate(count);
-            ids.shrink_to_fit();
-            ids.sort_unstable();
-            ids
-        });
-        let embeddings = self.vectors.map(|vectors| {
-            let row = |position: usize| {
-                self.rows[ids.as_ref().map_or(position, |ids| ids[position] as usize)] as usize
-            };
-            let rows: Vec<usize> = (0..count.min(self.rows.len())).map(row).collect();
-            Embeddings::new(vectors.select(Axis(0), &rows).view(), self.settings.embedding_weight())
-        });
-        let sample = ids.map(|ids| Subset::new(&self.documents, ids)).transpose()?;
-        Ok(Part { all: &self.documents, sample, embeddings: embeddings.transpose()? })
+        let (ids, corpus) = grouped(&self.documents, self.sample(count))?;
+        Ok(Part { documents: Box::new(corpus), embeddings: self.embeddings(&ids)? })
+    }
+
+    /// The same for an online fit, which visits them at random and so gains nothing from a copy.
+    fn visited(&self, count: usize) -> Result<Part<'_>, Error> {
+        let sample = Subset::new(&self.documents, self.sample(count))?;
+        Ok(Part { embeddings: self.embeddings(sample.ids())?, documents: Box::new(sample) })
+    }
+
+    fn sample(&self, count: usize) -> Vec<DocId> {
+        if count >= self.rows.len() {
+            return (0..self.rows.len() as DocId).collect();
+        }
+        let mut ids = permutation(self.rows.len(), !self.settings.seed.unwrap_or(0));
+        ids.truncate(count);
+        ids.shrink_to_fit();
+        ids.sort_unstable();
+        ids
+    }
+
+    fn embeddings(&self, ids: &[DocId]) -> Result<Option<Embeddings>, Error> {
+        let Some(vectors) = self.vectors else { return Ok(None) };
+        let rows: Vec<usize> = ids.iter().map(|&id| self.rows[id as usize] as usize).collect();
+        Ok(Some(Embeddings::new(
+            vectors.select(Axis(0), &rows).view(),
+            self.settings.embedding_weight(),
+        )?))
     }
 }

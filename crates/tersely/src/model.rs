@@ -101,7 +101,7 @@ impl Model {
         Ok(Trainer::new(&self.settings, Some(self)))
     }
 
-    fn read<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {
+    pub(crate) fn read<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {
         batch.check(self.embeddings.as_ref(), 0)?;
         self.lexicon.encode(batch)
     }

@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
+use rayon::prelude::*;
+
 use crate::Error;
-use crate::corpus::{Bag, DocId, Documents, Subset, WordId};
+use crate::corpus::{Bag, Corpus, DocId, Documents, Subset, WordId, document_frequencies};
 use crate::lexicon::Bags;
 
 /// Repeats are cut where a text passes this many times the median length, and words where it passes
@@ -28,6 +30,27 @@ pub(crate) fn distinct<'a>(bags: &'a Bags<'_>) -> Result<Subset<'a>, Error> {
         }
     };
     if distinct.ids().is_empty() { Err(Error::NoWords) } else { Ok(distinct) }
+}
+
+/// A copy of the documents `ids`, ordered by their two commonest words, and the ids in that order.
+///
+/// Neighbours then tend to lie close in memory, so that searching and smoothing find them in the cache.
+pub(crate) fn grouped(
+    all: &dyn Documents,
+    mut ids: Vec<DocId>,
+) -> Result<(Vec<DocId>, Corpus), Error> {
+    let frequencies = document_frequencies(&Subset::new(all, ids.clone())?)?;
+    ids.par_sort_by_cached_key(|&id| {
+        let keys = all.document(id).words.iter().map(|&word| (frequencies[word as usize], word));
+        keys.fold([(0, 0); 2], |[first, second], key| [first.max(key), second.max(first.min(key))])
+    });
+    let (mut offsets, mut words, mut counts) = (vec![0], Vec::new(), Vec::new());
+    for bag in ids.iter().map(|&id| all.document(id)) {
+        words.extend(bag.words);
+        counts.extend(bag.counts);
+        offsets.push(words.len());
+    }
+    Ok((ids, Corpus::from_csr(offsets, words, counts, all.vocabulary_size())?))
 }
 
 /// Documents with the outliers cut down to size.

@@ -76,8 +76,15 @@ fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar
     let texts_of =
         |topic: &Topic| fit.examples(topic.id()).iter().map(|row| examples[row].as_str()).collect();
     topics.write(|file| write_topics(Sheet::new(file, args.sheet.raw_text), model, texts_of))?;
-    report.write_all(page.finish(&mut learned.warnings)?.as_bytes())?;
-    saved.write_all(&model.to_bytes())?;
+    let (paged, stored) = rayon::join(
+        || report.write_all(page.finish(&mut learned.warnings)?.as_bytes()),
+        || {
+            saved.write_all(&model.to_bytes()).and_then(|()| {
+                [&assignments, &topics, &saved].into_iter().try_for_each(Staged::sync)
+            })
+        },
+    );
+    paged.and(stored)?;
     let _lock = lock(&args.out.join(MODEL_FILE))?;
     Staged::commit([report, assignments, topics, saved])
 }

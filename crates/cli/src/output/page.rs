@@ -15,11 +15,7 @@ pub(crate) struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub(crate) fn new(model: &'a Model, input: &Input<'_>, date_order: DateOrder) -> Self {
-        Self {
-            report: Report::new(model, format!("Topics in {}", input.title())),
-            date_order,
-            undated: None,
-        }
+        Self { report: Report::new(model, input.title()), date_order, undated: None }
     }
 
     pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) {

@@ -57,6 +57,11 @@ impl Staged {
         self.write(|mut file| file.write_all(bytes))
     }
 
+    /// Waits for the disk now, so that the commit need not.
+    pub(crate) fn sync(&self) -> Result<()> {
+        self.write(File::sync_all)
+    }
+
     pub(crate) fn file(&self) -> &File {
         self.temporary.as_file()
     }
@@ -68,7 +73,7 @@ impl Staged {
     /// Gives `files` their names, once all are safely on disk.
     pub(crate) fn commit(files: impl IntoIterator<Item = Self>) -> Result<()> {
         let files: Vec<Self> = files.into_iter().collect();
-        files.iter().try_for_each(|file| file.write(File::sync_all))?;
+        files.iter().try_for_each(Self::sync)?;
         let _uninterrupted = interrupt::temporary_files();
         for Self { temporary, path } in files {
             temporary.persist(&path).with_context(|| cannot_write(&path))?;

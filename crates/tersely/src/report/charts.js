@@ -8,7 +8,7 @@ function layOut(topics, width, height) {
   const total = sum(topics.map((topic) => topic.size)) || 1;
   const nodes = topics.map((topic, at) => ({
     topic,
-    radius: Math.min(height / 4, Math.max(9, Math.sqrt((0.36 * width * height * topic.size) / total / Math.PI))),
+    radius: Math.min(height / 4, Math.max(9, Math.sqrt((0.26 * width * height * topic.size) / total / Math.PI))),
     x: width / 2 + 0.45 * width * Math.sqrt((at + 0.5) / topics.length) * Math.cos(at * 2.4),
     y: height / 2 + 0.45 * height * Math.sqrt((at + 0.5) / topics.length) * Math.sin(at * 2.4),
   }));

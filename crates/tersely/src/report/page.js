@@ -84,7 +84,7 @@ function topicSection() {
   };
   search("");
   const cut = data.topic_count > topics.length ? ` The largest ${number(topics.length)} are listed.` : "";
-  return section("topics", "Topics", `Largest first; open one to read its texts. Coherence runs from −1 to 1, and is higher when a topic's words occur together.${cut}`,
+  return section("topics", "Topics", `Largest first; open one to read its texts. Coherence is higher when a topic's words occur together. It runs from −1 to 1, and is low for every topic of a small file.${cut}`,
     html("input", { id: "search", type: "search", placeholder: "Search topics and texts", "aria-label": "Search topics and texts", oninput: (event) => search(event.target.value) }),
     status, list);
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::sample::Text;
@@ -67,7 +68,7 @@ impl Report<'_> {
             "rows": self.rows,
             "topic_count": profiles.len(),
             "charted": charted.len(),
-            "topics": listed.iter().map(topic).collect::<Result<Value, Error>>()?,
+            "topics": listed.par_iter().map(topic).collect::<Result<Vec<Value>, Error>>()?,
             "timeline": self.timeline.to_json(charted),
             "classes": self.classes.to_json(charted),
             "left_out": left_out,

@@ -1,0 +1,67 @@
+//! What the report reads, and how large it gets.
+#![cfg(test)]
+#![cfg(feature = "report")]
+
+use proptest::prelude::*;
+use tersely::report::{Date, DateError, DateOrder, DateSurvey, Report};
+
+mod common;
+use common::{fit, planted};
+
+fn order(cells: &[&str]) -> Result<DateOrder, DateError> {
+    let mut survey = DateSurvey::new();
+    cells.iter().for_each(|cell| survey.add(cell));
+    survey.order()
+}
+
+#[test]
+fn usual_spellings_of_a_date_agree() {
+    let spellings = "2025-04-03|2025-04-03T23:30:00-07:00|2025/4/3 9:05|20250403|3 Apr 2025|April 3rd, 2025|03-Apr-25|3. April 2025|\
+        2025年4月3日|Thu Apr 03 09:30:00 +0000 2025|1743672600|1743672600000|45750.5|3/4/2025 9:30 PM|03.04.25";
+    for text in spellings.split('|') {
+        assert_eq!(
+            Date::parse(text, DateOrder::DayFirst).map(|date| date.to_string()).as_deref(),
+            Some("2025-04-03"),
+            "{text}"
+        );
+    }
+    assert!(
+        ["", "soon", "2025-02-30", "17"]
+            .iter()
+            .all(|text| Date::parse(text, DateOrder::DayFirst).is_none())
+    );
+}
+
+#[test]
+fn the_order_of_day_and_month_is_never_guessed() {
+    assert!(matches!(
+        order(&["01/01/2025", "03/04/2025"]),
+        Err(DateError::Ambiguous { row: 2, .. })
+    ));
+    assert_eq!(order(&["03/04/2025", "", "04/13/2025"]), Ok(DateOrder::MonthFirst));
+    assert_eq!(order(&["03/04/2025", "13/04/2025"]), Ok(DateOrder::DayFirst));
+    assert!(matches!(order(&["13/04/2025", "04/13/2025"]), Err(DateError::Mixed { .. })));
+    assert!(matches!(
+        order(&["red", "blue", "2025-04-03"]),
+        Err(DateError::NotDates { row: 1, .. })
+    ));
+}
+
+#[test]
+fn a_page_of_long_escaped_texts_stays_small() {
+    let fit = fit(30, &planted(900, 30));
+    let mut report = Report::new(fit.model(), "many");
+    for (row, assignment) in fit.assignments().iter().cycle().take(40_000).enumerate() {
+        let date = Date::parse(&(20_000 + row).to_string(), DateOrder::DayFirst);
+        report.add(&format!("{row} {}", "<".repeat(400)), assignment, Some(&row.to_string()), date);
+    }
+    assert!(report.to_html().unwrap().len() < 5_000_000);
+}
+
+proptest! {
+    #[test]
+    fn no_cell_makes_the_date_reader_panic(cell in "(\\PC|[0-9]{1,9}|[-/.: ]|mar){0,12}") {
+        let date = Date::parse(&cell, DateOrder::YearFirst);
+        prop_assert_eq!(date.and_then(|date| Date::parse(&date.to_string(), DateOrder::MonthFirst)), date);
+    }
+}
