@@ -1,11 +1,13 @@
 //! What the benchmarks share.
 
+mod kernels;
 mod planted;
 
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
+pub use kernels::Kernels;
 pub use planted::Planted;
 use tersely::corpus::table::{Row, Table};
 use tersely::corpus::text::{StopList, WordTokenizer};
@@ -43,8 +45,16 @@ pub fn read_column(path: &Path, name: &str) -> Result<Vec<String>> {
 /// # Errors
 /// As [`read_column`].
 pub fn read_corpus(path: &Path) -> Result<(Corpus, Vocabulary)> {
+    count_words(&read_column(path, "text")?)
+}
+
+/// The same for texts in memory.
+///
+/// # Errors
+/// If they are too many.
+pub fn count_words(texts: &[String]) -> Result<(Corpus, Vocabulary)> {
     let (mut builder, stop_list) = (CorpusBuilder::new(), StopList::english());
-    builder.add_texts(&read_column(path, "text")?, &WordTokenizer::new())?;
+    builder.add_texts(texts, &WordTokenizer::new())?;
     builder.retain_words(|word| !stop_list.contains(word) && !StopList::is_lone_character(word));
     Ok(builder.finish())
 }

@@ -12,6 +12,10 @@ from .harness import WORK, Bench
 SUITES = {
     "quality": False,
     "auto": False,
+    "embeddings": True,
+    "encoder": True,
+    "update": False,
+    "limits": False,
     "table6": False,
     "wmd": False,
     "online": False,
@@ -23,6 +27,13 @@ SUITES = {
     "coherence": True,
     "gsdmm": True,
     "transport": True,
+    "fits": True,
+    "graphs": True,
+    "approximate": True,
+    "kernels": False,
+    "native": False,
+    "python": True,
+    "spark": True,
 }
 
 
@@ -35,7 +46,7 @@ def main() -> int:
         parser.error(f"{args.data} is not a folder")
     WORK.mkdir(parents=True, exist_ok=True)
     if any(SUITES[name] for name in args.suites):
-        peers.enter_environment()
+        peers.enter_environment(with_package=not {"python", "spark"}.isdisjoint(args.suites))
     bench = Bench(args.data)
     for name in args.suites:
         importlib.import_module(f".{name}", __package__).run(bench)

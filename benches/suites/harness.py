@@ -48,11 +48,13 @@ def measure(command: Sequence[object]) -> Run:
     return Run(json.loads(output), *map(float, usage.split()))
 
 
+def tersely(*args: object) -> Run:
+    return measure([TARGET / "release" / "tersely", *args, "--json"])
+
+
 def fit(file: Path, *flags: object) -> Run:
     """`tersely fit` on a file with the columns `text` and `label`. Results land in `WORK/fit`."""
-    columns = ["--text", "text", "--label", "label"]
-    tersely = TARGET / "release" / "tersely"
-    return measure([tersely, "fit", file, *columns, "--out", WORK / "fit", "--json", *flags])
+    return tersely("fit", file, "--text", "text", "--label", "label", "--out", WORK / "fit", *flags)
 
 
 def probe(*args: object) -> Run:

@@ -86,7 +86,9 @@ def lda(data: Data, topics: int) -> Fitted:
     weights = np.array([model.get_topic_word_dist(topic) for topic in range(topics)])
     counts = CountVectorizer(analyzer=list, vocabulary=vocabulary).transform(data.texts)
     parts = (counts[at : at + 100] for at in range(0, len(data.texts), 100))
-    features = np.vstack([fold_in(part, np.ascontiguousarray(weights.T), model.alpha) for part in parts])
+    features = np.vstack(
+        [fold_in(part, np.ascontiguousarray(weights.T), model.alpha) for part in parts]
+    )
     return top_words(weights, vocabulary), features, features, elapsed
 
 

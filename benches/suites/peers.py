@@ -11,7 +11,7 @@ from .harness import WORK
 REQUIREMENTS = Path(__file__).parent.parent / "requirements.txt"
 
 
-def enter_environment() -> None:
+def enter_environment(with_package: bool) -> None:
     """Starts this program again inside the environment, which is made or updated first."""
     home = WORK / "peers"
     if Path(sys.prefix).resolve() == home.resolve():
@@ -22,6 +22,9 @@ def enter_environment() -> None:
     if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
         subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", REQUIREMENTS], check=True)
         installed.write_text(REQUIREMENTS.read_text())
+    if with_package:
+        package = f"{REQUIREMENTS.parent.parent / 'crates/python'}[spark]"
+        subprocess.run([python, "-m", "pip", "install", "--quiet", package], check=True)
     # Some machines pin OpenBLAS to old kernels, which would slow the peers unfairly.
     environment = {key: value for key, value in os.environ.items() if "OPENBLAS" not in key}
     os.execve(python, [str(python), "-Wignore", "-m", "suites", *sys.argv[1:]], environment)

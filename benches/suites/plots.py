@@ -33,3 +33,18 @@ def curves(
     figure.set_layout_engine("constrained")
     figure.savefig(WORK / f"{name}.svg", metadata={"Date": None})
     plt.close(figure)
+
+
+def scatter(name: str, title: str, points: Mapping[str, tuple[float, float]]) -> None:
+    """Writes `name.svg`, with NMI against seconds."""
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": name})
+    figure, plot = plt.subplots(figsize=(7, 3.8), layout="constrained")
+    for label, point in points.items():
+        plot.scatter(*point, color="C0" if label.startswith("Tersely") else "gray")
+        plot.annotate(label, point, xytext=(6, -3), textcoords="offset points")
+    plot.set(title=title, xlabel="Seconds", ylabel="NMI", xscale="log")
+    plot.margins(x=0.25, y=0.1)
+    plot.xaxis.set_major_formatter("{x:g}")
+    plot.grid(alpha=0.3)
+    figure.savefig(WORK / f"{name}.svg", metadata={"Date": None})
+    plt.close(figure)

@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter
 
-from .harness import WORK, Bench, Score, class_count, fit, mean, rows, score, table
+from .harness import WORK, Bench, Score, class_count, fit, mean, mean_score, rows, score, table
 
 FLOORS = {
     "stackoverflow": Score(0.80, 0.70),
@@ -72,3 +72,6 @@ def run(bench: Bench) -> None:
     header = ["Data", "Classes", "ACC/NMI", "NMI's deviation", "Fewest topics", "Surer/other half"]
     table("The default preset: mean of 5 seeds", header, (row(bench, name) for name in FLOORS))
     seeded(bench)
+    chinese = mean_score(bench.file("thucnews"), 5)
+    bench.at_least("NMI on thucnews", chinese.nmi, 0.48)
+    table("Chinese headlines: mean of 5 seeds", ["Data", "ACC/NMI"], [["thucnews", chinese]])

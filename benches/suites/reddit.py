@@ -1,5 +1,6 @@
 """A million real titles with no setting but the number of topics, beside MiniBatchKMeans."""
 
+import filecmp
 import time
 from collections.abc import Iterable
 from itertools import islice
@@ -8,9 +9,37 @@ from sklearn.cluster import MiniBatchKMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import normalized_mutual_info_score
 
-from .harness import WORK, Bench, fit, rows, table
+from .harness import WORK, Bench, fit, rows, table, tersely
 
 SCORED = 200_000
+
+
+def predict(bench: Bench) -> None:
+    model, out = WORK / "fit" / "model.tersely", WORK / "predicted.csv"
+    run = tersely("predict", model, bench.file("reddit-1m"), "--text", "text", "--out", out)
+    alone, page = (
+        tersely("topics", model).peak_mib,
+        (WORK / "fit" / "report.html").stat().st_size / 1e6,
+    )
+    bench.at_most("MiB to predict, beyond the model", run.peak_mib - alone, 300)
+    bench.at_least(
+        "predict repeats fit", filecmp.cmp(out, WORK / "fit" / "assignments.csv", False), 1
+    )
+    bench.at_most("MB of the report", page, 5)
+    body = [
+        [
+            round(run.output["rows"] / run.seconds),
+            round(run.peak_mib),
+            round(alone),
+            model.stat().st_size / 1e6,
+            page,
+        ]
+    ]
+    table(
+        "Predicting reddit-1m",
+        ["Rows a second", "MiB", "MiB for the model alone", "Model, MB", "Report, MB"],
+        body,
+    )
 
 
 def run(bench: Bench) -> None:
@@ -28,6 +57,8 @@ def run(bench: Bench) -> None:
     bench.at_least("topics on reddit", len(sizes), 95)
     bench.at_most("largest topic on reddit", max(sizes), 0.1)
     bench.at_most("MiB on reddit", ours.peak_mib, 2048)
+
+    predict(bench)
 
     began = time.perf_counter()
     vectors = TfidfVectorizer(stop_words="english").fit_transform(row["text"] for row in rows(file))

@@ -1,7 +1,9 @@
 //! Times single library calls for the side-by-side suites, and prints one JSON object.
 
 mod graphs;
+mod kernels;
 mod models;
+mod tokens;
 mod transport;
 
 use std::io::Write;
@@ -14,6 +16,10 @@ enum Probe {
     Transport(transport::Args),
     /// Builds a neighbour graph
     Graph(graphs::Args),
+    /// Counts words, and fits plain DMM to them
+    Tokens(tokens::Args),
+    /// Sets the hot loops beside the limits of this machine
+    Kernels(kernels::Args),
     /// Fits and scores a topic model
     Model(models::Args),
 }
@@ -22,6 +28,8 @@ fn main() -> anyhow::Result<()> {
     let result = match Probe::parse() {
         Probe::Transport(args) => transport::run(&args)?,
         Probe::Graph(args) => graphs::run(&args)?,
+        Probe::Tokens(args) => tokens::run(&args)?,
+        Probe::Kernels(args) => kernels::run(&args)?,
         Probe::Model(args) => models::run(&args)?,
     };
     Ok(writeln!(std::io::stdout(), "{result}")?)

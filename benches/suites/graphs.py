@@ -1,0 +1,38 @@
+"""The speed of counting words and of exact graphs, beside their peers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .harness import WORK, Bench
+from .race import THREADS, Race, judge, ours, result, theirs
+
+
+def races(bench: Bench) -> Iterator[Race]:
+    everything, part, dump, dense = (
+        bench.file("reddit-1m"),
+        bench.reddit(300_000),
+        WORK / "bags",
+        WORK / "dense.npy",
+    )
+    ours(2, "tokens", part, "--dump", dump, "--distinct")
+    np.save(dense, np.random.default_rng(0).standard_normal((20_000, 384), np.float32))
+    jobs = [
+        ("Tokenise and count reddit-1m", ["tokens", everything], "count_vectorizer", everything, 5),
+        ("Exact word graph, 300,000 rows", ["graph", part], "sparse_dot_topn", dump, 4),
+        ("Exact dense graph, 20,000 × 384", ["graph", dense], "faiss", dense, 0.8),
+    ]
+    for work, args, peer, given, floor in jobs:
+        for threads in THREADS:
+            yield Race(
+                work,
+                peer,
+                threads,
+                result(ours(threads, *args)),
+                result(theirs(threads, peer, given)),
+                floor,
+            )
+
+
+def run(bench: Bench) -> None:
+    judge(bench, "Words and exact graphs: seconds and peak memory", races(bench))

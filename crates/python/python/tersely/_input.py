@@ -1,0 +1,128 @@
+"""Whatever holds a caller's rows, as plain lists and arrays."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from ._native import Rows
+
+Csr = tuple[NDArray[np.uintp], NDArray[np.uint32], NDArray[np.uint32]]
+
+
+def is_missing(value: Any) -> bool:
+    """None, NaN, and the NA and NaT of pandas."""
+    if isinstance(value, float | np.floating | np.datetime64):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def column(values: Any, name: str) -> list[Any]:
+    """The cells of a list, an array, or a pandas, Polars or Arrow column or table of one column."""
+    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+        if not hasattr(values, "shape"):
+            raise TypeError(
+                f"{name} must have a cell for each row, but is a {type(values).__name__}"
+            )
+    shape = getattr(values, "shape", ())
+    if len(shape) == 2:
+        if shape[1] != 1:
+            raise ValueError(f"{name} has {shape[1]} columns; pass only the one that you mean")
+        if hasattr(values, "column_names"):
+            values = values.column(0)
+        else:
+            values = getattr(values, "iloc", values)[:, 0]
+    for method in ("to_pylist", "to_list", "tolist"):
+        if hasattr(values, method) and getattr(getattr(values, "dtype", None), "kind", "") != "M":
+            return list(getattr(values, method)())
+    return list(values)
+
+
+def cells(values: Any, name: str, count: int) -> list[str]:
+    """An optional column as text, blank where a cell is missing."""
+    if values is None:
+        return []
+    given = column(values, name)
+    if len(given) != count:
+        raise ValueError(f"there are {len(given)} {name} for {count} rows")
+    return ["" if is_missing(cell) else str(cell) for cell in given]
+
+
+def is_counts(X: Any) -> bool:
+    return bool(sparse.issparse(X)) or (
+        isinstance(X, np.ndarray) and X.ndim == 2 and X.dtype.kind in "biuf"
+    )
+
+
+def csr(X: Any) -> Csr:
+    matrix = sparse.csr_array(X, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    counts = matrix.data.astype(np.float64)
+    wrong = counts[~((counts > 0) & (counts < 2**32) & (counts == np.round(counts)))]
+    if wrong.size:
+        raise ValueError(
+            f"counts must be whole numbers from 0, but one is {wrong[0]}; pass raw counts, not TF-IDF"
+        )
+    return (
+        matrix.indptr.astype(np.uintp),
+        matrix.indices.astype(np.uint32),
+        counts.astype(np.uint32),
+    )
+
+
+def matrix(values: ArrayLike, name: str) -> NDArray[np.float32]:
+    array = np.asarray(values, dtype=np.float32)
+    if array.ndim != 2:
+        raise ValueError(f"{name} must be rows × columns, but the shape is {array.shape}")
+    return array
+
+
+def rows(
+    X: Any, embeddings: ArrayLike | None = None, vocabulary: Sequence[str] | None = None
+) -> Rows:
+    """Texts, lists of tokens, or counts whose columns `vocabulary` names."""
+    vectors = None if embeddings is None else matrix(embeddings, "embeddings")
+    if is_counts(X):
+        words = [
+            str(word)
+            for word in (
+                range(X.shape[1]) if vocabulary is None else column(vocabulary, "vocabulary")
+            )
+        ]
+        if len(words) != X.shape[1]:
+            raise ValueError(
+                f"the counts have {X.shape[1]} columns, but the vocabulary has {len(words)} words"
+            )
+        return Rows.counts(csr(X), words, vectors)
+    if vocabulary is not None:
+        raise ValueError("vocabulary applies only to a matrix of counts")
+    given = column(X, "X")
+    first = next((cell for cell in given if not is_missing(cell)), "")
+    if isinstance(first, list | tuple | np.ndarray):
+        return Rows.tokens([_tokens(cell, row) for row, cell in enumerate(given)], vectors)
+    return Rows.texts(
+        [
+            cell if isinstance(cell, str) else _blank(cell, row, "a text")
+            for row, cell in enumerate(given)
+        ],
+        vectors,
+    )
+
+
+def _tokens(cell: Any, row: int) -> list[str]:
+    if isinstance(cell, list | tuple | np.ndarray) and all(
+        isinstance(token, str) for token in cell
+    ):
+        return list(cell)
+    return list(_blank(cell, row, "a list of strings"))
+
+
+def _blank(cell: Any, row: int, expected: str) -> str:
+    if not is_missing(cell):
+        raise TypeError(
+            f"the row at position {row} must be {expected} or missing, but is {repr(cell)[:40]}"
+        )
+    return ""

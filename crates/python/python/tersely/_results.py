@@ -1,0 +1,55 @@
+"""What a model gives back."""
+
+import html
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+STATUSES = np.array(["ok", "empty", "unknown"], dtype=object)
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One topic. The fields are the columns of the command's `topics.csv`."""
+
+    topic: int
+    name: str
+    size: int
+    words: list[str]
+    keywords: list[str]
+    coherence: float | None
+
+
+class Assignments(NamedTuple):
+    """An array of each, with a cell for each row. Unless its status is `ok`, a row has the topic -1."""
+
+    topic: NDArray[np.int64]
+    confidence: NDArray[np.float32]
+    status: NDArray[np.object_]
+
+
+@dataclass(frozen=True)
+class Report:
+    """One self-contained page. A notebook shows it inline."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page. An earlier file there stays whole until the new one is."""
+        target = Path(path).resolve()
+        staged = target.with_name(f".tersely-{os.urandom(4).hex()}")
+        try:
+            staged.write_text(self.html, encoding="utf-8")
+            staged.replace(target)
+        finally:
+            staged.unlink(missing_ok=True)
+
+    def _repr_html_(self) -> str:
+        frame = (
+            'title="Topics" sandbox="allow-scripts" style="width: 100%; height: 700px; border: 0"'
+        )
+        return f'<iframe {frame} srcdoc="{html.escape(self.html)}"></iframe>'

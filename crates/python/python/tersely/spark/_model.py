@@ -1,0 +1,125 @@
+"""The fitted Spark model."""
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+from pyspark.ml import Model
+from pyspark.ml.param.shared import HasInputCol, HasOutputCol
+from pyspark.ml.util import (
+    DefaultParamsReader,
+    DefaultParamsWriter,
+    MLReadable,
+    MLReader,
+    MLWritable,
+    MLWriter,
+)
+from pyspark.sql import functions, types
+
+from .. import _native
+from .._results import STATUSES
+from ._passes import task_threads
+
+if TYPE_CHECKING:
+    from .._estimator import Tersely
+
+DETAILS = {
+    "name": types.StringType(),
+    "confidence": types.FloatType(),
+    "status": types.StringType(),
+}
+
+
+def text_column(dataset: Any, name: str) -> Any:
+    if name not in dataset.columns:
+        raise ValueError(f"there is no column {name!r}; the columns are {dataset.columns}")
+    if not isinstance(kind := dataset.schema[name].dataType, types.StringType):
+        raise TypeError(f"the column {name!r} must hold strings, but holds {kind.simpleString()}")
+    return functions.col(f"`{name.replace('`', '``')}`")
+
+
+class SparkTerselyModel(Model, HasInputCol, HasOutputCol, MLReadable, MLWritable):  # type: ignore[misc]
+    """Labels the texts in `inputCol`.
+
+    It adds `outputCol`, which is null for a row with no topic, and three more columns of that name with the endings
+    `_name`, `_confidence` and `_status`.
+    """
+
+    def __init__(
+        self, model: "Tersely | _native.Model", *, inputCol: str = "text", outputCol: str = "topic"
+    ) -> None:
+        """Wraps any fitted `Tersely` that needs no embeddings."""
+        super().__init__()
+        self._fitted = model if isinstance(model, _native.Model) else model._model
+        self._set(inputCol=inputCol, outputCol=outputCol)
+
+    def local(self) -> "Tersely":
+        """The same model for one machine, which can list, rename and merge topics, and save an ordinary model file."""
+        from .._estimator import Tersely
+
+        return Tersely._around(self._fitted)
+
+    def write(self) -> MLWriter:
+        return _Writer(self)
+
+    @classmethod
+    def read(cls) -> MLReader:
+        return _Reader()
+
+    def _transform(self, dataset: Any) -> Any:
+        text_column(dataset, self.getInputCol())
+        position, out = dataset.columns.index(self.getInputCol()), self.getOutputCol()
+        added = {
+            out: types.IntegerType(),
+            **{f"{out}_{name}": kind for name, kind in DETAILS.items()},
+        }
+        if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
+            raise ValueError(f"there is a column {taken[0]!r} already; choose another outputCol")
+        context, headers = dataset.sparkSession.sparkContext, list(added)
+        shared, threads = context.broadcast(self._fitted.to_bytes()), task_threads(context)
+
+        def label(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            model = _native.Model(shared.value)
+            names = {topic: name for topic, name, *_ in model.topics()}
+            for batch in batches:
+                texts = [text or "" for text in batch.column(position).to_pylist()]
+                topic, confidence, status = model.predict(
+                    _native.Rows.texts(texts, None), (threads, None)
+                )
+                columns = [
+                    pa.array(topic.astype(np.int32), mask=topic < 0),
+                    pa.array([names.get(each) for each in topic.tolist()], pa.string()),
+                    pa.array(confidence, mask=topic < 0),
+                    pa.array(STATUSES[status], pa.string()),
+                ]
+                yield pa.RecordBatch.from_arrays(
+                    [*batch.columns, *columns], [*batch.schema.names, *headers]
+                )
+
+        fields = [types.StructField(name, kind) for name, kind in added.items()]
+        return dataset.mapInArrow(label, types.StructType([*dataset.schema.fields, *fields]))
+
+
+class _Writer(MLWriter):  # type: ignore[misc]
+    def __init__(self, model: SparkTerselyModel) -> None:
+        super().__init__()
+        self.model = model
+
+    def saveImpl(self, path: str) -> None:
+        DefaultParamsWriter.saveMetadata(self.model, path, self.sparkSession)
+        content = self.sparkSession.createDataFrame(
+            [(self.model._fitted.to_bytes(),)], "model binary"
+        )
+        content.coalesce(1).write.parquet(os.path.join(path, "data"))
+
+
+class _Reader(MLReader):  # type: ignore[misc]
+    def load(self, path: str) -> SparkTerselyModel:
+        metadata = DefaultParamsReader.loadMetadata(path, self.sparkSession)
+        [row] = self.sparkSession.read.parquet(os.path.join(path, "data")).collect()
+        model = SparkTerselyModel(_native.Model(bytes(row.model)))
+        model._resetUid(metadata["uid"])
+        DefaultParamsReader.getAndSetParams(model, metadata)
+        return model

@@ -1,0 +1,36 @@
+//! `tersely._native`: conversions between Python and the facade. `_native.pyi` has the signatures.
+
+mod blocks;
+mod failure;
+mod model;
+mod partitioned;
+mod report;
+mod rows;
+mod settings;
+mod work;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::blocks::{coherence, knn_graph, scores, sinkhorn};
+    #[pymodule_export]
+    use crate::model::{Model, fit};
+    #[pymodule_export]
+    use crate::partitioned::{
+        add_counts, add_words, advance, count_part, finish, make_part, unknown_words,
+    };
+    #[pymodule_export]
+    use crate::report::report;
+    #[pymodule_export]
+    use crate::rows::Rows;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pyfunction]
+    fn run_command(py: Python<'_>, args: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| tersely_cli::run(args))
+    }
+}

@@ -1,0 +1,202 @@
+import doctest
+import os
+import pickle
+import re
+import signal
+import subprocess
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+
+import tersely
+from tersely import Tersely
+
+BASE = [
+    "printer paper jam",
+    "printer toner empty",
+    "paper toner order",
+    "reset login password",
+    "login account locked",
+    "account password expired",
+]
+
+
+@pytest.mark.parametrize("method", ["lapdmm", "dmm", "olapdmm", "bstc-p", "bstc-n", "stc"])
+def test_python_and_the_command_agree(method, sample, sample_file, tmp_path):
+    flags = ["--topics", "8", "--seed", "3", "--method", method, "--ignore", "Laptop"]
+    subprocess.run(["tersely", "fit", sample_file, *flags, "--out", tmp_path], check=True)
+    theirs = pd.read_csv(tmp_path / "assignments.csv").topic.fillna(-1).tolist()
+    model = Tersely(8, seed=3, method=method, ignore=["Laptop"]).fit(sample.text)
+    assert model.labels_.tolist() == theirs
+    assert Tersely.load(tmp_path / "model.tersely").predict(sample.text).tolist() == theirs
+
+    model.save(tmp_path / "ours")
+    printed = subprocess.run(
+        ["tersely", "predict", tmp_path / "ours", sample_file], capture_output=True, check=True
+    )
+    assert printed.stdout == (tmp_path / "assignments.csv").read_bytes()
+    assert hasattr(model, "partial_fit") == hasattr(model, "predict_proba") == ("dmm" in method)
+    assert model.transform(sample.text).shape == (400, len(model.topics_))
+
+
+HOLDERS = [
+    list,
+    iter,
+    lambda cells: np.array(cells, dtype=object),
+    lambda cells: pd.Series(cells, index=range(9, 1, -1)),
+    lambda cells: pd.Series(cells, dtype="string"),
+    lambda cells: pd.Series(cells, dtype="category"),
+    lambda cells: pd.DataFrame({"text": cells}),
+    pl.Series,
+    lambda cells: pl.DataFrame({"text": cells}),
+    pa.array,
+    lambda cells: pa.chunked_array([cells[:3], cells[3:]]),
+    lambda cells: pa.table({"text": cells}),
+    lambda cells: [cell or float("nan") for cell in cells],
+    lambda cells: [cell and cell.split() for cell in cells],
+    lambda cells: pl.Series([cell and cell.split() for cell in cells]),
+]
+
+
+@pytest.mark.parametrize("hold", HOLDERS)
+def test_missing_cells_are_empty_rows_in_place(hold):
+    with pytest.warns(UserWarning, match="2 empty"):
+        model = Tersely(2).fit(hold([None, *BASE[:3], None, *BASE[3:]]))
+    first, second = Tersely(2).fit_predict(BASE)[[0, 3]]
+    assert first != second
+    assert model.labels_.tolist() == [-1, *[first] * 3, -1, *[second] * 3]
+    assert model.assignments_.status.tolist() == ["empty", *["ok"] * 3] * 2
+
+
+def test_statuses_and_probabilities():
+    model = Tersely(2).fit(BASE)
+    rows = ["paper jam", "", "zzqx vvkw", "login \ud83d"]
+    assert model.assign(rows).status.tolist() == ["ok", "empty", "unknown", "ok"]
+    shares = model.predict_proba(rows)
+    assert np.allclose(shares.sum(axis=1), 1) and shares[0].argmax() == model.predict(rows)[0]
+    assert model.predict([]).shape == (0,) and model.predict_proba([]).shape == (0, 2)
+
+
+def test_counts_with_and_without_names(sample):
+    counter = CountVectorizer(stop_words="english")
+    counts = counter.fit_transform(sample.text)
+    named = Tersely(8).fit(counts, vocabulary=counter.get_feature_names_out())
+    assert any("printer" in topic.name for topic in named.topics_)
+    assert named.predict(counts.tocsc()).tolist() == named.labels_.tolist()
+    assert (
+        make_pipeline(counter, Tersely(8)).fit(sample.text).score(sample.text, sample.theme) > 0.8
+    )
+    with pytest.raises(ValueError, match="vocabulary"):
+        Tersely(2).fit(BASE).predict(counts)
+    with pytest.raises(ValueError, match="TF-IDF"):
+        Tersely(8).fit(TfidfVectorizer().fit_transform(sample.text))
+
+
+def test_scikit_learn_tools(sample):
+    assert clone(Tersely(3, ignore=["a"])).get_params()["ignore"] == ["a"]
+    search = GridSearchCV(
+        Tersely(), {"topics": np.array([2, 8])}, cv=2, n_jobs=2, error_score="raise"
+    )
+    assert search.fit(sample.text, sample.theme).best_params_ == {"topics": 8}
+    pipeline = make_pipeline(Tersely(8).set_output(transform="pandas"), LogisticRegression())
+    pipeline.fit(sample.text[:300], sample.theme[:300])
+    assert pipeline.score(sample.text[300:], sample.theme[300:]) > 0.8
+
+
+def test_edits_updates_and_pickles(sample):
+    model = Tersely(8).partial_fit(sample.text).rename(2, "Mine").merge(0, 1)
+    assert 1 not in model.labels_
+    model.partial_fit([f"walrus tusk ice{n % 7} floe{n % 6}" for n in range(40)])
+    copy = pickle.loads(pickle.dumps(model))
+    assert copy.topic_table().index.tolist() == [0, 2, 3, 4, 5, 6, 7, 8]
+    assert copy.topic_table().loc[2, "name"] == "Mine"
+    assert copy.predict(["walrus"]).tolist() == [8]
+
+
+def test_embeddings_are_remembered():
+    vectors = np.repeat(np.eye(2), 3, axis=0)
+    model = Tersely(2).fit(BASE, embeddings=vectors)
+    assert len(set(model.predict(["paper login"] * 2, embeddings=np.eye(2)))) == 2
+    for wrong, message in [
+        (None, "needs"),
+        (vectors[:5], "5 embeddings for 6"),
+        (vectors * np.nan, "not finite"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            model.predict(BASE, embeddings=wrong)
+
+
+def test_the_report(sample, tmp_path):
+    model = Tersely(8).fit(sample.text).rename(0, '"><img src=x>')
+    report = model.report(sample.text, labels=sample.theme, dates=pd.to_datetime(sample.date))
+    report.save(tmp_path / "page.html")
+    assert "2026-06-28" in (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "<img" not in report.html and report._repr_html_().count("<") == 2
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda: Tersely(2).predict(BASE), NotFittedError, "fit"),
+        (lambda: Tersely(2).fit("one text"), TypeError, "a cell for each row"),
+        (lambda: Tersely(2).fit(["a text", 5]), TypeError, "position 1"),
+        (lambda: Tersely(2).fit(pd.DataFrame({"a": BASE, "b": BASE})), ValueError, "2 columns"),
+        (lambda: Tersely(2).fit([]), ValueError, "no rows"),
+        (lambda: Tersely(-1).fit(BASE), ValueError, "topics"),
+        (lambda: Tersely(2, rho=float("nan")).fit(BASE), ValueError, "rho"),
+        (lambda: Tersely(2, method="lda").fit(BASE), ValueError, "lapdmm"),
+        (lambda: Tersely(2, method="dmm", rho=0.1).fit(BASE), ValueError, "does not apply"),
+        (lambda: Tersely(2, options={"colour": 1}).fit(BASE), ValueError, "colour"),
+        (lambda: Tersely(2, ignore="word").fit(BASE), ValueError, "ignore"),
+        (lambda: Tersely(2, max_memory=10).fit(BASE), MemoryError, "memory"),
+        (lambda: Tersely(2).fit(BASE).rename(-1, "Mine"), ValueError, "no topic -1"),
+        (lambda: Tersely.load("nowhere.tersely"), FileNotFoundError, "nowhere.tersely"),
+        (lambda: Tersely.load(__file__), ValueError, "not a Tersely model"),
+    ],
+)
+def test_ordinary_exceptions(call, kind, message):
+    with pytest.raises(kind, match=message):
+        call()
+
+
+def test_another_thread_runs_and_ctrl_c_stops_the_fit():
+    texts = [
+        " ".join(f"w{word}" for word in row)
+        for row in np.random.default_rng(0).integers(5000, size=(100_000, 6))
+    ]
+    fitting, stages = threading.Event(), []
+
+    def progress(stage, done, total):
+        stages.append(stage)
+        fitting.set()
+
+    # The signal can only be sent if the fit has let go of the interpreter lock.
+    threading.Thread(
+        target=lambda: fitting.wait(60) and os.kill(os.getpid(), signal.SIGINT), daemon=True
+    ).start()
+    model = Tersely(100, progress=progress)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(texts)
+    assert "label" not in stages and not hasattr(model, "labels_")
+
+
+def test_the_documented_examples_run(tmp_path, monkeypatch):
+    assert doctest.testmod(tersely) == (0, 2)
+    root = Path(__file__).parents[3]
+    (tmp_path / "examples").symlink_to(root / "examples")
+    monkeypatch.chdir(tmp_path)
+    for page in ["crates/python/README.md", "docs/python.md"]:
+        blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(encoding="utf-8"), re.S)
+        assert blocks
+        exec("\n".join(blocks), {})

@@ -1,0 +1,107 @@
+"""Spark, with two executor processes on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pyspark
+import pytest
+from pyspark.ml import Pipeline, PipelineModel
+from pyspark.sql import SparkSession
+
+from tersely import Tersely, scores
+from tersely.spark import SparkTersely, SparkTerselyModel, _passes
+
+pytestmark = pytest.mark.filterwarnings("ignore:in the sample")
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    os.environ.update(
+        SPARK_LOCAL_IP="127.0.0.1",
+        PYSPARK_PYTHON=sys.executable,
+        SPARK_HOME=str(Path(pyspark.__file__).parent),
+        SPARK_SCALA_VERSION="2.13",
+    )
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+    }
+    with (
+        SparkSession.builder.master("local-cluster[2,1,1024]")
+        .config(map=settings)
+        .getOrCreate() as session
+    ):
+        yield session
+
+
+def content(model):
+    return model._fitted.to_bytes()
+
+
+def estimator():
+    return SparkTersely(topics=8, partitions=4, sampleSize=300, passes=2)
+
+
+@pytest.fixture(scope="module")
+def fitted(spark, sample):
+    return Pipeline(stages=[estimator()]).fit(spark.createDataFrame(sample))
+
+
+def test_a_pipeline_gives_an_ordinary_model(spark, fitted, sample, sample_file, tmp_path):
+    fitted.write().save(str(tmp_path / "pipeline"))
+    rows = (
+        PipelineModel.load(str(tmp_path / "pipeline"))
+        .transform(spark.createDataFrame(sample))
+        .orderBy("id")
+        .toPandas()
+    )
+    assert scores(rows.theme, rows.topic).nmi > 0.7
+
+    local = fitted.stages[0].local()
+    assert sorted(local.vocabulary_) == sorted(Tersely(8).fit(sample.text).vocabulary_)
+    assert [topic.size for topic in local.topics_] == rows.topic.value_counts().tolist()
+    local.save(tmp_path / "model")
+    printed = subprocess.run(
+        ["tersely", "topics", tmp_path / "model", "--json"], capture_output=True, check=True
+    )
+    assert {topic["name"] for topic in json.loads(printed.stdout)["topics"]} == set(rows.topic_name)
+
+
+def test_every_row_gets_a_status(spark, sample):
+    model = SparkTerselyModel(Tersely(8).fit(sample.text), inputCol="a.b", outputCol="kind")
+    frame = spark.createDataFrame([("paper jam",), (None,), ("zzqx",)], "`a.b` string")
+    rows = model.transform(frame).collect()
+    assert [(row.kind is None, row.kind_status) for row in rows] == [
+        (False, "ok"),
+        (True, "empty"),
+        (True, "unknown"),
+    ]
+    with pytest.raises(ValueError, match="no column 'text'"):
+        estimator().fit(frame)
+
+
+def test_a_lost_executor_and_sorted_input_give_the_same_model(spark, fitted, sample, monkeypatch):
+    one_pass, killed = _passes.one_pass, []
+
+    def parent(pid):
+        return int(Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()[1])
+
+    def pass_then_kill(parts, model):
+        model = one_pass(parts, model)
+        if not killed:
+            # A task runs in a worker, forked by a daemon that the executor started.
+            killed.append(parts.map(lambda _: parent(os.getppid())).first())
+            assert (
+                b"CoarseGrainedExecutorBackend" in Path(f"/proc/{killed[0]}/cmdline").read_bytes()
+            )
+            os.kill(killed[0], signal.SIGKILL)
+        return model
+
+    monkeypatch.setattr(_passes, "one_pass", pass_then_kill)
+    model = estimator().fit(spark.createDataFrame(sample.sort_values("theme")).coalesce(1))
+    assert killed and content(model) == content(fitted.stages[0])
