@@ -6,8 +6,16 @@ data=${TERSELY_DATA:-../shared/data}
 
 step() { printf '\n== %s\n' "$1"; }
 
-python_tools() {
-  [[ -x $target/tools/bin/python ]] || python3 -m venv "$target/tools"
-  "$target/tools/bin/pip" install --quiet -r .ci/requirements.txt
-  PATH=$target/tools/bin:$PATH
+# debian PACKAGE...
+debian() {
+  local sudo=
+  ((EUID == 0)) || sudo=sudo
+  $sudo apt-get update -qq
+  $sudo apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# cargo_tool NAME VERSION
+cargo_tool() {
+  cargo install --quiet --locked --debug --root "$target/cargo-tools" "$1@$2"
+  PATH=$target/cargo-tools/bin:$PATH
 }

@@ -35,13 +35,16 @@ SUITES = {
     "python": True,
     "spark": True,
 }
+# What the name `speed` stands for.
+SPEED = ["fits", "gsdmm", "graphs", "approximate", "transport", "kernels", "native"]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benches/run", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data sets")
-    parser.add_argument("suites", nargs="+", choices=SUITES)
+    parser.add_argument("suites", nargs="+", choices=[*SUITES, "speed"])
     args = parser.parse_args()
+    args.suites = [part for name in args.suites for part in (SPEED if name == "speed" else [name])]
     if not args.data.is_dir():
         parser.error(f"{args.data} is not a folder")
     WORK.mkdir(parents=True, exist_ok=True)

@@ -93,7 +93,10 @@ def lda(data: Data, topics: int) -> Fitted:
 
 
 def fold_in(counts: Any, by_word: Any, alpha: Any) -> Any:
-    """LDA's topic shares by 30 EM steps. tomotopy's own inference copies the model for each text."""
+    """LDA's topic shares by 30 EM steps.
+
+    tomotopy's own inference copies the model for each text.
+    """
     shares = np.ones((counts.shape[0], len(alpha)), np.float32)
     ratios, words = counts.astype(np.float32), by_word[counts.indices]
     for _ in range(30):

@@ -6,15 +6,17 @@ import resource
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from .harness import WORK, Bench, fit, measure, rows, score, table, tersely, write_rows
 
 
 def spark_fit(file: str, topics: str, sample: str) -> None:
-    """Saves a model, and prints the seconds and the peak memory of Python on the driver, whose JVM has 512 MiB."""
+    """Saves a model, and prints the seconds and the peak memory of Python on the driver, whose JVM
+    has 512 MiB.
+    """
     import pyspark
     from pyspark.sql import SparkSession
-
     from tersely.spark import SparkTersely
 
     home = str(Path(pyspark.__file__).parent)
@@ -24,7 +26,7 @@ def spark_fit(file: str, topics: str, sample: str) -> None:
         SPARK_HOME=home,
         SPARK_SCALA_VERSION="2.13",
     )
-    settings = {
+    settings: dict[str, Any] = {
         "spark.ui.enabled": "false",
         "spark.sql.shuffle.partitions": "4",
         "spark.driver.memory": "512m",

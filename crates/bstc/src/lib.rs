@@ -16,5 +16,6 @@ pub use codes::Codes;
 pub use error::Error;
 pub use fit::{Fit, Progress, Report};
 pub use model::Model;
+pub use ndarray;
 pub use params::{Bstc, BstcBuilder, MAX_TOPICS, Start, Variant};
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};

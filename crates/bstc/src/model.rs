@@ -43,6 +43,7 @@ impl Model {
     ///
     /// # Errors
     /// If they do not belong together, or a value is out of range.
+    #[doc(hidden)]
     pub fn from_parts(
         settings: Bstc,
         idf: Vec<f64>,
@@ -91,6 +92,7 @@ impl Model {
     }
 
     /// What coding needs besides the dictionary: BSTC-P's expected words in each topic, or BSTC-N's variance.
+    #[doc(hidden)]
     pub fn scales(&self) -> &[f64] {
         &self.scales
     }
@@ -100,11 +102,6 @@ impl Model {
         (0..)
             .zip(self.by_word.rows())
             .flat_map(|(word, row)| row.iter().map(move |(topic, weight)| (word, topic, weight)))
-    }
-
-    /// Which model it is.
-    pub fn variant(&self) -> Variant {
-        self.settings.variant
     }
 
     /// K.

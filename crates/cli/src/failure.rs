@@ -74,11 +74,11 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
         (Some(table::Error::AmbiguousText { .. }), ..) => "name one or more with --text",
         (Some(table::Error::AmbiguousSheet { .. }), ..) => "name one with --sheet",
         (Some(table::Error::AmbiguousHeader { .. }), ..) => {
-            "give --header-line, which is 0 if there is no header, or --format lines for one text a line"
+            "give --header-line 1 if it is the header, --header-line 0 if there is none, or --format lines for one text a line"
         }
         (Some(table::Error::UnknownEncoding { .. }), ..) => "or leave out --encoding",
         (_, Some(DateError::Ambiguous { .. } | DateError::Mixed { .. }), _) => {
-            "give --date-order dmy or mdy"
+            "give --date-order dmy, mdy or ymd"
         }
         (.., Some(Error::WrongEmbeddings { .. })) => "use --embeddings or --encoder as the fit did",
         (.., Some(Error::UnknownTopic { .. })) => "`tersely topics MODEL` lists the ids",

@@ -84,6 +84,26 @@ pub trait Documents: Sync {
     fn document(&self, id: DocId) -> Bag<'_>;
 }
 
+/// Lets a pointer stand for what it points to.
+macro_rules! forward {
+    ($($pointer:ty),+) => {$(
+        impl<T: Documents + ?Sized> Documents for $pointer where Self: Sync {
+            fn document_count(&self) -> usize {
+                (**self).document_count()
+            }
+
+            fn vocabulary_size(&self) -> usize {
+                (**self).vocabulary_size()
+            }
+
+            fn document(&self, id: DocId) -> Bag<'_> {
+                (**self).document(id)
+            }
+        }
+    )+};
+}
+forward!(&T, Box<T>, std::sync::Arc<T>);
+
 /// Checks every bag of `documents`.
 ///
 /// # Errors

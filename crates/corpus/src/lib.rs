@@ -23,5 +23,6 @@ pub use corpus::Corpus;
 pub use documents::{Bag, DocId, Documents, WordId, validate};
 pub use error::Error;
 pub use frequency::{Pruning, TfIdf, document_frequencies};
+pub use ndarray;
 pub use subset::Subset;
 pub use vocabulary::Vocabulary;

@@ -117,3 +117,64 @@ fn endless_records_and_quotes_are_refused() {
         );
     }
 }
+
+/// The texts of a stream about which nothing is known.
+fn guessed(content: &str) -> Result<Vec<String>, Error> {
+    let mut table = Table::options().read(content.as_bytes())?;
+    let (column, mut row, mut texts) = (table.text_column(&[])?, Row::new(), Vec::new());
+    while table.read_row(&mut row)? {
+        texts.push(row.cell(column).to_owned());
+    }
+    Ok(texts)
+}
+
+#[test]
+fn a_first_row_of_data_is_never_taken_for_a_header() {
+    for file in
+        ["T1,paper jam\nT2,toner low\nT3,login fails\n", "the print is faded on the left\njam\n"]
+    {
+        assert!(matches!(
+            Table::options().name("a.csv").read(file.as_bytes()),
+            Err(Error::AmbiguousHeader { line: 1 })
+        ));
+    }
+    assert_eq!(
+        guessed("id,message,,\n1,the paper jam again,7,8\n2,my toner is low,7,9\n").unwrap(),
+        ["the paper jam again", "my toner is low"]
+    );
+}
+
+#[test]
+fn prose_with_commas_is_plain_lines() {
+    let lines = ["Hello, my printer", "Hi, the wifi", "Thanks, all fine", "Sorry, no toner"];
+    assert_eq!(guessed(&lines.join("\n")).unwrap(), lines);
+    assert_eq!(guessed("jam;again").unwrap(), ["jam;again"]);
+    assert_eq!(guessed("text\n\"jam, again\"\n").unwrap(), ["jam, again"]);
+    assert_eq!(
+        Table::options().expect(["text"]).read(lines.join("\n").as_bytes()).unwrap().columns(),
+        ["text"]
+    );
+}
+
+#[test]
+fn json_is_rows_or_an_error() {
+    assert_eq!(guessed(r#"{"a": {"n": 2}, "data": {"rows": [{"text": "x"}, {"text": "y"}], "next": null}, "b": 1}"#).unwrap(), ["x", "y"]);
+    assert_eq!(guessed(r#"{"id": 1, "text": "x"}"#).unwrap(), ["x"]);
+    for file in [
+        r#"{"text": ["x", "y"]}"#,
+        r#"{"text": {"0": "x", "1": "y"}}"#,
+        r#"{"text": "x", "tags": [{"name": "y"}]}"#,
+    ] {
+        assert!(matches!(guessed(file), Err(Error::NotRecords)), "{file}");
+    }
+}
+
+#[test]
+fn rows_between_two_stray_quotes_get_a_remark() {
+    let mut table = Table::options()
+        .expect(["text"])
+        .read(&b"id,text\n1,\"jam\n2,wifi\n3,screen 15\"\n"[..])
+        .unwrap();
+    while table.read_row(&mut Row::new()).unwrap() {}
+    assert_eq!(table.remarks(), [tersely_corpus::table::Remark::StrayQuote { line: 2 }]);
+}

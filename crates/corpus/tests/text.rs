@@ -47,6 +47,7 @@ fn addresses_add_no_words() {
 #[test]
 fn clitics_leave_the_word() {
     assert_words("the printer's 'tray' l'imprimante I'll", "the printer tray imprimante i'll");
+    assert_words("j'ai qu'est dell'ordine l'll", "ai est ordine l'll");
 }
 
 #[test]

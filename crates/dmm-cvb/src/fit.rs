@@ -47,18 +47,9 @@ pub struct Report {
     pub iterations: usize,
     /// The mean share of a document's γ that moved in the last of them, from 0 to 1.
     pub change: f64,
-    /// Why it was the last.
-    pub stop: Stop,
-}
-
-/// Why a fit stopped. Either way the model is usable.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The change fell to the tolerance.
-    Converged,
-    /// The iterations ran out.
-    MaxIterations,
+    /// Whether that fell to the tolerance before the iterations ran out. Either way the model is usable.
+    /// An online fit has no tolerance, and always runs all its passes.
+    pub converged: bool,
 }
 
 /// How far a fit has come.

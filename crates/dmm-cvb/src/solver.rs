@@ -14,7 +14,7 @@ use crate::settling::Settling;
 use crate::smoothing::roughness;
 use crate::{
     Corpus, Dmm, DocId, Documents, Embeddings, Error, Fit, Model, Neighbors, Progress, Report,
-    Smoothing, Stop,
+    Smoothing,
 };
 
 /// Checked input, on which any number of fits can run.
@@ -67,9 +67,9 @@ impl<'a> Solver<'a> {
         let mut next = Rows::zeros(gamma.count(), gamma.width());
         let mut spare = Rows::zeros(self.graph.map_or(0, |_| gamma.count()), gamma.width());
         let mut settling = Settling::new(gamma.stride());
-        let mut report = Report { iterations: 0, change: 1.0, stop: Stop::MaxIterations };
+        let mut report = Report { iterations: 0, change: 1.0, converged: false };
 
-        while report.iterations < max_iterations && report.stop != Stop::Converged {
+        while report.iterations < max_iterations && !report.converged {
             self.cvb0(&counts, centroids(&gamma).as_ref(), priors, &gamma, &mut next);
             self.smooth(&mut counts, earlier, priors, &mut next, &mut spare);
             report.change = settling.settle(&gamma, &mut next);
@@ -77,9 +77,7 @@ impl<'a> Solver<'a> {
             counts.recount(&self.postings, &gamma, earlier);
 
             report.iterations += 1;
-            if report.change <= tolerance {
-                report.stop = Stop::Converged;
-            }
+            report.converged = report.change <= tolerance;
             if on_progress(Progress { done: report.iterations, total: max_iterations }).is_break() {
                 return Err(Error::Cancelled);
             }

@@ -21,6 +21,9 @@ use crate::{Corpus, Dmm, DocId, Documents, Error, Model, Neighbors, Report, Smoo
 /// stream.learn(&Corpus::from_dense(ndarray::array![[2, 1], [0, 3]].view())?, None)?;
 /// stream.learn(&Corpus::from_dense(ndarray::array![[1, 0, 4]].view())?, None)?; // a new word
 /// assert_eq!(stream.model()?.vocabulary_size(), 3);
+///
+/// let resumed = Stream::resume(Dmm::builder(2).build()?, stream.model()?)?;
+/// assert_eq!(resumed.model()?.word_counts(), stream.model()?.word_counts());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -36,7 +39,7 @@ impl Stream {
         Self { dmm, counts: Running::new(Counts::zeros(0, dmm.topics)), half_life: f64::INFINITY }
     }
 
-    /// A learner that goes on from the counts of `model`. Any centroids are dropped.
+    /// A learner that goes on from the counts of `model`. The priors are those of `dmm`, and any centroids are dropped.
     ///
     /// # Errors
     /// If `dmm` has another number of topics.

@@ -25,7 +25,7 @@ fn two_documents_that_swap_topics_come_to_rest() {
     let corpus = corpus(&[vec![0, 1], vec![0, 1], vec![9]]);
     let dmm = Dmm::builder(3).prior(TopicPrior::Uniform).build().unwrap();
     let fit = dmm.trainer(&corpus).start(&[0, 1, 2]).fit().unwrap();
-    assert_eq!(fit.report().stop, Stop::Converged);
+    assert!(fit.report().converged);
     assert!((fit.gamma()[[0, 0]] - fit.gamma()[[1, 0]]).abs() < 0.01);
 }
 

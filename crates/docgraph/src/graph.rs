@@ -19,6 +19,22 @@ pub trait Neighbors: Sync {
     fn neighbors(&self, id: DocId) -> &[DocId];
 }
 
+/// Lets a pointer stand for what it points to.
+macro_rules! forward {
+    ($($pointer:ty),+) => {$(
+        impl<T: Neighbors + ?Sized> Neighbors for $pointer where Self: Sync {
+            fn node_count(&self) -> usize {
+                (**self).node_count()
+            }
+
+            fn neighbors(&self, id: DocId) -> &[DocId] {
+                (**self).neighbors(id)
+            }
+        }
+    )+};
+}
+forward!(&T, Box<T>, std::sync::Arc<T>);
+
 /// Checks every list of `graph`.
 ///
 /// # Errors
@@ -32,6 +48,7 @@ pub fn validate(graph: &dyn Neighbors) -> Result<(), Error> {
 ///
 /// # Errors
 /// If there is no such node, or its list breaks the contract of [`Neighbors`].
+#[doc(hidden)]
 pub fn validate_node(graph: &dyn Neighbors, node: DocId) -> Result<(), Error> {
     let count = graph.node_count();
     if node as usize >= count {

@@ -21,9 +21,10 @@ pub use error::Error;
 pub use gnns::{Gnns, GnnsBuilder, GnnsGraph, GrowingGraph, Starts};
 pub use graph::{Graph, Neighbors, validate, validate_node};
 pub use knn::Knn;
+pub use ndarray;
 #[cfg(feature = "wmd")]
-pub use ot_sinkhorn::{Error as TransportError, wmd};
-pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError};
+pub use ot_sinkhorn::{Error as TransportError, Estimate, Sinkhorn, wmd};
+pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
 #[cfg(feature = "wmd")]
 pub use word_movers::{Wmd, WmdQuery};
 pub use words::{WordCosine, WordQuery};

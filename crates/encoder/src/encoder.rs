@@ -42,6 +42,7 @@ impl Encoder {
         let (folder, mut digest) = (folder.as_ref(), Xxh3::new());
         let description = Description::read(folder)?;
         let tokenizer = load(folder, TOKENIZER, |bytes| {
+            digest.update(&bytes);
             let mut tokenizer = Tokenizer::from_bytes(bytes)?;
             let truncation =
                 TruncationParams { max_length: description.max_tokens, ..Default::default() };
@@ -54,6 +55,7 @@ impl Encoder {
             Ok(Bert::load(&weights, &description.config)?)
         })?;
         digest.update(&[description.pooling as u8, description.lower_case.into()]);
+        digest.update(&(description.config.num_attention_heads as u64).to_le_bytes());
         digest.update(&(description.max_tokens as u64).to_le_bytes());
         let fingerprint = format!("{:016x}", digest.digest());
         Ok(Self { description, tokenizer, bert, fingerprint, cache: None })
@@ -71,7 +73,7 @@ impl Encoder {
         self.description.config.hidden_size
     }
 
-    /// A digest of the weights and the pooling: the same wherever the model is kept.
+    /// A digest of the weights, the tokeniser and the pooling: the same wherever the model is kept.
     pub fn fingerprint(&self) -> &str {
         &self.fingerprint
     }

@@ -13,3 +13,4 @@ mod layers;
 pub use download::fetch;
 pub use encoder::Encoder;
 pub use error::Error;
+pub use ndarray;

@@ -45,7 +45,7 @@ impl LinearSvm {
         if c > 0.0 && c.is_finite() {
             Ok(Self { c, seed })
         } else {
-            Err(Error::Setting { name: "c", value: c, allowed: "positive and finite" })
+            Err(Error::Parameter { name: "c", value: c, allowed: "positive and finite" })
         }
     }
 
@@ -65,7 +65,7 @@ impl LinearSvm {
         check_classes(&rows)?;
         if !(2..=rows.len()).contains(&folds) {
             let allowed = "from 2 to the number of rows";
-            return Err(Error::Setting { name: "folds", value: folds as f64, allowed });
+            return Err(Error::Parameter { name: "folds", value: folds as f64, allowed });
         }
         let mut order = tersely_numerics::permutation(rows.len(), self.seed);
         order.sort_by_key(|&row| rows[row as usize].class);

@@ -77,7 +77,7 @@ impl Cooccurrence {
         topics: &[impl AsRef<[WordId]>],
     ) -> Result<Self, Error> {
         if window == 0 {
-            return Err(Error::Setting { name: "window", value: 0.0, allowed: "at least 1" });
+            return Err(Error::Parameter { name: "window", value: 0.0, allowed: "at least 1" });
         }
         Self::count(texts.len(), |id| texts[id].as_ref(), window, topics)
     }

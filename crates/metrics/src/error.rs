@@ -12,7 +12,7 @@ pub enum Error {
     #[error("there are no words or values to score")]
     NoValues,
     #[error("{name} is {value}, but must be {allowed}")]
-    Setting { name: &'static str, value: f64, allowed: &'static str },
+    Parameter { name: &'static str, value: f64, allowed: &'static str },
     #[error("the feature in row {row}, column {column} is not a finite number")]
     NonFiniteFeature { row: usize, column: usize },
     #[error("the training rows have {train} features, but the test rows have {test}")]

@@ -68,14 +68,14 @@ fn folds_are_stratified_and_held_out() {
 #[test]
 fn unusable_input_is_an_error() {
     for c in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert!(matches!(LinearSvm::new(c, 0), Err(Error::Setting { name: "c", .. })));
+        assert!(matches!(LinearSvm::new(c, 0), Err(Error::Parameter { name: "c", .. })));
     }
     let (svm, good) = (LinearSvm::default(), array![[0.0], [1.0]]);
     let error = |features: &Array2<f64>, classes: &[u8], folds| {
         svm.cross_validate(features.view(), classes, folds).unwrap_err()
     };
     for folds in [0, 1, 3] {
-        assert!(matches!(error(&good, &[0, 1], folds), Error::Setting { name: "folds", .. }));
+        assert!(matches!(error(&good, &[0, 1], folds), Error::Parameter { name: "folds", .. }));
     }
     assert_eq!(error(&good, &[0, 0], 2), Error::OneClass);
     assert_eq!(error(&good, &[0], 2), Error::LengthMismatch { classes: 1, rows: 2 });

@@ -100,7 +100,7 @@ fn unusable_input_is_an_error() {
     let topics = [[0, 1]];
     assert!(matches!(Cooccurrence::of_documents(&Unsorted, &topics), Err(Error::Corpus(_))));
     assert_eq!(Cooccurrence::of_documents(&Corpus::new(), &topics).unwrap_err(), Error::NoRows);
-    assert!(matches!(Cooccurrence::of_windows(&topics, 0, &topics), Err(Error::Setting { .. })));
+    assert!(matches!(Cooccurrence::of_windows(&topics, 0, &topics), Err(Error::Parameter { .. })));
     assert_eq!(diversity(&[[0; 0]]), Err(Error::NoValues));
     assert_eq!(sparse_ratio([]), Err(Error::NoValues));
 }

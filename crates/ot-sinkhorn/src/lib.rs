@@ -10,6 +10,7 @@ pub mod wmd;
 mod workspace;
 
 pub use error::Error;
+pub use ndarray;
 pub use params::{Method, Sinkhorn, SinkhornBuilder};
 pub use solution::{Estimate, Report, Solution};
 pub use tersely_numerics::Real;

@@ -11,25 +11,20 @@ use crate::failure::Failure;
 
 pub(crate) fn resolve(json: &str) -> PyResult<Tersely> {
     let mut settings: Map<String, Value> = serde_json::from_str(json).map_err(Failure::from)?;
-    // Words must pass through the setters, which spell them as the tokeniser does.
-    let [ignore, keep, seeds, stop_words] =
-        ["ignore", "keep", "seed_words", "stop_words"].map(|name| settings.remove(name));
+    let [seeds, stop_words] = ["seed_words", "stop_words"].map(|name| settings.remove(name));
     for (name, value) in &settings {
         parse::<Builder>(name, json!({ name: value })).map(drop)?;
     }
-    let words = |name, list: Option<Value>| {
-        list.map_or(Ok(Vec::new()), |list| parse::<Vec<String>>(name, list))
-    };
-    let mut builder = parse::<Builder>("settings", settings.into())?
-        .ignore(words("ignore", ignore)?)
-        .keep(words("keep", keep)?);
-    for (name, list) in seeds.map_or(Ok(Map::new()), |seeds| parse("seed_words", seeds))? {
-        builder = builder.seed_topic(name, words("seed_words", Some(list))?);
+    let mut builder: Builder = parse("settings", settings.into())?;
+    for (name, words) in seeds.map_or(Ok(Map::new()), |seeds| parse("seed_words", seeds))? {
+        builder = builder.seed_words(name, parse::<Vec<String>>("seed_words", words)?);
     }
     let stop_words = match stop_words {
         None => None,
         Some(Value::String(name)) => Some(named(&name)?),
-        list => Some(StopWords::List(words("stop_words", list)?.into_iter().collect())),
+        Some(list) => {
+            Some(StopWords::List(parse::<Vec<String>>("stop_words", list)?.into_iter().collect()))
+        }
     };
     Ok(builder.stop_words(stop_words).build().map_err(Failure::from)?)
 }

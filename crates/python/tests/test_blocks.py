@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
+import tersely
 from scipy import sparse
 from sklearn.metrics import normalized_mutual_info_score
 from sklearn.neighbors import kneighbors_graph
-
-import tersely
 
 
 def test_the_dense_graph_is_that_of_scikit_learn():

@@ -12,14 +12,13 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+import tersely
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-
-import tersely
 from tersely import Tersely
 
 BASE = [

@@ -11,7 +11,6 @@ import pyspark
 import pytest
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.sql import SparkSession
-
 from tersely import Tersely, scores
 from tersely.spark import SparkTersely, SparkTerselyModel, _passes
 

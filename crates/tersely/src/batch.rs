@@ -59,7 +59,7 @@ impl<'a> Batch<'a> {
     }
 
     /// A row for each list of tokens. They pass unchanged, and a fit leaves out only the stop words
-    /// that its settings name.
+    /// that its settings name, whatever their case.
     pub fn tokens<S: AsRef<str> + 'a>(rows: &'a [impl AsRef<[S]>]) -> Self {
         Self::new(Rows::Tokens(
             rows.iter().map(|row| row.as_ref().iter().map(AsRef::as_ref).collect()).collect(),
@@ -139,6 +139,9 @@ impl<'a> Batch<'a> {
             }
             Rows::Counts(documents, _) => crate::corpus::validate(*documents)?,
             Rows::Tokens(_) => {}
+        }
+        if self.encoder.is_some() && self.vectors.is_none() {
+            return Err(Error::Missing { name: "embeddings", context: "an encoder".into() });
         }
         let given = self.embedding_kind();
         if given.as_ref().map(EmbeddingKind::key) != needed.map(EmbeddingKind::key) {

@@ -60,7 +60,7 @@ pub struct Summary {
     pub vector_coverage: Option<f64>,
     /// The iterations of the model that was kept, or its batches.
     pub iterations: usize,
-    /// Whether they ended because the model had settled.
+    /// Whether they ended because the model had settled. An online fit always runs all its passes.
     pub converged: bool,
     /// The time spent in each stage.
     pub durations: Vec<(Stage, Duration)>,
@@ -84,7 +84,7 @@ impl Summary {
 
     pub(crate) fn record(&mut self, report: dmm_cvb::Report, search: Option<Search>) {
         self.iterations += report.iterations;
-        (self.converged, self.search) = (report.stop == dmm_cvb::Stop::Converged, search);
+        (self.converged, self.search) = (report.converged, search);
     }
 }
 
@@ -128,7 +128,8 @@ impl Notice {
         let share =
             topics[0].size as f64 / topics.iter().map(|topic| topic.size).sum::<u64>() as f64;
         // One of two topics always holds most of the rows.
-        let dominant = share > (1.8 / asked as f64).max(0.5);
+        let dominant = share > (1.8 / asked as f64).max(0.5)
+            || (asked == 1 && !by_user && topics[0].size > 20);
         let fewer = (by_user && found < asked).then_some(Self::FewerTopics { asked, found });
         fewer
             .into_iter()

@@ -1,11 +1,12 @@
 //! From rows to bags of words, the same way in a fit and ever after.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use ndarray::{ArrayView2, CowArray, Ix2};
 use rayon::prelude::*;
 
-use crate::corpus::text::{Stemmer, StopList};
+use crate::corpus::text::{Stemmer, StopList, normalize};
 use crate::corpus::{Corpus, CorpusBuilder, Documents, Vocabulary, WordId, document_frequencies};
 use crate::intake::Intake;
 use crate::{Batch, Builder, Error, StopWords};
@@ -47,7 +48,7 @@ impl Lexicon {
         let detected = || detect_language(&intake.counted);
         let (language, mut stop_list) = match &settings.stop_words {
             Some(StopWords::List(list)) => (None, list.clone()),
-            _ if intake.has_tokens => (None, StopList::new()),
+            None if intake.has_tokens => (None, StopList::new()),
             Some(StopWords::Auto) | None => {
                 let language = detected()?;
                 (Some(language.to_owned()), StopList::language(language).unwrap_or_default())
@@ -79,6 +80,13 @@ impl Lexicon {
     ) -> Result<Bags<'static>, Error> {
         let vectors = intake.take_vectors().map(CowArray::from);
         let mut counted = intake.counted;
+        if let Some(stemmer) = self.stemmer.filter(|_| !settings.ignore.is_empty()) {
+            let ignored: Vec<_> = settings.ignore.iter().map(|word| stemmer.stem(word)).collect();
+            let is_form =
+                |word: &&str| ignored.contains(&stemmer.stem(word)) && !self.is_kept(word);
+            let forms: Vec<&str> = counted.vocabulary().iter().filter(is_form).collect();
+            self.stop_list.extend(forms);
+        }
         counted.retain_words(|word| self.counts(word));
         let rows = 0..counted.corpus().document_count() as u32;
         let has_words = rows.map(|row| !counted.corpus().document(row).is_empty()).collect();
@@ -165,11 +173,23 @@ impl Lexicon {
     fn counts(&self, word: &str) -> bool {
         let is_trivial =
             || StopList::is_lone_character(word) && !self.keeps_characters && !self.is_kept(word);
-        !self.stop_list.contains(word) && !is_trivial()
+        !self.stop_list.contains(&self.spelling(word)) && !is_trivial()
     }
 
     fn is_kept(&self, word: &str) -> bool {
-        self.keep.iter().any(|kept| kept == word)
+        !self.keep.is_empty() && self.keep.contains(&self.spelling(word).into_owned())
+    }
+
+    /// A word as the settings spell it. A caller's own tokens keep their case, so they are folded here.
+    pub(crate) fn spelling<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        if self.keeps_characters { normalize(word).into() } else { word.into() }
+    }
+
+    /// The id of a word that the settings name.
+    pub(crate) fn named(&self, word: &str) -> Option<WordId> {
+        self.id(word).or_else(|| {
+            Some(self.vocabulary.iter().position(|own| self.spelling(own) == word)? as WordId)
+        })
     }
 }
 

@@ -14,6 +14,7 @@ mod lexicon;
 mod memory;
 mod mixture;
 mod model;
+#[doc(hidden)]
 pub mod partitioned;
 mod pipeline;
 mod plan;
@@ -42,5 +43,6 @@ pub use tersely_encoder as encoder;
 pub use topic::{Topic, TopicId};
 pub use trainer::Trainer;
 pub use {
-    bstc, dmm_cvb, docgraph, ot_sinkhorn, tersely_corpus as corpus, tersely_metrics as metrics,
+    bstc, dmm_cvb, docgraph, ndarray, ot_sinkhorn, tersely_corpus as corpus,
+    tersely_metrics as metrics,
 };

@@ -1,4 +1,5 @@
 //! The steps of a fit that another engine, such as Spark, spreads over many machines.
+//! They are for the Python package, and no part of the public API.
 //!
 //! Fit a sample, and teach that model the corpus's other words. Cut the corpus into shuffled [`Part`]s.
 //! In each pass, [count](Part::count) every part under the current model, add the [`Counts`] in a fixed

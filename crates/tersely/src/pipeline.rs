@@ -18,13 +18,15 @@ pub(crate) fn run(
     intake: Intake,
     mut monitor: Monitor<'_>,
 ) -> Result<Fit, Error> {
-    let named = settings.keep.iter().chain(&settings.ignore);
-    let absent = named.filter(|word| intake.counted.vocabulary().id(word).is_none());
-    let mut notices: Vec<_> =
-        absent.map(|word| Notice::WordNotFound { word: word.clone() }).collect();
-
     let embeddings = intake.embeddings.clone();
     let mut lexicon = monitor.stage(Stage::Words, |_| Lexicon::new(&intake, settings))?;
+    let words = intake.counted.vocabulary();
+    let is_absent = |word: &&String| {
+        words.id(word).is_none() && words.iter().all(|own| lexicon.spelling(own) != **word)
+    };
+    let absent = settings.keep.iter().chain(&settings.ignore).filter(is_absent);
+    let mut notices: Vec<_> =
+        absent.map(|word| Notice::WordNotFound { word: word.clone() }).collect();
     let bags = monitor.stage(Stage::Words, |_| lexicon.learn(intake, settings))?;
     let distinct = monitor.stage(Stage::Words, |_| distinct(&bags))?;
     let (method, mut engine, mut summary) =

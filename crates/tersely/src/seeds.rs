@@ -19,9 +19,9 @@ pub(crate) fn resolve(
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Vec<WordId>>, Error> {
     let ids = |seed: &SeedTopic| {
-        let absent = seed.words.iter().filter(|word| lexicon.id(word).is_none());
+        let absent = seed.words.iter().filter(|word| lexicon.named(word).is_none());
         notices.extend(absent.map(|word| Notice::WordNotFound { word: word.clone() }));
-        let ids: Vec<WordId> = seed.words.iter().filter_map(|word| lexicon.id(word)).collect();
+        let ids: Vec<WordId> = seed.words.iter().filter_map(|word| lexicon.named(word)).collect();
         if ids.is_empty() { Err(Error::UnknownSeeds { name: seed.name.clone() }) } else { Ok(ids) }
     };
     seeds.iter().map(ids).collect()

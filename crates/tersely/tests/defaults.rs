@@ -64,7 +64,7 @@ fn a_planted_number_of_topics_is_recovered() {
 #[test]
 fn seeded_topics_come_out_under_their_names() {
     let seeded =
-        || Tersely::builder().seed_topic("Four", ["t4w0", "walrus"]).seed_topic("One", ["T1W3"]);
+        || Tersely::builder().seed_words("Four", ["t4w0", "walrus"]).seed_words("One", ["T1W3"]);
     for builder in
         [seeded().topics(6), seeded(), seeded().topics(6).method(Method::OLapDmm).passes(1)]
     {

@@ -124,7 +124,8 @@ proptest! {
 
     #[test]
     fn any_model_comes_back_equal(texts in 30..90u64, themes in 1..5u64, method in prop::sample::select(Method::NAMES), stem: bool) {
-        let builder = Tersely::builder().topics(3).method(method.parse::<Method>().unwrap()).stem(stem.then(|| "en".to_owned()));
+        let builder = Tersely::builder().topics(3).method(method.parse::<Method>().unwrap());
+        let builder = if stem { builder.stem("en") } else { builder };
         let fit = builder.build().unwrap().fit(&planted(texts, themes)).unwrap();
         prop_assert_eq!(&reopened(fit.model()), fit.model());
         prop_assert_eq!(reopened(fit.model()).predict(&planted(texts, themes)).unwrap(), fit.assignments());

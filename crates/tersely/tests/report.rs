@@ -39,6 +39,12 @@ fn the_order_of_day_and_month_is_never_guessed() {
         Err(DateError::Ambiguous { row: 2, .. })
     ));
     assert_eq!(order(&["03/04/2025", "", "04/13/2025"]), Ok(DateOrder::MonthFirst));
+    assert!(matches!(order(&["26/01/05", "26/06/28"]), Err(DateError::Ambiguous { row: 1, .. })));
+    assert_eq!(order(&["05/01/26", "28/06/26"]), Ok(DateOrder::DayFirst));
+    assert_eq!(
+        Date::parse("25-Jan-06", DateOrder::YearFirst),
+        Date::parse("6 Jan 2025", DateOrder::YearFirst)
+    );
     assert_eq!(order(&["03/04/2025", "13/04/2025"]), Ok(DateOrder::DayFirst));
     assert!(matches!(order(&["13/04/2025", "04/13/2025"]), Err(DateError::Mixed { .. })));
     assert!(matches!(

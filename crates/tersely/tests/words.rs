@@ -31,7 +31,7 @@ fn stemming_joins_forms_and_shows_whole_words() {
     ];
     let model = Tersely::builder()
         .topics(2)
-        .stem("auto".to_owned())
+        .stem("auto")
         .build()
         .unwrap()
         .fit(&texts)
@@ -67,4 +67,26 @@ fn texts_tokens_and_counts_agree() {
     }
     let own = tersely.fit_batch(&Batch::tokens(&[["The", "a b"], ["X", "the"]])).unwrap();
     assert!(own.model().vocabulary().iter().eq(["The", "a b", "X", "the"]));
+}
+
+#[test]
+fn named_words_find_their_forms_and_their_case() {
+    let tokens = Batch::tokens(&[["NYC", "Jam"], ["NYC", "Login"]]);
+    let fit = Tersely::builder()
+        .topics(2)
+        .ignore(["NYC"])
+        .seed_words("Mine", ["Jam"])
+        .build()
+        .unwrap()
+        .fit_batch(&tokens)
+        .unwrap();
+    assert!(fit.model().vocabulary().iter().eq(["Jam", "Login"]) && fit.notices().is_empty());
+    let fit = Tersely::builder()
+        .stem("en")
+        .ignore(["charging"])
+        .build()
+        .unwrap()
+        .fit(&["charged twice", "charges twice"])
+        .unwrap();
+    assert!(fit.model().vocabulary().iter().eq(["twice"]));
 }

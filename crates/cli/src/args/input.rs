@@ -111,13 +111,13 @@ impl SourceArgs {
             FormatName::Workbook => Format::Workbook,
             FormatName::Parquet => Format::Parquet,
         });
-        Table::options()
+        let options = Table::options()
             .name(&self.file)
             .format(format)
             .separator(self.separator)
-            .encoding(self.encoding.clone())
-            .sheet(self.sheet.clone())
-            .header_line(self.header_line)
+            .header_line(self.header_line);
+        let options = self.encoding.iter().fold(options, Options::encoding);
+        self.sheet.iter().fold(options, Options::sheet)
     }
 }
 

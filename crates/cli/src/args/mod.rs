@@ -130,7 +130,7 @@ pub(crate) struct UpdateArgs {
     pub(crate) model: PathBuf,
 
     /// Where to save the updated model [default: in its place]
-    #[arg(long, value_name = "MODEL")]
+    #[arg(long, value_name = "MODEL", value_parser = model_path())]
     pub(crate) out: Option<PathBuf>,
 
     /// Print one JSON object with the summary, the scores and the seconds per stage
@@ -201,5 +201,11 @@ pub(crate) struct SheetArgs {
 }
 
 fn model_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(|path| if path.is_dir() { path.join(MODEL_FILE) } else { path })
+    PathBufValueParser::new().map(|path| {
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            path.join(MODEL_FILE)
+        } else {
+            path
+        }
+    })
 }

@@ -166,7 +166,6 @@ impl SettingsArgs {
             .preset(self.preset)
             .seed(self.seed)
             .stop_words(self.stop_words()?)
-            .stem(self.stem.clone())
             .ignore(&self.ignore)
             .keep(&self.keep)
             .min_documents(self.min_documents)
@@ -178,7 +177,6 @@ impl SettingsArgs {
             .max_iterations(self.max_iterations)
             .tolerance(self.tolerance)
             .graph(self.graph)
-            .vectors(self.vectors.clone())
             .wmd_cost(self.wmd_cost)
             .wmd_regularization(self.wmd_regularization)
             .kappa(self.kappa)
@@ -204,7 +202,8 @@ impl SettingsArgs {
             .code_penalty(self.code_penalty)
             .coupling(self.coupling)
             .word_penalty(self.word_penalty);
-        Ok(builder.build()?)
+        let builder = self.stem.iter().fold(builder, Builder::stem);
+        Ok(self.vectors.iter().fold(builder, Builder::vectors).build()?)
     }
 
     /// The files that these settings may name.
@@ -229,7 +228,7 @@ impl SettingsArgs {
             let (name, words) = parts.with_context(|| {
                 format!("line {number} of {} is not \"Name: word word\"", path.display())
             })?;
-            builder = builder.seed_topic(name.trim(), [words]);
+            builder = builder.seed_words(name.trim(), [words]);
         }
         Ok(builder)
     }

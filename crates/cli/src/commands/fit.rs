@@ -54,7 +54,11 @@ fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar
         example_rows.map(|&row| (row, String::new())).collect();
 
     let mut page = Page::new(model, input, learned.date_order);
-    let mut table = AssignmentsTable::new(assignments.file(), model, args.sheet);
+    let mut table = AssignmentsTable::new(
+        Sheet::new(assignments.file(), args.sheet.raw_text),
+        model,
+        args.sheet.keep_columns,
+    );
     input.read(|chunk| {
         let rows = chunk.before..chunk.before + chunk.rows.len();
         let labels = fit

@@ -1,6 +1,6 @@
 //! `tersely predict`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
@@ -12,6 +12,7 @@ use crate::failure::WrongCall;
 use crate::input::{Dates, Embedder, Input, Readings};
 use crate::output::page::Page;
 use crate::output::progress::Bar;
+use crate::output::sheet::Sheet;
 use crate::output::staged::{Staged, protect_inputs};
 use crate::output::tables::AssignmentsTable;
 use crate::output::tally::Tally;
@@ -37,7 +38,9 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         file.as_ref().map_or(Box::new(io::stdout()), |file| Box::new(file.file()));
     let cannot_write =
         || file.as_ref().map_or("cannot write the assignments".into(), Staged::cannot_write);
-    let mut table = AssignmentsTable::new(sink, &model, args.sheet);
+    let sheet = Sheet::new(sink, args.sheet.raw_text)
+        .on_terminal(file.is_none() && io::stdout().is_terminal());
+    let mut table = AssignmentsTable::new(sheet, &model, args.sheet.keep_columns);
     let mut page = report.as_ref().map(|_| Page::new(&model, &input, date_order));
     let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
     input.read(|chunk| {
@@ -61,6 +64,10 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
 
     let mut warnings = input.remarks.clone();
     warnings.extend(tally.warning());
+    warnings.extend(
+        (args.input.date.is_some() && report.is_none())
+            .then(|| "--date has no effect without --report".into()),
+    );
     let scores = args
         .input
         .label

@@ -19,11 +19,18 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let _lock = lock(out)?;
     let (model, bar) = (Model::load(&args.model)?, Bar::new());
     let mut input = Input::open(&args.input, Readings::One)?;
-    let Learned { fit, scores, warnings, .. } =
+    let Learned { fit, scores, mut warnings, .. } =
         learn(model.updater()?, &mut input, &bar, || Ok(()))?;
     save(fit.model(), out)?;
     drop(bar);
 
+    // They are accepted so that one set of flags serves every command.
+    let unused = [("--id", &args.input.id), ("--date", &args.input.date)]
+        .into_iter()
+        .filter(|(_, column)| column.is_some());
+    warnings.extend(
+        unused.map(|(flag, _)| format!("{flag} has no effect, as update writes only the model")),
+    );
     input.tell(&warnings);
     if args.json {
         return Ok(terminal::line(json::fit(

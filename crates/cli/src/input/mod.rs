@@ -29,7 +29,7 @@ pub(crate) struct Input<'a> {
     source: Source,
     /// What the last reading had to guess or leave out.
     pub(crate) remarks: Vec<String>,
-    /// The column of texts, if it was picked from several.
+    /// The column of texts, unless that was named or is all there is.
     pub(crate) picked: Option<String>,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Input<'a> {
         }
         self.remarks =
             table.remarks().iter().map(|remark| format!("{}: {remark}", self.title())).collect();
-        self.picked = (self.args.text.is_empty() && layout.names.len() > 1)
+        self.picked = (self.args.text.is_empty() && layout.names != ["text"])
             .then(|| layout.names[layout.text[0]].clone());
         Ok(())
     }

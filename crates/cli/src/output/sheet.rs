@@ -7,6 +7,7 @@ use std::io::{self, Write};
 pub(crate) struct Sheet<W: Write> {
     csv: csv::Writer<W>,
     raw_text: bool,
+    is_terminal: bool,
     cell: String,
 }
 
@@ -15,11 +16,19 @@ impl<W: Write> Sheet<W> {
         Self {
             csv: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
             raw_text,
+            is_terminal: false,
             cell: String::new(),
         }
     }
 
+    /// On a terminal, control characters are replaced.
+    pub(crate) fn on_terminal(self, is_terminal: bool) -> Self {
+        Self { is_terminal, ..self }
+    }
+
     pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
+        let printable = self.is_terminal.then(|| super::terminal::printable(text));
+        let text = printable.as_deref().unwrap_or(text);
         if !self.raw_text && is_formula(text) {
             return self.value(Some(format_args!("'{text}")));
         }
@@ -64,4 +73,12 @@ fn is_formula(text: &str) -> bool {
     let is_number = || text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
     (text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']))
         && !is_number()
+}
+
+#[cfg(test)]
+#[test]
+fn no_escape_reaches_a_terminal() {
+    let mut sheet = Sheet::new(Vec::new(), true).on_terminal(true);
+    sheet.header(["a\u{1b}[2J"]).unwrap();
+    assert_eq!(sheet.csv.into_inner().unwrap(), "a\u{fffd}[2J\n".as_bytes());
 }

@@ -7,7 +7,6 @@ use tersely::report::excerpt;
 use tersely::{Assignment, Model, Topic, TopicId};
 
 use super::sheet::Sheet;
-use crate::args::SheetArgs;
 use crate::input::{Chunk, Layout};
 
 const EXAMPLES: usize = 3;
@@ -22,13 +21,8 @@ pub(crate) struct AssignmentsTable<'a, W: Write> {
 }
 
 impl<'a, W: Write> AssignmentsTable<'a, W> {
-    pub(crate) fn new(out: W, model: &'a Model, args: SheetArgs) -> Self {
-        Self {
-            sheet: Sheet::new(out, args.raw_text),
-            model,
-            keeps_columns: args.keep_columns,
-            kept: Vec::new(),
-        }
+    pub(crate) fn new(sheet: Sheet<W>, model: &'a Model, keeps_columns: bool) -> Self {
+        Self { sheet, model, keeps_columns, kept: Vec::new() }
     }
 
     pub(crate) fn write(

@@ -41,6 +41,7 @@ pub(super) fn of_texts<'a>(
     let named = by_name(columns, "text").ok().filter(|column| !taken.contains(column));
     match (named, &rivals[..]) {
         (Some(column), _) | (None, &[column]) => Ok(column),
+        (None, []) => Err(Error::NoTextColumn),
         _ => Err(Error::AmbiguousText {
             columns: rivals.into_iter().map(|column| columns[column].clone()).collect(),
         }),

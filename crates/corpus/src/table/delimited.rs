@@ -3,6 +3,7 @@
 //! The `csv` crate would skip blank lines, which are rows in a file of one column, and would let one
 //! stray quote swallow the rows after it without a word. Both shift or lose rows.
 
+use super::decode::Decoded;
 use super::lines::Lines;
 use super::{Error, MAX_ROW_BYTES, Remark, Row, Source};
 
@@ -10,14 +11,22 @@ use super::{Error, MAX_ROW_BYTES, Remark, Row, Source};
 pub(super) const NO_SEPARATOR: u8 = 0xff;
 
 pub(super) struct Delimited<'a> {
-    pub(super) lines: Lines<'a>,
-    pub(super) separator: u8,
+    lines: Lines<'a>,
+    separator: u8,
+    /// The first line of a cell whose further lines look like rows.
+    suspect: Option<u64>,
+}
+
+impl<'a> Delimited<'a> {
+    pub(super) fn new(text: Decoded<'a>, separator: u8) -> Self {
+        Self { lines: Lines::new(text), separator, suspect: None }
+    }
 }
 
 impl Source for Delimited<'_> {
     /// A line end inside a cell becomes `\n`.
     fn next(&mut self, row: &mut Row, width: usize) -> Result<Option<u64>, Error> {
-        let Self { lines, separator } = self;
+        let Self { lines, separator, suspect } = self;
         if !lines.advance()? {
             return Ok(None);
         }
@@ -40,6 +49,12 @@ impl Source for Delimited<'_> {
             if row.byte_count() > MAX_ROW_BYTES + 1 {
                 return Err(Error::RowTooLong { line: first_line });
             } else if end == lines.line().len() {
+                if lines.number() > first_line
+                    && width > 1
+                    && row.cells().any(|cell| holds_rows(cell, *separator, width))
+                {
+                    suspect.get_or_insert(first_line);
+                }
                 return Ok(Some(first_line));
             }
             start = end + 1;
@@ -47,8 +62,17 @@ impl Source for Delimited<'_> {
     }
 
     fn remark(&self) -> Option<Remark> {
-        self.lines.remark()
+        self.suspect.map(|line| Remark::StrayQuote { line }).or_else(|| self.lines.remark())
     }
+}
+
+/// Two stray quotes make a legal cell of the rows between them.
+fn holds_rows(cell: &str, separator: u8, width: usize) -> bool {
+    let is_row = |line: &str| {
+        let mut cells = line.split(char::from(separator));
+        cells.next().is_some_and(|key| !key.contains(' ')) && 1 + cells.count() == width
+    };
+    cell.split_once('\n').is_some_and(|(_, rest)| rest.split('\n').all(is_row))
 }
 
 /// Copies a cell up to the next separator, and returns where it ends.

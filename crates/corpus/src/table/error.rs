@@ -37,6 +37,10 @@ pub enum Error {
     BadJson { line: u64, problem: String },
     #[error("the file holds several lists of records; save the one that you want on its own")]
     SeveralLists,
+    #[error(
+        "this JSON is one object, not a list of rows; save it as a list of records or as JSON Lines"
+    )]
+    NotRecords,
     #[error("there is no sheet {name:?}; the sheets are {sheets:?}")]
     MissingSheet { name: String, sheets: Vec<String> },
     #[error("several sheets could hold the texts: {sheets:?}")]
@@ -45,6 +49,8 @@ pub enum Error {
     AmbiguousHeader { line: u64 },
     #[error("the texts could be in any of the columns {columns:?}")]
     AmbiguousText { columns: Vec<String> },
+    #[error("every column has another use, so none is left for the texts")]
+    NoTextColumn,
     #[error("a quote opens on line {line} and does not close; double it (\"\") and quote the cell")]
     UnclosedQuote { line: u64 },
     #[error(
@@ -72,10 +78,16 @@ pub enum Remark {
     Encoding { name: &'static str },
     #[error("the sheet {name:?} was read")]
     Sheet { name: String },
-    #[error("line {line} was taken as the header, and the lines above it were skipped")]
+    #[error(
+        "line {line} was taken as the header, and the lines above it were skipped; if that is wrong, set the header line"
+    )]
     Header { line: u64 },
     #[error("rows with nothing in any cell, which were skipped: {count}")]
     BlankRows { count: u64 },
+    #[error(
+        "a quoted cell on line {line} runs over lines that look like rows; is a quote not doubled?"
+    )]
+    StrayQuote { line: u64 },
     #[error(
         "rows with fewer cells than the header: {count}, from line {first}; is a line break not quoted?"
     )]

@@ -12,7 +12,7 @@ pub enum Format {
     Tsv,
     /// One text a line and no header. The only column is called `text`.
     Lines,
-    /// A list of objects or of strings, bare or as a member of an object.
+    /// A list of objects or of strings. A list of objects may be wrapped in other objects.
     Json,
     /// One object or string a line.
     JsonLines,

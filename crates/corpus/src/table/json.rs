@@ -11,6 +11,10 @@ use crate::Vocabulary;
 
 /// The keys of this many first records are the columns.
 const KEY_RECORDS: usize = 10_000;
+/// The list of records is sought inside this many objects.
+const MOST_WRAPPERS: usize = 5;
+/// Joining a long key to each of many members would multiply the input.
+const MAX_KEY_BYTES: usize = 200;
 
 type Record = Vec<(String, String)>;
 
@@ -20,15 +24,16 @@ pub(super) struct Json<'a> {
     place: Place,
     ahead: VecDeque<(u64, Record)>,
     columns: Vocabulary,
+    /// Whether the outer object has lists or numbered keys, as a table stored by column does.
+    has_columns: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     /// Among values that follow one another.
     Top,
-    List {
-        is_member: bool,
-    },
+    /// In the list of records, inside this many objects.
+    List { depth: usize },
 }
 
 /// Whether a file that begins with `head` is JSON, whatever its name.
@@ -52,13 +57,20 @@ impl<'a> Json<'a> {
             place: Place::Top,
             ahead: VecDeque::new(),
             columns: Vocabulary::new(),
+            has_columns: false,
         };
         if json.take(b'[')? {
-            json.place = Place::List { is_member: false };
+            json.place = Place::List { depth: 0 };
         } else if !is_lines && json.take(b'{')? {
-            match json.members_before_list()? {
-                Some(record) => json.ahead.push_back((1, record)),
-                None => json.place = Place::List { is_member: true },
+            let mut record = Record::new();
+            match json.members_before_list("", 1, &mut record)? {
+                // Beside a text, a list is a detail of one row and not the rows.
+                Some(_) if record.iter().any(|(key, _)| key == "text") => {
+                    return Err(Error::NotRecords);
+                }
+                Some(depth) => json.place = Place::List { depth },
+                None if json.has_columns => return Err(Error::NotRecords),
+                None => json.ahead.push_back((1, record)),
             }
         }
         let mut bytes = 0;
@@ -74,34 +86,55 @@ impl<'a> Json<'a> {
         if columns.is_empty() { Err(Error::Empty) } else { Ok((json, columns)) }
     }
 
-    /// Reads an object's members, and gives them if it ends. Stops inside a list of objects, if one comes.
-    fn members_before_list(&mut self) -> Result<Option<Record>, Error> {
-        let mut record = Record::new();
+    /// Reads the members of an object `depth` deep into `record`, to its end. If a list of objects comes
+    /// first, it stops inside that and gives its depth.
+    fn members_before_list(
+        &mut self,
+        prefix: &str,
+        depth: usize,
+        record: &mut Record,
+    ) -> Result<Option<usize>, Error> {
         while !self.take(b'}')? {
             let key = self.value(0)?;
-            let key = key
-                .as_str()
-                .filter(|_| record.len() < KEY_RECORDS)
-                .ok_or_else(|| self.expected("a key"))?;
+            let key = key.as_str().ok_or_else(|| self.expected("a key"))?;
+            if record.len() >= KEY_RECORDS {
+                return Err(Error::NotRecords);
+            }
             if !self.take(b':')? {
                 return Err(self.expected("a colon"));
             }
-            let is_list = self.take(b'[')?;
-            if is_list && self.peek()? == Some(b'{') {
-                return Ok(None);
+            self.has_columns |= key.parse::<u64>().is_ok();
+            let key = format!("{prefix}{key}");
+            if depth < MOST_WRAPPERS && key.len() <= MAX_KEY_BYTES && self.take(b'{')? {
+                if let Some(depth) =
+                    self.members_before_list(&format!("{key}."), depth + 1, record)?
+                {
+                    return Ok(Some(depth));
+                }
+            } else {
+                let is_list = self.take(b'[')?;
+                if is_list && self.peek()? == Some(b'{') {
+                    return Ok(Some(depth));
+                }
+                self.has_columns |= is_list;
+                flatten(key, self.value(is_list.into())?, record);
             }
-            flatten(key.to_owned(), self.value(is_list.into())?, &mut record);
             self.take(b',')?;
         }
-        Ok(Some(record))
+        Ok(None)
     }
 
     fn record(&mut self) -> Result<Option<(u64, Record)>, Error> {
-        if let Place::List { is_member } = self.place
+        if let Place::List { depth } = self.place
             && self.take(b']')?
         {
-            self.take(b',')?;
-            if (is_member && self.members_before_list()?.is_none()) || self.peek()?.is_some() {
+            for depth in (1..=depth).rev() {
+                self.take(b',')?;
+                if self.members_before_list("", depth, &mut Record::new())?.is_some() {
+                    return Err(Error::SeveralLists);
+                }
+            }
+            if self.peek()?.is_some() {
                 return Err(Error::SeveralLists);
             }
             self.place = Place::Top;
@@ -188,8 +221,6 @@ impl<'a> Json<'a> {
 }
 
 fn flatten(key: String, value: Value, record: &mut Record) {
-    /// Joining a long key to each of many members would multiply the input.
-    const MAX_KEY_BYTES: usize = 200;
     match value {
         Value::Object(members) if key.len() <= MAX_KEY_BYTES => {
             members

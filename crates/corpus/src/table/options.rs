@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use super::columns::loose;
 use super::decode::Decoded;
 use super::delimited::Delimited;
 use super::json::{Json, is_json};
@@ -43,13 +44,13 @@ impl Options {
     }
 
     /// The encoding of a text file, such as `windows-1252`. A byte-order mark overrules it.
-    pub fn encoding(self, encoding: impl Into<Option<String>>) -> Self {
-        Self { encoding: encoding.into(), ..self }
+    pub fn encoding(self, encoding: impl Into<String>) -> Self {
+        Self { encoding: Some(encoding.into()), ..self }
     }
 
     /// A workbook's sheet, by its name or its number from 1.
-    pub fn sheet(self, sheet: impl Into<Option<String>>) -> Self {
-        Self { sheet: sheet.into(), ..self }
+    pub fn sheet(self, sheet: impl Into<String>) -> Self {
+        Self { sheet: Some(sheet.into()), ..self }
     }
 
     /// The line of the header, from 1. With 0 there is none, and the columns are called `1`, `2`, ….
@@ -106,11 +107,15 @@ impl Options {
             return Err(Error::Unsupported { kind: "binary data, not text" });
         }
         let sniffed = || sniff::separator(head, &self.expected, self.header_line != Some(0));
+        // Plain lines have the column `text` too, and a table of that one column has no separator.
+        let is_text = |name: &str| loose(name) == "text";
         let is_table = || {
+            let first_line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
             self.separator.is_some()
                 || self.header_line.is_some()
-                || !self.expected.is_empty()
+                || !self.expected.iter().all(|name| is_text(name))
                 || sniffed().is_some()
+                || is_text(String::from_utf8_lossy(first_line).trim_matches('"'))
         };
         let named = || self.name.as_deref().and_then(Format::from_path);
         let format = self.format.or_else(named).unwrap_or_else(|| match () {
@@ -131,7 +136,7 @@ impl Options {
             (Format::Tsv, None) => b'\t',
             (_, None) => sniffed().unwrap_or_else(|| sniff::of_first_line(head)),
         };
-        Table::with_header(Delimited { lines: Lines::new(text), separator }, self)
+        Table::with_header(Delimited::new(text, separator), self)
     }
 
     #[allow(unused_variables, reason = "no reader may be turned on")]

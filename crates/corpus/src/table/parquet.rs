@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
@@ -21,6 +22,11 @@ impl Parquet {
         let reader = guarded(|| SerializedFileReader::new(file))?;
         let mut first = 1u64;
         for group in reader.metadata().row_groups() {
+            if group.columns().iter().any(|column| {
+                matches!(column.compression(), Compression::BROTLI(_) | Compression::LZO)
+            }) {
+                return Err(Error::Unsupported { kind: "Parquet compressed with Brotli or LZO" });
+            }
             // Pages are unpacked whole, so this must be known beforehand.
             if group.total_byte_size() / group.num_rows().max(1) > MAX_ROW_BYTES as i64 {
                 return Err(Error::RowTooLong { line: first });
@@ -53,14 +59,16 @@ fn cell(field: Field) -> String {
     match field {
         Field::Null => String::new(),
         Field::Str(text) => text,
-        Field::Bytes(bytes) => String::from_utf8_lossy(bytes.data()).into_owned(),
-        Field::Double(number) => {
-            if number.is_nan() {
-                String::new()
-            } else {
-                number.to_string()
-            }
-        }
+        // Bytes that are no text are a key, such as a UUID.
+        Field::Bytes(bytes) => bytes.as_utf8().map_or_else(
+            |_| bytes.data().iter().map(|byte| format!("{byte:02x}")).collect(),
+            str::to_owned,
+        ),
+        Field::Float(number) if number.is_nan() => String::new(),
+        Field::Double(number) if number.is_nan() => String::new(),
+        Field::Float(number) => number.to_string(),
+        Field::Double(number) => number.to_string(),
+        decimal @ Field::Decimal(_) => decimal.to_string().trim_end_matches('.').to_owned(),
         Field::ListInternal(list) => {
             list.elements().iter().cloned().map(cell).collect::<Vec<_>>().join(" ")
         }

@@ -3,7 +3,6 @@
 use super::columns::{loose, word_count};
 use super::decode::Decoded;
 use super::delimited::{Delimited, NO_SEPARATOR};
-use super::lines::Lines;
 use super::{Error, Row, Source};
 
 /// Of equally good ones, the first wins: a comma is the likeliest to be mere punctuation.
@@ -39,8 +38,8 @@ pub(super) fn separator(head: &[u8], expected: &[String], has_header: bool) -> O
         let is_terse = header.filled().all(|name| word_count(name) <= 4);
         let is_spaced = header.cells().skip(1).all(|name| name.starts_with(' '));
         let is_even = 10 * fitting >= 9 * (rows.len() - at / 2).max(3);
-        let is_list = is_terse && !is_spaced && at == 0 && 2 * fitting > body.len();
-        let is_table = width > 1 && (is_list || (is_even && (at == 0 || is_terse)));
+        let is_list = is_terse && at == 0 && 2 * fitting > body.len().max(2);
+        let is_table = width > 1 && !is_spaced && (is_list || (is_even && (at == 0 || is_terse)));
         is_table.then_some(((20 * fitting / rows.len(), width), *separator))
     });
     regular.max_by_key(|&(rank, _)| rank).map(|(_, separator)| separator)
@@ -68,7 +67,7 @@ fn sample(head: &str, separator: u8) -> Vec<Numbered> {
     let Ok(text) = Decoded::new(Box::new(head.as_bytes()), Some(encoding_rs::UTF_8)) else {
         return Vec::new();
     };
-    let mut source = Delimited { lines: Lines::new(text), separator };
+    let mut source = Delimited::new(text, separator);
     let next = || {
         let mut row = Row::new();
         source.next(&mut row, 0).ok().flatten().map(|line| (line, row))
@@ -84,12 +83,22 @@ pub(super) fn header(rows: &[Numbered], expected: &[String]) -> Result<usize, Er
     let at = likely_header(rows).ok_or(Error::Empty)?;
     let (line, header) = &rows[at];
     // Losing the first row of a file with no header would go unnoticed.
-    if expected.is_empty()
-        && 3 * header.filled().filter(|cell| is_value(cell)).count() >= header.filled().count()
-    {
+    if expected.is_empty() && is_data(header, &rows[at + 1..]) {
         return Err(Error::AmbiguousHeader { line: *line });
     }
     Ok(at)
+}
+
+/// Whether `row` has many values, a sentence, or a key such as `T1001` that the next rows match.
+fn is_data(row: &Row, next: &[Numbered]) -> bool {
+    let shape = |cell: &str| cell.replace(|c: char| c.is_ascii_digit(), "0");
+    let is_key = |(column, cell): (usize, &str)| {
+        let matches = |(_, other): &Numbered| shape(other.cell(column)) == shape(cell);
+        shape(cell).contains('0') && next.get(..2).is_some_and(|next| next.iter().all(matches))
+    };
+    3 * row.filled().filter(|cell| is_value(cell)).count() >= row.filled().count()
+        || row.filled().any(|cell| word_count(cell) > 5)
+        || row.cells().enumerate().any(is_key)
 }
 
 /// The first row with the most `expected` names, and how many that is.
@@ -114,9 +123,11 @@ fn likely_header(rows: &[Numbered]) -> Option<usize> {
             row.filled().count() + usize::from(row.cell(0).is_empty() && !row.cell(1).is_empty());
         let is_note = row.filled().any(|cell| is_value(cell) || cell.ends_with(':'));
         let is_declaration = row.cell(0).starts_with("sep=") || row.cell(0).starts_with("# ");
+        // Columns with no name still have their separators.
+        let is_wide = 2 * filled + usize::from(row.cells().len() >= usual) > usual;
         !row.is_blank()
             && !is_declaration
-            && (filled >= usual || (filled > 1 && 2 * filled > usual && !is_note))
+            && (filled >= usual || (filled > 1 && is_wide && !is_note))
     };
     rows.iter()
         .take(MOST_TITLES)

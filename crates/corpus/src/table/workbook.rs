@@ -126,6 +126,7 @@ fn rows(book: &mut Sheets<Bytes>, name: &str) -> Result<Vec<Numbered>, Error> {
 fn text(value: &Data) -> String {
     match value {
         Data::DateTime(moment) if moment.is_datetime() => match moment.to_ymd_hms_milli() {
+            (..1900, _, _, hour, minute, second, _) => format!("{hour:02}:{minute:02}:{second:02}"),
             (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
             (year, month, day, hour, minute, second, _) => {
                 format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")

@@ -11,7 +11,7 @@ use crate::Tokenizer;
 const ENGLISH: &str = include_str!("english.txt");
 
 /// The languages that can be detected, and asked for by name.
-const LANGUAGES: [(&str, &str); 25] = [
+const LANGUAGES: [(&str, &str); 29] = [
     ("ar", "arabic"),
     ("ca", "catalan"),
     ("cs", "czech"),
@@ -20,13 +20,16 @@ const LANGUAGES: [(&str, &str); 25] = [
     ("el", "greek"),
     ("en", "english"),
     ("es", "spanish"),
+    ("fa", "persian"),
     ("fi", "finnish"),
     ("fr", "french"),
     ("he", "hebrew"),
+    ("hi", "hindi"),
     ("hu", "hungarian"),
     ("id", "indonesian"),
     ("it", "italian"),
     ("ja", "japanese"),
+    ("ko", "korean"),
     ("nl", "dutch"),
     ("no", "norwegian"),
     ("pl", "polish"),
@@ -36,6 +39,7 @@ const LANGUAGES: [(&str, &str); 25] = [
     ("sv", "swedish"),
     ("th", "thai"),
     ("tr", "turkish"),
+    ("uk", "ukrainian"),
     ("zh", "chinese"),
 ];
 

@@ -176,12 +176,20 @@ fn segment(mut run: &str, emit: &mut dyn FnMut(&str)) {
     }
 }
 
-/// Drops the French or Italian article or pronoun of `l'imprimante`, but not the start of `l'll`.
+/// Drops the French or Italian article or pronoun of `l'imprimante`, but not the start of `all've`.
 fn without_elision(word: &str) -> &str {
-    match word.as_bytes() {
-        [b'c' | b'd' | b'j' | b'l' | b'm' | b'n' | b's' | b't', b'\'', _, _, _, ..] => &word[2..],
-        _ => word,
-    }
+    const ELIDED: [&str; 15] =
+        ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "un", "all", "dall", "dell", "nell", "sull"];
+    let is_elided = |&(start, rest): &(&str, &str)| {
+        ELIDED.contains(&start) && !["d", "ll", "re", "ve"].contains(&rest)
+    };
+    // Few words have an apostrophe, and this loop finds that out sooner than a search would.
+    let split = word
+        .bytes()
+        .take(5)
+        .position(|byte| byte == b'\'')
+        .map(|at| (&word[..at], &word[at + 1..]));
+    split.filter(is_elided).map_or(word, |(_, rest)| rest)
 }
 
 /// The length of the web or e-mail address at the start of `text`, if there is one.

@@ -10,7 +10,7 @@ use super::shares::Shares;
 use crate::error::{require, require_length};
 use crate::solver::{random_topic, require_words};
 use crate::trainer::OnProgress;
-use crate::{DocId, Documents, Error, Model, Neighbors, Progress, Report, Smoothing, Stop};
+use crate::{DocId, Documents, Error, Model, Neighbors, Progress, Report, Smoothing};
 
 /// One fit of an [`Online`], ready to run.
 ///
@@ -98,7 +98,7 @@ impl<'a> OnlineTrainer<'a> {
                 }
             }
         }
-        let report = Report { iterations: learner.batches, change, stop: Stop::MaxIterations };
+        let report = Report { iterations: learner.batches, change, converged: false };
         Ok((learner.into_model(), report))
     }
 

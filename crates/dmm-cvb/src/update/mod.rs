@@ -58,8 +58,8 @@ impl<'a> Updater<'a> {
         Self { graph: Some((graph, smoothing)), ..self }
     }
 
-    /// The embedding of each document. A model with centroids needs them.
-    pub fn embeddings(self, vectors: ArrayView2<'a, f32>) -> Self {
+    /// The embedding of each document, not yet centred. A model with centroids needs them.
+    pub fn vectors(self, vectors: ArrayView2<'a, f32>) -> Self {
         Self { vectors: Some(vectors), ..self }
     }
 

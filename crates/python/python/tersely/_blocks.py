@@ -35,7 +35,8 @@ def knn_graph(
 ) -> sparse.csr_array:
     """Rows × rows: the cosine distance to each row's nearest others, nearest first.
 
-    `X` is a sparse matrix of word counts, or a dense one of vectors. Rows that share no word are never neighbours.
+    `X` is a sparse matrix of word counts, or a dense one of vectors. Rows that share no word are
+    never neighbours.
     """
     if neighbors < 0:
         raise ValueError(f"neighbors is {neighbors}, but must be from 1 to 1000")
@@ -64,7 +65,7 @@ def sinkhorn(
     a, b, cost = (np.asarray(values, dtype=np.float64) for values in (a, b, cost))
     if (a.ndim, b.ndim, cost.ndim) != (1, 1, 2):
         raise ValueError(
-            f"a and b must be vectors and cost a matrix, but the shapes are {a.shape}, {b.shape} and {cost.shape}"
+            f"a and b must be vectors and cost a matrix, not {a.shape}, {b.shape} and {cost.shape}"
         )
     return Transport(
         *_native.sinkhorn(a, b, cost, regularization, tolerance, max(max_iterations, 0))

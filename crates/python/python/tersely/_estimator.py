@@ -28,15 +28,17 @@ def _is_mixture(estimator: "Tersely") -> bool:
 class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Finds the topics in short texts.
 
-    Each parameter is the flag of that name of `tersely fit`, and None leaves it to the preset. `options` takes any
-    other, such as `{"batch_size": 512}`. `stop_words` is `auto`, `none`, a language or a list, and `seed_words` maps
-    names to lists of words. `progress` is a switch, or a function of the stage, the steps done and their total.
+    Each parameter is the flag of that name of `tersely fit`, and None leaves it to the preset.
+    `options` takes any other, such as `{"batch_size": 512}`. `stop_words` is `auto`, `none`, a
+    language or a list, and `seed_words` maps names to lists of words. `progress` is a switch, or a
+    function of the stage, the steps done and their total.
 
-    `X` holds texts or lists of tokens, in a list, an array, or a pandas, Polars or Arrow column. None and NaN are
-    empty rows. It can also be a matrix of counts, whose columns `vocabulary` names. `embeddings` has a row for each row.
+    `X` holds texts or lists of tokens, in a list, an array, or a pandas, Polars or Arrow column.
+    None and NaN are empty rows. It can also be a matrix of counts, whose columns `vocabulary`
+    names. `embeddings` has a row for each row.
 
-    A fit or `partial_fit` sets `labels_` (-1 for a row with no topic), `assignments_` and `examples_`, which has the
-    positions of each topic's most typical rows.
+    A fit or `partial_fit` sets `labels_` (-1 for a row with no topic), `assignments_` and
+    `examples_`, which has the positions of each topic's most typical rows.
     """
 
     topics: int | Literal["auto"] | None = None
@@ -96,7 +98,9 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         embeddings: ArrayLike | None = None,
         vocabulary: Words = None,
     ) -> "Tersely":
-        """Fits the first rows, and then learns from more: topics keep their ids and names, and new ones can open."""
+        """Fits the first rows, and then learns from more: topics keep their ids and names, and new
+        ones can open.
+        """
         if not self.__sklearn_is_fitted__():
             return self.fit(X, embeddings=embeddings, vocabulary=vocabulary)
         with running(self.threads, self.progress) as run:
@@ -170,7 +174,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """The NMI between the topics of `X` and its known classes `y`."""
         if y is None:
             raise ValueError(
-                "score needs the known classes as y; without them, pass a scoring function of your own"
+                "score needs the known classes as y; without them, score in your own way"
             )
         return scores(y, self.predict(X, embeddings=embeddings, vocabulary=vocabulary)).nmi
 
@@ -181,7 +185,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     @available_if(_is_mixture)  # type: ignore[untyped-decorator]
     def merge(self, *topics: int) -> "Tersely":
-        """Merges topics into the first. The other ids are never used again, and `labels_` follows."""
+        """Merges topics into the first.
+
+        The other ids are never used again, and `labels_` follows.
+        """
         self._fitted = self._model.merged(_ids(topics))
         if hasattr(self, "labels_"):
             merged = np.where(np.isin(self.labels_, topics), topics[0], self.labels_)
@@ -209,7 +216,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         embeddings: ArrayLike | None = None,
         vocabulary: Words = None,
     ) -> Report:
-        """A page on the topics of `X`. Known `labels` add a confusion matrix, and `dates` the topics over time."""
+        """A page on the topics of `X`.
+
+        Known `labels` add a confusion matrix, and `dates` the topics over time.
+        """
         rows = self._rows(X, embeddings, vocabulary)
         classes, days = (
             _input.cells(labels, "labels", len(rows)),
@@ -224,7 +234,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Tersely":
-        """Opens a model file. Of the parameters, which matter only to a new fit, `topics` and `method` are set."""
+        """Opens a model file.
+
+        Of the parameters, which matter only to a new fit, `topics` and `method` are set.
+        """
         return cls._around(_native.Model.load(path))
 
     @property
@@ -276,9 +289,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if _input.is_counts(X) and vocabulary is None:
             vocabulary = self._columns
             if vocabulary is None and not all(word.isdigit() for word in self.vocabulary_):
-                raise ValueError(
-                    "the model knows its words by name; name the columns of the counts with vocabulary"
-                )
+                raise ValueError("the model knows words by name; name the columns with vocabulary")
         return _input.rows(X, embeddings, vocabulary)
 
     def _take(self, fitted: "_native._Fitted") -> "Tersely":

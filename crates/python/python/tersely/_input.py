@@ -21,12 +21,10 @@ def is_missing(value: Any) -> bool:
 
 def column(values: Any, name: str) -> list[Any]:
     """The cells of a list, an array, or a pandas, Polars or Arrow column or table of one column."""
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
-        if not hasattr(values, "shape"):
-            raise TypeError(
-                f"{name} must have a cell for each row, but is a {type(values).__name__}"
-            )
-    shape = getattr(values, "shape", ())
+    is_sequence = isinstance(values, Iterable) or hasattr(values, "shape")
+    if isinstance(values, str | bytes | Mapping | Set) or not is_sequence:
+        raise TypeError(f"{name} must have a cell for each row, but is a {type(values).__name__}")
+    shape: tuple[int, ...] = getattr(values, "shape", ())
     if len(shape) == 2:
         if shape[1] != 1:
             raise ValueError(f"{name} has {shape[1]} columns; pass only the one that you mean")
@@ -63,9 +61,7 @@ def csr(X: Any) -> Csr:
     counts = matrix.data.astype(np.float64)
     wrong = counts[~((counts > 0) & (counts < 2**32) & (counts == np.round(counts)))]
     if wrong.size:
-        raise ValueError(
-            f"counts must be whole numbers from 0, but one is {wrong[0]}; pass raw counts, not TF-IDF"
-        )
+        raise ValueError(f"counts must be whole numbers from 0, not TF-IDF, but one is {wrong[0]}")
     return (
         matrix.indptr.astype(np.uintp),
         matrix.indices.astype(np.uint32),

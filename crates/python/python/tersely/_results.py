@@ -25,7 +25,10 @@ class Topic:
 
 
 class Assignments(NamedTuple):
-    """An array of each, with a cell for each row. Unless its status is `ok`, a row has the topic -1."""
+    """An array of each, with a cell for each row.
+
+    Unless its status is `ok`, a row has the topic -1.
+    """
 
     topic: NDArray[np.int64]
     confidence: NDArray[np.float32]

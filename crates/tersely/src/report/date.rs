@@ -106,7 +106,11 @@ fn from_fields(text: &str, order: DateOrder) -> Option<jiff::civil::Date> {
     match (named, &numbers[..], order) {
         (_, &[compact, ..], _) if compact.len() == 8 => from_number(compact),
         (Some(month), &[year], _) if year.len() == 4 => civil(year, month, "1"),
-        (Some(month), &[year, day, ..], _) if year.len() == 4 => civil(year, month, day),
+        (Some(month), &[year, day, ..], _)
+            if year.len() == 4 || (order == DateOrder::YearFirst && day.len() <= 2) =>
+        {
+            civil(year, month, day)
+        }
         (Some(month), &[day, year, ..], _) => civil(year, month, day),
         (None, &[year, month] | &[month, year], _) if year.len() == 4 => {
             civil(year, month.parse().ok()?, "1")
@@ -136,9 +140,7 @@ fn civil(year: &str, month: i8, day: &str) -> Option<jiff::civil::Date> {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum DateError {
-    #[error(
-        "{cell:?} in row {row} could have its day or its month first, and no other row settles it"
-    )]
+    #[error("{cell:?} in row {row} could be more than one date, and no other row settles it")]
     Ambiguous { row: u64, cell: String },
     #[error("row {day_first} has its day first, but row {month_first} its month")]
     Mixed { day_first: u64, month_first: u64 },
@@ -156,6 +158,9 @@ pub struct DateSurvey {
     month_first: Option<u64>,
     ambiguous: Option<(u64, String)>,
     unreadable: Option<(u64, String)>,
+    /// The first and last year of the cells whose year could also come first: read last, and read first.
+    years: Option<[(i16, i16); 2]>,
+    short_year: Option<(u64, String)>,
 }
 
 impl DateSurvey {
@@ -185,6 +190,19 @@ impl DateSurvey {
             _ => {}
         }
         self.dates += 1;
+        let [last, first] = [readings[0].or(readings[1]), Date::parse(cell, DateOrder::YearFirst)];
+        if let Some(years) = last
+            .zip(first)
+            .filter(|(last, first)| last != first)
+            .map(|(last, first)| [last.0.year(), first.0.year()])
+        {
+            let spans = self.years.get_or_insert(years.map(|year| (year, year)));
+            spans
+                .iter_mut()
+                .zip(years)
+                .for_each(|(span, year)| *span = (span.0.min(year), span.1.max(year)));
+            self.short_year = self.short_year.take().or_else(example);
+        }
     }
 
     /// The order that the cells show.
@@ -194,6 +212,12 @@ impl DateSurvey {
     pub fn order(&self) -> Result<DateOrder, DateError> {
         if let Some((row, cell)) = self.unreadable.clone().filter(|_| self.others > self.dates) {
             return Err(DateError::NotDates { row, cell });
+        }
+        // In `26/01/05` the days would pass for years, and only their spread gives them away.
+        let is_suspect =
+            self.years.is_some_and(|[last, first]| first.1 - first.0 < last.1 - last.0);
+        if let Some((row, cell)) = self.short_year.clone().filter(|_| is_suspect) {
+            return Err(DateError::Ambiguous { row, cell });
         }
         match (self.day_first, self.month_first, self.ambiguous.clone()) {
             (Some(day_first), Some(month_first), _) => {

@@ -7,9 +7,17 @@ use super::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCo
 use crate::Error;
 use crate::seeds::SeedTopic;
 
+/// A setter takes a value or an `Option` of one. A text or a path takes whatever converts to it.
+macro_rules! argument {
+    (@set $name:ident) => { $name.into() };
+    (@set $name:ident as $from:ty) => { Some($name.into()) };
+    ($type:ty) => { Option<$type> };
+    ($type:ty as $from:ty) => { $from };
+}
+
 /// Declares settings that are unset until chosen, each with its setter.
 macro_rules! builder {
-    ($($(#[$doc:meta])* $name:ident: $type:ty,)+) => {
+    ($($(#[$doc:meta])* $name:ident: $type:ty $(as $from:ty)?,)+) => {
         /// Settings for a fit, not yet checked. Those left out come from the [`Preset`].
         ///
         /// No setting is ignored: one that does not apply to the method is an error.
@@ -27,15 +35,15 @@ macro_rules! builder {
             pub(crate) ignore: Vec<String>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             pub(crate) keep: Vec<String>,
-            #[serde(rename = "seed_topics", skip_serializing_if = "Vec::is_empty")]
+            #[serde(rename = "seed_words", skip_serializing_if = "Vec::is_empty")]
             pub(crate) seeds: Vec<SeedTopic>,
         }
 
         impl Builder {
             $(
                 $(#[$doc])*
-                pub fn $name(mut self, $name: impl Into<Option<$type>>) -> Self {
-                    self.$name = $name.into();
+                pub fn $name(mut self, $name: impl Into<argument!($type $(as $from)?)>) -> Self {
+                    self.$name = argument!(@set $name $(as $from)?);
                     self
                 }
             )+
@@ -64,7 +72,7 @@ builder! {
     stop_words: StopWords,
     /// Treats the forms of a word as one, shown in its commonest spelling. It names a language, such as
     /// `de`, or is `auto` for that of the texts. Default: no stemming.
-    stem: String,
+    stem: String as String,
     /// Leaves out words that fewer texts hold.
     min_documents: u32,
     /// Leaves out words that more than this share of the texts hold.
@@ -86,7 +94,7 @@ builder! {
     /// What makes two texts neighbours. Default: embeddings or WMD if what they need is given, or else words.
     graph: GraphKind,
     /// A GloVe, word2vec or fastText file, for the WMD graph. The model does not need it afterwards.
-    vectors: PathBuf,
+    vectors: PathBuf as PathBuf,
     /// The cost between two word vectors. Default: cosine.
     wmd_cost: WordCost,
     /// The regularisation of WMD, 1/λ′ in the paper. Default: a tenth of the cost of unrelated words.
@@ -142,24 +150,24 @@ builder! {
 impl Builder {
     /// Leaves out these words as well as the stop words.
     pub fn ignore(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.ignore.extend(tokens(words));
+        self.ignore.extend(owned(words));
         self
     }
 
     /// Keeps these words, whatever the stop words and frequency bounds say.
     pub fn keep(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.keep.extend(tokens(words));
+        self.keep.extend(owned(words));
         self
     }
 
     /// Adds a topic that you expect, known by a few words. It comes out under this name, and counts
     /// among the [topics](Self::topics). The words are kept, whatever the stop words say.
-    pub fn seed_topic(
+    pub fn seed_words(
         mut self,
         name: impl Into<String>,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        self.seeds.push(SeedTopic { name: name.into(), words: tokens(words) });
+        self.seeds.push(SeedTopic { name: name.into(), words: owned(words) });
         self
     }
 
@@ -182,13 +190,17 @@ impl Builder {
     ///
     /// # Errors
     /// Names the first that is missing, out of range, or of no use to the method.
-    pub fn build(self) -> Result<Tersely, Error> {
+    pub fn build(mut self) -> Result<Tersely, Error> {
+        let seeds = self.seeds.iter_mut().map(|seed| &mut seed.words);
+        for words in seeds.chain([&mut self.ignore, &mut self.keep]) {
+            // As the tokeniser would find them in a text.
+            *words = owned(words.iter().collect::<StopList>().iter());
+        }
         self.validate()?;
         Ok(Tersely { settings: self })
     }
 }
 
-/// The words as the tokeniser would find them in a text.
-fn tokens(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-    words.into_iter().collect::<StopList>().iter().map(str::to_owned).collect()
+fn owned(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    words.into_iter().map(|word| word.as_ref().to_owned()).collect()
 }

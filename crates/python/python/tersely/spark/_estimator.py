@@ -36,8 +36,12 @@ def _param(name: str, doc: str, converter: Callable[[Any], Any] = TypeConverters
 
 
 class SparkTersely(
-    Estimator, HasInputCol, HasOutputCol, DefaultParamsReadable, DefaultParamsWritable
-):  # type: ignore[misc]
+    Estimator[SparkTerselyModel],
+    HasInputCol,
+    HasOutputCol,
+    DefaultParamsReadable["SparkTersely"],
+    DefaultParamsWritable,
+):
     """Finds the topics of the texts in `inputCol`, by LapDMM over partitions.
 
     The same rows and parameters give the same model, however the rows are ordered or partitioned.
@@ -102,7 +106,9 @@ class SparkTersely(
 
 
 def _learn(texts: Any, chosen: dict[str, Any]) -> tuple[_native.Model, _native.Rows]:
-    """The model after the last pass over a DataFrame of distinct texts, and the sample that it started from."""
+    """The model after the last pass over a DataFrame of distinct texts, and the sample that it
+    started from.
+    """
     count, seed = texts.count(), functions.lit(chosen["seed"])
     # Hashes, unlike random numbers, pick the same rows when a lost task runs again.
     is_sampled = functions.pmod(functions.xxhash64("text", seed), BUCKETS) < BUCKETS * chosen[

@@ -40,11 +40,13 @@ def text_column(dataset: Any, name: str) -> Any:
     return functions.col(f"`{name.replace('`', '``')}`")
 
 
-class SparkTerselyModel(Model, HasInputCol, HasOutputCol, MLReadable, MLWritable):  # type: ignore[misc]
+class SparkTerselyModel(
+    Model, HasInputCol, HasOutputCol, MLReadable["SparkTerselyModel"], MLWritable
+):
     """Labels the texts in `inputCol`.
 
-    It adds `outputCol`, which is null for a row with no topic, and three more columns of that name with the endings
-    `_name`, `_confidence` and `_status`.
+    It adds `outputCol`, which is null for a row with no topic, and three more columns of that name
+    with the endings `_name`, `_confidence` and `_status`.
     """
 
     def __init__(
@@ -56,7 +58,9 @@ class SparkTerselyModel(Model, HasInputCol, HasOutputCol, MLReadable, MLWritable
         self._set(inputCol=inputCol, outputCol=outputCol)
 
     def local(self) -> "Tersely":
-        """The same model for one machine, which can list, rename and merge topics, and save an ordinary model file."""
+        """The same model for one machine, which can list, rename and merge topics, and save an
+        ordinary model file.
+        """
         from .._estimator import Tersely
 
         return Tersely._around(self._fitted)
@@ -65,7 +69,7 @@ class SparkTerselyModel(Model, HasInputCol, HasOutputCol, MLReadable, MLWritable
         return _Writer(self)
 
     @classmethod
-    def read(cls) -> MLReader:
+    def read(cls) -> "_Reader":
         return _Reader()
 
     def _transform(self, dataset: Any) -> Any:
@@ -102,7 +106,7 @@ class SparkTerselyModel(Model, HasInputCol, HasOutputCol, MLReadable, MLWritable
         return dataset.mapInArrow(label, types.StructType([*dataset.schema.fields, *fields]))
 
 
-class _Writer(MLWriter):  # type: ignore[misc]
+class _Writer(MLWriter):
     def __init__(self, model: SparkTerselyModel) -> None:
         super().__init__()
         self.model = model
@@ -115,7 +119,7 @@ class _Writer(MLWriter):  # type: ignore[misc]
         content.coalesce(1).write.parquet(os.path.join(path, "data"))
 
 
-class _Reader(MLReader):  # type: ignore[misc]
+class _Reader(MLReader[SparkTerselyModel]):
     def load(self, path: str) -> SparkTerselyModel:
         metadata = DefaultParamsReader.loadMetadata(path, self.sparkSession)
         [row] = self.sparkSession.read.parquet(os.path.join(path, "data")).collect()

@@ -36,7 +36,10 @@ def commonest_unknown_words(texts: Any, model: _native.Model, least: int, most: 
 
 
 def make_parts(texts: Any, model: _native.Model) -> Any:
-    """Each partition's number, with its bags of words and their graph. It can be made again, bit for bit."""
+    """Each partition's number, with its bags of words and their graph.
+
+    It can be made again, bit for bit.
+    """
     shared, threads = texts.context.broadcast(model.to_bytes()), task_threads(texts.context)
 
     def make(index: int, rows: Iterable[str]) -> Iterator[tuple[int, bytes]]:
