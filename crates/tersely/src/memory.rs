@@ -47,7 +47,7 @@ impl Shape {
 
     fn graph(&self, neighbors: Option<usize>) -> u64 {
         neighbors
-            .map_or(0, |neighbors| 16 * self.postings + (8 * neighbors as u64 + 8) * self.texts)
+            .map_or(0, |neighbors| 16 * self.postings + (8 * neighbors as u64 + 72) * self.texts)
     }
 
     /// Three copies of γ and the transposed corpus, besides the graph.

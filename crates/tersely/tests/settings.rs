@@ -125,10 +125,11 @@ fn each_online_parameter_changes_the_model() {
 fn short_memory_changes_the_method_or_refuses_the_fit() {
     let texts = planted(9000, 4);
     let fit = |builder: Builder| builder.topics(16).build().unwrap().fit(&texts);
-    let Err(Error::Memory { needed, remedy, .. }) =
-        fit(two().method(Method::LapDmm).max_memory(1000))
-    else {
-        panic!("a thousand bytes were enough");
+    let refusals = (10..30).map(|power| fit(two().method(Method::LapDmm).max_memory(1 << power)));
+    let mut refusals =
+        refusals.skip_while(|outcome| matches!(outcome, Err(Error::TooManyRows { .. })));
+    let Some(Err(Error::Memory { needed, remedy, .. })) = refusals.next() else {
+        panic!("what holds the rows was enough for the fit");
     };
     assert!(remedy.starts_with("fewer topics"));
     assert_eq!(fit(two().max_memory(needed)).unwrap().model().method(), Method::LapDmm);

@@ -33,7 +33,6 @@ def records(rows):
 
 def workbook(path, rows):
     book = openpyxl.Workbook()
-    book.active.append(["Exported by the help desk"])
     sheet = book.create_sheet("Tickets")
     for row in [["Tickets in the first quarter"], [], rows[0]]:
         sheet.append(row)

@@ -1,5 +1,6 @@
 use tersely_corpus::document_frequencies;
 
+use super::lines::Line;
 use super::scan::{Effort, Scratch};
 use super::signatures::Index;
 use crate::nearest::Nearest;
@@ -9,16 +10,18 @@ use crate::{Bag, Distance, DocId, Documents, Error, Query};
 pub struct WordCosine<'a> {
     documents: &'a dyn Documents,
     pub(super) index: Index,
+    pub(super) lines: Vec<Line>,
 }
 
 impl<'a> WordCosine<'a> {
-    /// The distance between the bags of `documents`, with an inverted index of 16 bytes for each
-    /// distinct word of each.
+    /// The distance between the bags of `documents`, with an index of 64 bytes for each, and 16
+    /// for each of its distinct words.
     ///
     /// # Errors
     /// If `documents` breaks its contract.
     pub fn new(documents: &'a dyn Documents) -> Result<Self, Error> {
-        Ok(Self { documents, index: Index::new(documents, &document_frequencies(documents)?) })
+        let index = Index::new(documents, &document_frequencies(documents)?);
+        Ok(Self { documents, index, lines: Line::all(documents) })
     }
 
     /// A query for a bag from outside the corpus, over the same word ids.
@@ -94,8 +97,21 @@ impl<'a> WordQuery<'a> {
         self.bag.counts[position] * u32::from(self.bag.words[position] == word)
     }
 
+    /// It may leave out a document whose cosine is below `floor`.
     #[inline]
-    pub(super) fn distance_to_bag(&self, other: Bag<'_>) -> Option<f32> {
+    pub(super) fn distance_to_document(&self, other: DocId, floor: f32) -> Option<f32> {
+        let line = &self.distance.lines[other as usize];
+        let Some(dot) = line.dot(self.bag) else {
+            return self.distance_to_bag(self.distance.documents.document(other));
+        };
+        // Most fall short, which shows without a root or a division.
+        let least = floor.max(0.0).powi(2)
+            * (self.squared_length as i64 as f32 * line.squared_length() as f32);
+        ((dot as f32).powi(2) > least)
+            .then(|| cosine_distance(dot.into(), self.squared_length, line.squared_length().into()))
+    }
+
+    fn distance_to_bag(&self, other: Bag<'_>) -> Option<f32> {
         if self.bag.is_empty() {
             return None;
         }
@@ -111,7 +127,7 @@ impl<'a> WordQuery<'a> {
 impl Query for WordQuery<'_> {
     #[inline]
     fn distance_to(&mut self, other: DocId, _cutoff: f32) -> Option<f32> {
-        self.distance_to_bag(self.distance.documents.document(other))
+        self.distance_to_document(other, 0.0)
     }
 
     /// The best of the documents at the head of each word's posting list. That finds most true

@@ -2,6 +2,7 @@
 
 mod accumulate;
 mod cosine;
+mod lines;
 mod scan;
 mod signatures;
 

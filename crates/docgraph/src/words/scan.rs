@@ -3,8 +3,8 @@
 use super::WordQuery;
 use super::cosine::least_cosine;
 use super::signatures::{BLOCK, Index, Term, ones};
+use crate::DocId;
 use crate::nearest::Nearest;
-use crate::{Bag, DocId};
 
 /// Candidates fetched together, so that their cache misses overlap.
 const BATCH: usize = 16;
@@ -73,7 +73,6 @@ impl Index {
         &self,
         term: &Term,
         later: &[Term],
-
         holders: &mut Vec<u64>,
         candidates: &mut Candidates<'_>,
     ) {
@@ -145,16 +144,15 @@ impl Candidates<'_> {
 
     fn measure(&mut self) {
         let ids = &self.ids[..std::mem::take(&mut self.count)];
-        let mut bags = [Bag::default(); BATCH];
-        for (bag, &id) in bags.iter_mut().zip(ids) {
-            *bag = self.query.distance.documents().document(id);
-        }
-        // Reading from each bag first starts all their loads at once.
+        // Reading from each line first starts all their loads at once.
+        let lines = &self.query.distance.lines;
         std::hint::black_box(
-            bags[..ids.len()].iter().fold(0, |any, bag| any | bag.words[0] | bag.counts[0]),
+            ids.iter().fold(0, |any, &id| any | lines[id as usize].squared_length()),
         );
-        for (&bag, &id) in bags.iter().zip(ids) {
-            if let Some(distance) = self.query.distance_to_bag(bag) {
+        for &id in ids {
+            if let Some(distance) =
+                self.query.distance_to_document(id, least_cosine(self.nearest.cutoff()))
+            {
                 self.nearest.offer(id, distance);
             }
         }

@@ -99,7 +99,7 @@ builder! {
     wmd_cost: WordCost,
     /// The regularisation of WMD, 1/λ′ in the paper. Default: a tenth of the cost of unrelated words.
     wmd_regularization: f64,
-    /// κ, the weight of embeddings against words, from 0 to 100.
+    /// κ, the weight of embeddings against words, from 0 to 100. Default: 15.
     kappa: f64,
     /// R, the neighbours of each text in the graph.
     neighbors: usize,

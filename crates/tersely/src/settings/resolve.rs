@@ -114,7 +114,7 @@ impl Builder {
     }
 
     pub(crate) fn embedding_weight(&self) -> f64 {
-        self.kappa.unwrap_or(10.0)
+        self.kappa.unwrap_or(15.0)
     }
 
     pub(crate) fn memory_limit(&self) -> u64 {

@@ -102,8 +102,11 @@ class SparkTerselyModel(
                     [*batch.columns, *columns], [*batch.schema.names, *headers]
                 )
 
+        # Spark would take a dot in a column's name for a path.
+        plain = dataset.toDF(*(f"c{at}" for at in range(len(dataset.columns))))
         fields = [types.StructField(name, kind) for name, kind in added.items()]
-        return dataset.mapInArrow(label, types.StructType([*dataset.schema.fields, *fields]))
+        labelled = plain.mapInArrow(label, types.StructType([*plain.schema.fields, *fields]))
+        return labelled.toDF(*dataset.columns, *added)
 
 
 class _Writer(MLWriter):
