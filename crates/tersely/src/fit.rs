@@ -97,7 +97,7 @@ pub enum Notice {
         "rows without a topic: {empty} empty (no word left), {unknown} unknown (no word known)"
     )]
     Unplaced { empty: usize, unknown: usize },
-    #[error("only {found} of the {asked} topics asked for hold any row")]
+    #[error("only {found} of the {asked} topics asked for hold any row; a smaller beta keeps more")]
     FewerTopics { asked: usize, found: usize },
     #[error("topic {topic} holds {:.0}% of the rows; ignoring its commonest words may split it", .share * 100.0)]
     DominantTopic { topic: TopicId, share: f64 },

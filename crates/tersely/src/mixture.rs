@@ -1,6 +1,6 @@
 //! Fitting the DMM family.
 
-use dmm_cvb::{Embeddings, Fit, GrowingGraph, Level, Model, MultiStart, Report};
+use dmm_cvb::{Dmm, Embeddings, Fit, GrowingGraph, Level, Model, MultiStart, Report};
 use docgraph::Graph;
 use ndarray::{ArrayView2, Axis};
 use tersely_numerics::permutation;
@@ -69,7 +69,12 @@ impl<'a> Mixture<'a> {
         let (graph, finest) =
             (self.graph(&part, monitor)?, (texts / 8).max(texts.min(6)).min(FINEST_LEVEL));
         monitor.stage(Stage::Levels, |tick| {
-            Ok(self.starts(&part, &graph, tick)?.levels(&self.settings.dmm(finest)?)?)
+            let dmm = if texts < self.rows.len() {
+                self.dmm(&part, finest)
+            } else {
+                self.settings.dmm(finest)
+            };
+            Ok(self.starts(&part, &graph, tick)?.levels(&dmm?)?)
         })
     }
 
@@ -86,29 +91,44 @@ impl<'a> Mixture<'a> {
         } else {
             settings.has_several_starts() && texts > plan.sample
         };
-        let start = is_sampled.then(|| {
-            self.batch(&self.part(plan.sample)?, plan.topics, None, Stage::Start, monitor)
-        });
-        let start = start.transpose()?.map(Fit::into_model);
+        let mut start = None;
+        if is_sampled {
+            let part = self.part(plan.sample)?;
+            let dmm = self.dmm(&part, plan.topics)?;
+            start = Some((dmm, self.batch(&part, dmm, None, Stage::Start, monitor)?.into_model()));
+        }
+        let (dmm, start) = start.unzip();
         if is_online {
             let (model, report) = self.online(plan, start, monitor)?;
             return Ok((model, report, settings.has_graph().then_some(Search::Approximate)));
         }
-        let fit = self.batch(&self.part(texts)?, plan.topics, start, Stage::Fit, monitor)?;
+        let part = self.part(texts)?;
+        let dmm = dmm.map_or_else(|| self.dmm(&part, plan.topics), Ok)?;
+        let fit = self.batch(&part, dmm, start, Stage::Fit, monitor)?;
         let report = fit.report();
         Ok((fit.into_model(), report, settings.has_graph().then(|| search(settings, texts))))
+    }
+
+    fn dmm(&self, part: &Part<'_>, topics: usize) -> Result<Dmm, Error> {
+        let documents = part.documents();
+        let tokens: u64 = (0..documents.document_count() as DocId)
+            .map(|id| documents.document(id).token_count())
+            .sum();
+        self.settings
+            .for_counts(topics, tokens as f64, documents.vocabulary_size(), self.rows.len())
+            .dmm(topics)
     }
 
     /// A batch fit from the labels of `start`, or else from the starts that the settings ask for.
     fn batch(
         &self,
         part: &Part<'_>,
-        topics: usize,
+        dmm: Dmm,
         start: Option<Model>,
         stage: Stage,
         monitor: &mut Monitor<'_>,
     ) -> Result<Fit, Error> {
-        let (settings, dmm) = (self.settings, self.settings.dmm(topics)?);
+        let settings = self.settings;
         let graph = settings.has_graph().then(|| self.graph(part, monitor)).transpose()?;
         monitor.stage(stage, |tick| {
             if let Some(graph) =

@@ -129,7 +129,7 @@ pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u3
         .collect())
 }
 
-/// The model with more words, which no topic uses yet. Of the forms of one stem, the first is shown.
+/// The model with more words, which no topic uses yet, and a β that suits them. Of the forms of one stem, the first is shown.
 ///
 /// # Errors
 /// If the model is sparse or has embeddings.
@@ -137,12 +137,14 @@ pub fn add_words(
     model: &Model,
     words: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Result<Model, Error> {
-    let (own, mut wider) = (mixture(model)?.0, model.clone());
+    let ((own, owners), mut wider) = (mixture(model)?, model.clone());
     words.into_iter().try_for_each(|word| wider.lexicon.add(word.as_ref()))?;
-    advance(
-        &wider,
-        &Counts { documents: own.document_counts().to_vec(), entries: own.entries().collect() },
-    )
+    let (sizes, words) = (own.document_counts().to_vec(), wider.vocabulary().len());
+    let (tokens, texts) = (own.word_counts().sum().into(), sizes.iter().sum::<f32>() as usize);
+    let beta =
+        model.settings.for_counts(sizes.len(), tokens, words, texts).beta.unwrap_or(own.beta());
+    let next = dmm_cvb::Model::from_counts(own.prior(), beta, &sizes, words, own.entries())?;
+    Ok(Model { engine: Engine::Mixture { model: next, owners: owners.to_vec() }, ..wider })
 }
 
 /// The model with `counts` in place of its own.

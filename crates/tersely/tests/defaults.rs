@@ -84,3 +84,20 @@ fn seeded_topics_come_out_under_their_names() {
         Err(Error::Inapplicable { .. })
     ));
 }
+
+#[test]
+fn a_large_vocabulary_gets_a_smaller_beta() {
+    let beta_of = |rare: u64| {
+        let texts: Vec<String> = (0..)
+            .zip(planted(20_000, 8))
+            .map(|(row, text)| format!("{text} rare{}", row % rare))
+            .collect();
+        let settings =
+            Tersely::builder().topics(100).method(Method::Dmm).max_iterations(1).build().unwrap();
+        let bytes = settings.fit(&texts).unwrap().model().to_bytes();
+        let header = String::from_utf8_lossy(&bytes).into_owned();
+        header.split_once("\"beta\":").unwrap().1.split(',').next().unwrap().parse::<f64>().unwrap()
+    };
+    assert_eq!(beta_of(10), 0.1);
+    assert!((beta_of(20_000) - 120_000.0 / (100.0 * 20_170.0)).abs() < 1e-3);
+}

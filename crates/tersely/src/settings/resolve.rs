@@ -59,6 +59,21 @@ impl Builder {
         Ok(dmm.build()?)
     }
 
+    /// The settings with a β for `tokens` tokens of `words` words, out of a corpus of `texts` texts.
+    ///
+    /// Where β adds more to a topic than its own tokens do, one topic swallows the rare words and
+    /// others die. A small corpus needs the smoothing more than it needs those topics.
+    pub(crate) fn for_counts(
+        &self,
+        topics: usize,
+        tokens: f64,
+        words: usize,
+        texts: usize,
+    ) -> Self {
+        let beta = (tokens / (topics * words) as f64).max(1000.0 / texts as f64).clamp(0.01, 0.1);
+        self.clone().beta(self.beta.or((!self.is_paper()).then_some(beta)))
+    }
+
     pub(crate) fn smoothing(&self, online: bool) -> Result<Smoothing, Error> {
         let mut smoothing =
             if self.is_paper() { Smoothing::paper() } else { Smoothing::default() }.to_builder();
