@@ -65,7 +65,11 @@ impl Bstc {
             start: Start::Clustered,
             seed: 0,
             max_iterations: if variant == Variant::Stc { 20 } else { 100 },
-            tolerance: if variant == Variant::Stc { 1e-4 } else { 2e-3 },
+            tolerance: match variant {
+                Variant::Poisson => 4e-4,
+                Variant::Normal => 2e-3,
+                Variant::Stc => 1e-4,
+            },
             keywords: 10,
             keyword_weight: if variant == Variant::Stc { 1.0 } else { 0.5 },
             code_scale: 1.0,
@@ -108,8 +112,8 @@ impl BstcBuilder {
         seed: u64 where _,
         /// The most iterations in each round, at least 1. Default: 100, or 20 for STC.
         max_iterations: usize where _,
-        /// A round ends when the objective changes by less than this share, from 0 to 1. Default: 2e-3,
-        /// or 1e-4 for STC.
+        /// A round ends when the objective changes by less than this share, from 0 to 1. Default: 4e-4
+        /// for BSTC-P, 2e-3 for BSTC-N and 1e-4 for STC.
         tolerance: f64 where _,
         /// T, the first keywords of each document, at least 1. Default: 10. Not for STC.
         keywords: usize where Variant::Poisson | Variant::Normal,

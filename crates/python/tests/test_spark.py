@@ -14,7 +14,9 @@ from pyspark.sql import SparkSession
 from tersely import Tersely, scores
 from tersely.spark import SparkTersely, SparkTerselyModel, _passes
 
-pytestmark = pytest.mark.filterwarnings("ignore:in the sample", "ignore:PySpark does not", "ignore:The copy keyword")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:in the sample", "ignore:PySpark does not", "ignore:The copy keyword"
+)
 
 
 @pytest.fixture(scope="module")
