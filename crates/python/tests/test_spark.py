@@ -86,6 +86,18 @@ def test_every_row_gets_a_status(spark, sample):
         estimator().fit(frame)
 
 
+def test_the_documented_example_runs(spark, sample_file, tmp_path, monkeypatch):
+    page = (sample_file.parents[2] / "docs/spark.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(
+        page.split("```python")[1]
+        .split("```")[0]
+        .replace("examples/data/support.csv", str(sample_file)),
+        {},
+    )
+    assert len(Tersely.load("model.tersely").topics_) == 8
+
+
 def test_a_lost_executor_and_sorted_input_give_the_same_model(spark, fitted, sample, monkeypatch):
     one_pass, killed = _passes.one_pass, []
 

@@ -5,7 +5,10 @@ use tersely::{Batch, Model};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let body = &data[..data.len().saturating_sub(4)];
-    let Ok(mut model) = Model::from_bytes(&[body, &crc32fast::hash(body).to_le_bytes()].concat()) else { return };
+    let Ok(mut model) = Model::from_bytes(&[body, &crc32fast::hash(body).to_le_bytes()].concat())
+    else {
+        return;
+    };
     assert!(Model::from_bytes(&model.to_bytes()).is_ok());
     let (texts, vectors) = (["paper jam", "login"], ndarray::Array2::eye(2));
     for batch in [Batch::texts(&texts), Batch::texts(&texts).embeddings(vectors.view())] {
