@@ -5,15 +5,16 @@ import os
 import resource
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .harness import WORK, Bench, fit, measure, rows, score, table, tersely, write_rows
+from .harness import WORK, Bench, Run, fit, measure, rows, score, table, tersely, write_rows
 
 
 def spark_fit(file: str, topics: str, sample: str) -> None:
     """Saves a model, and prints the seconds and the peak memory of Python on the driver, whose JVM
-    has 512 MiB.
+    has 2 GiB.
     """
     import pyspark
     from pyspark.sql import SparkSession
@@ -29,7 +30,7 @@ def spark_fit(file: str, topics: str, sample: str) -> None:
     settings: dict[str, Any] = {
         "spark.ui.enabled": "false",
         "spark.sql.shuffle.partitions": "4",
-        "spark.driver.memory": "512m",
+        "spark.driver.memory": "2g",
     }
     with (
         SparkSession.builder.master("local-cluster[2,1,1024]")
@@ -44,6 +45,11 @@ def spark_fit(file: str, topics: str, sample: str) -> None:
         model.local().save(WORK / "spark.tersely")
         python = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(json.dumps({"seconds": time.perf_counter() - began, "mib": python}))
+
+
+@cache
+def alone_on(file: Path, topics: int) -> Run:
+    return fit(file, "--topics", topics)
 
 
 def run(bench: Bench) -> None:
@@ -69,7 +75,9 @@ def run(bench: Bench) -> None:
         ).output
         columns = ["--text", "text", "--label", "label", "--out", WORK / "predicted.csv"]
         spread = score(tersely("predict", WORK / "spark.tersely", file, *columns)).nmi
-        alone = fit(file, "--topics", topics)
+        alone = alone_on(
+            bench.file(name.split(",")[0]) if name.endswith("sorted") else file, topics
+        )
         if sample == 50_000:
             bench.at_least(f"Spark's NMI on {name}", spread, score(alone).nmi - 0.02)
         peaks[name] = usage["mib"]

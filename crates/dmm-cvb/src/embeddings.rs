@@ -53,7 +53,7 @@ pub struct Centroids {
 
 impl Embeddings {
     /// Copies `vectors`, which has a row for each document. `kappa`, from 0 to 100, is their weight
-    /// against the words; about 10 suits sentence embeddings.
+    /// against the words; about 15 suits sentence embeddings.
     ///
     /// # Errors
     /// If a value is not finite, or `kappa` is out of range.

@@ -23,6 +23,8 @@ pub(crate) struct Solver<'a> {
     pub(crate) postings: Corpus,
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
     pub(crate) embeddings: Option<&'a Embeddings>,
+    /// Documents that stay in the topic given.
+    pub(crate) pinned: Vec<(DocId, usize)>,
 }
 
 impl<'a> Solver<'a> {
@@ -35,7 +37,7 @@ impl<'a> Solver<'a> {
         if let Some((graph, _)) = graph {
             require_graph(graph, documents)?;
         }
-        Ok(Self { documents, postings, graph, embeddings: None })
+        Ok(Self { documents, postings, graph, embeddings: None, pinned: Vec::new() })
     }
 
     pub(crate) fn with_embeddings(self, embeddings: Option<&'a Embeddings>) -> Result<Self, Error> {
@@ -72,6 +74,7 @@ impl<'a> Solver<'a> {
         while report.iterations < max_iterations && !report.converged {
             self.cvb0(&counts, centroids(&gamma).as_ref(), priors, &gamma, &mut next);
             self.smooth(&mut counts, earlier, priors, &mut next, &mut spare);
+            pin(&mut next, self.pinned.iter().copied());
             report.change = settling.settle(&gamma, &mut next);
             swap(&mut gamma, &mut next);
             counts.recount(&self.postings, &gamma, earlier);
@@ -158,6 +161,14 @@ pub(crate) fn one_hot(
     let mut gamma = Rows::zeros(documents, topics);
     gamma.update(|| (), |(), id, row| row[topic_of(id)] = 1.0);
     gamma
+}
+
+/// Puts all of each document in the topic given.
+pub(crate) fn pin(gamma: &mut Rows, documents: impl Iterator<Item = (DocId, usize)>) {
+    for (id, topic) in documents {
+        gamma.row_mut(id as usize).fill(0.0);
+        gamma.row_mut(id as usize)[topic] = 1.0;
+    }
 }
 
 pub(crate) fn random_start(documents: usize, topics: usize, seed: u64) -> Rows {

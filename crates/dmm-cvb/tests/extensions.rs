@@ -34,7 +34,9 @@ proptest! {
         let vectors = Array2::from_shape_fn((30, 5), |(row, column)| (hash(seed, (5 * row + column) as u64) % 999) as f32 + 1.0);
         let embeddings = Embeddings::new(vectors.view(), kappa.into()).unwrap();
         let fit = dmm.trainer(&corpus).embeddings(&embeddings).fit().unwrap();
-        let (model, sums) = (fit.model(), fit.gamma().t().dot(&embeddings.view()));
+        // Centroids leave out negligible shares.
+        let shares = fit.gamma().mapv(|share| if share < 0.01 { 0.0 } else { share });
+        let (model, sums) = (fit.model(), shares.t().dot(&embeddings.view()));
         assert_abs_diff_eq!(model.centroids().unwrap().sums(), sums, epsilon = 1e-3);
         prop_assume!(sums.rows().into_iter().all(|sum| sum.dot(&sum) > 1e-2));
 
@@ -53,7 +55,8 @@ proptest! {
         let mut gamma = posteriors.clone();
         for (id, mut row) in gamma.rows_mut().into_iter().enumerate() {
             let neighbors: Vec<usize> = graph.neighbors(id as u32).iter().map(|&other| other as usize).collect();
-            row.assign(&(&row * (1.0 - rho) + posteriors.select(Axis(0), &neighbors).mean_axis(Axis(0)).unwrap() * rho));
+            let around = posteriors.select(Axis(0), &neighbors).mean_axis(Axis(0)).unwrap();
+            row.assign(&(&posteriors.row(id) * (1.0 - rho) + around * rho));
         }
         let smoothing = Smoothing::builder().rho(rho.into()).steps(1).build().unwrap();
         let counted = model.expected_counts(&corpus, Some((&graph, smoothing))).unwrap();

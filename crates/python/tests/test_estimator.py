@@ -175,6 +175,8 @@ def test_another_thread_runs_and_ctrl_c_stops_the_fit():
         for row in np.random.default_rng(0).integers(5000, size=(100_000, 6))
     ]
     fitting, stages = threading.Event(), []
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def progress(stage, done, total):
         stages.append(stage)

@@ -9,10 +9,10 @@ use tersely_numerics::Rows;
 
 use crate::counts::Counts;
 use crate::error::require;
-use crate::solver::Solver;
+use crate::solver::{Solver, pin};
 use crate::trainer::OnProgress;
 use crate::{
-    Centroids, Dmm, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Progress, Smoothing,
+    Centroids, Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Progress, Smoothing,
 };
 
 const ITERATIONS: usize = 15;
@@ -86,7 +86,8 @@ impl<'a> Updater<'a> {
             return Err(Error::NoEmbeddings);
         }
         let embeddings = self.vectors.map(|vectors| model.place(documents, vectors)).transpose()?;
-        let solver = Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
+        let mut solver =
+            Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
         let known = model.responsibilities(documents, embeddings.as_ref());
         let mut groups = novelty::groups(
             model,
@@ -96,15 +97,15 @@ impl<'a> Updater<'a> {
             self.graph.map(|(graph, _)| graph),
         );
         groups.truncate(MAX_TOPICS - topics);
+        let mut groups: Vec<Group> =
+            groups.into_iter().map(|ids| Group { ids, is_pinned: false }).collect();
         loop {
             let mut start = Rows::zeros(known.count(), topics + groups.len());
             start.view_mut().slice_mut(s![.., ..topics]).assign(&known.view());
-            for (group, topic) in groups.iter().zip(topics..) {
-                for &id in group {
-                    start.row_mut(id as usize).fill(0.0);
-                    start.row_mut(id as usize)[topic] = 1.0;
-                }
-            }
+            let placed = || groups.iter().zip(topics..);
+            pin(&mut start, placed().flat_map(Group::members));
+            solver.pinned =
+                placed().filter(|(group, _)| group.is_pinned).flat_map(Group::members).collect();
             let dmm = Dmm {
                 topics: start.width(),
                 priors: model.priors,
@@ -115,19 +116,33 @@ impl<'a> Updater<'a> {
             let earlier = model.widened(words, dmm.topics);
             let fit = solver.run(&dmm, start, Some(&earlier), &mut self.on_progress)?;
 
-            // A group stands if the model, left to itself, keeps most of it together.
-            let (labels, before) =
-                (fit.model().labels(documents, embeddings.as_ref()), groups.len());
-            let mut own = topics..;
-            groups.retain(|group| {
+            // A group stands if the model keeps most of it together. A small one can drain into a large
+            // old topic and take its words along, so it gets a second try with its members held in place.
+            let labels = fit.model().labels(documents, embeddings.as_ref());
+            let (mut own, mut all_stand) = (topics.., true);
+            groups.retain_mut(|group| {
                 let topic = own.next();
-                2 * group.iter().filter(|&&id| Some(labels[id as usize].topic) == topic).count()
-                    > group.len()
+                let kept = group.ids.iter().filter(|&&id| Some(labels[id as usize].topic) == topic);
+                let stands = 2 * kept.count() > group.ids.len();
+                all_stand &= stands;
+                stands || !std::mem::replace(&mut group.is_pinned, true)
             });
-            if groups.len() == before {
+            if all_stand {
                 return Ok(fit);
             }
         }
+    }
+}
+
+/// Documents that may open a topic.
+struct Group {
+    ids: Vec<DocId>,
+    is_pinned: bool,
+}
+
+impl Group {
+    fn members((group, topic): (&Self, usize)) -> impl Iterator<Item = (DocId, usize)> {
+        group.ids.iter().map(move |&id| (id, topic))
     }
 }
 
