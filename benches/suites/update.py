@@ -55,8 +55,8 @@ def run(bench: Bench) -> None:
         if kind == "Nothing new":
             bench.at_least("runs that open nothing", opened.count(0), 9)
         else:
-            # With 100 rows each, cocoa gets a topic, but most of its titles go to that of osx.
-            floor = 2 * RUNS - (kind != kinds[0])
+            # A new theme that is a twentieth of its batch may stay hidden now and then.
+            floor = 2 * RUNS - (kind == kinds[2])
             bench.at_least(f"{kind}: tags with a topic of their own", sum(own), floor)
         body.append([kind, sum(opened), f"{sum(own)} of {2 * RUNS}", min(kept)])
     header = ["Batch", "Topics opened", "Tags with their own", "Fewest old labels kept"]
