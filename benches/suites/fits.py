@@ -49,29 +49,31 @@ def default(bench: Bench) -> Iterator[Race]:
     """Ours is the whole command, which also writes its four files."""
     file, stop_words = bench.file("stackoverflow"), bench.paper_stop_words("stackoverflow")
 
-    def command(threads: int, *flags: object) -> Result:
-        runs = (
-            fit(file, "--topics", 20, "--threads", threads, "--seed", seed, *flags)
-            for seed in range(5)
-        )
-        return median(Result(run.seconds, run.peak_mib, score(run).nmi) for run in runs)
+    def command(threads: int, seed: int, *flags: object) -> Result:
+        run = fit(file, "--topics", 20, "--threads", threads, "--seed", seed, *flags)
+        return Result(run.seconds, run.peak_mib, score(run).nmi)
+
+    def rival(threads: int, job: str) -> Result:
+        run = theirs(threads, f"{job}_file", file, stop_words)
+        return result(run, nmi(file, run.output["labels"]))
 
     for threads in THREADS:
-        runs = {
-            name: theirs(threads, f"{job}_file", file, stop_words) for job, name in PEERS.items()
-        }
-        peers = {name: result(run, nmi(file, run.output["labels"])) for name, run in runs.items()}
-        own = command(threads)
+        # Taking turns spreads a busy moment of the machine over all of them.
+        turns = [
+            [command(threads, seed), *(rival(threads, job) for job in PEERS)] for seed in SEEDS
+        ]
+        own, *others = map(median, zip(*turns, strict=True))
+        peers = dict(zip(PEERS.values(), others, strict=True))
         for name, peer in peers.items():
             bench.at_least(
                 f"the default fit's NMI over {name}", own.quality or 0, peer.quality or 0
             )
             yield Race("Default fit of stackoverflow", name, threads, own, peer, 2)
-    others = {"Tersely, dmm": ["--method", "dmm"], "Tersely, paper preset": ["--preset", "paper"]}
+    variants = {"Tersely, dmm": ["--method", "dmm"], "Tersely, paper preset": ["--preset", "paper"]}
     points = {
         **peers,
         "Tersely": own,
-        **{name: command(2, *flags) for name, flags in others.items()},
+        **{name: command(2, 0, *flags) for name, flags in variants.items()},
     }
     scatter(
         "quality-time",

@@ -22,7 +22,7 @@ fn main() -> Result<()> {
     let ids = texts.iter().map(|text| text.iter().map(|token| vocabulary.insert(token)).collect());
     let ids = ids.collect::<Result<Vec<Vec<_>>, _>>()?;
     let topics = WordLists::new(&topics, &vocabulary);
-    let scores = Cooccurrence::of_windows(&ids, CV_WINDOW, topics.ids())?.score(Coherence::CV);
+    let scores = Cooccurrence::of_windows(&ids, CV_WINDOW, topics.ids())?.score(Coherence::Cv);
     let seconds = began.elapsed().as_secs_f64();
 
     Ok(writeln!(std::io::stdout(), "{}", json!({ "c_v": scores, "seconds": seconds }))?)

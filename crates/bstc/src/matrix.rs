@@ -195,19 +195,30 @@ impl Matrix {
     /// Applies `map` to the row, column and value of each non-zero entry. It should not give zero,
     /// as the rows keep their layout.
     pub(crate) fn map(&self, map: impl Fn(usize, usize, f64) -> f64 + Sync) -> Self {
+        self.map_and_sum(|row, column, value| (map(row, column, value), 0.0)).0
+    }
+
+    /// The same, where `map` also gives a term of a sum.
+    pub(crate) fn map_and_sum(
+        &self,
+        map: impl Fn(usize, usize, f64) -> (f64, f64) + Sync,
+    ) -> (Self, f64) {
         let map_run = |(index, run): (usize, &Run)| {
-            let mut run = run.clone();
+            let (mut run, mut sum) = (run.clone(), 0.0);
             for (row, span) in (index * RUN..).zip(run.starts.windows(2)) {
                 let columns = &run.columns[span[0].0..span[1].0];
                 let values = run.values[span[0].1..span[1].1].iter_mut().enumerate();
                 for (at, value) in values.filter(|(_, value)| **value != 0.0) {
-                    *value =
+                    let term;
+                    (*value, term) =
                         map(row, columns.get(at).map_or(at, |&column| column as usize), *value);
+                    sum += term;
                 }
             }
-            run
+            (run, sum)
         };
-        Self { runs: self.runs.par_iter().enumerate().map(map_run).collect(), ..*self }
+        let (runs, sums): (_, Vec<f64>) = self.runs.par_iter().enumerate().map(map_run).unzip();
+        (Self { runs, ..*self }, sums.into_iter().sum())
     }
 
     /// The sum of `term` over the non-zero entries.
@@ -225,14 +236,24 @@ impl Matrix {
     }
 
     pub(crate) fn transpose(&self) -> Self {
+        let columns = self.by_column(|_, value| value);
+        Self::from_entries(self.width, self.height, |column| columns[column].iter().copied())
+    }
+
+    /// For each column, the row of each non-zero entry, and what `pick` makes of that entry's place
+    /// among all and its value.
+    pub(crate) fn by_column<T>(&self, pick: impl Fn(usize, f64) -> T) -> Vec<Vec<(usize, T)>> {
         let mut lengths = vec![0; self.width];
         self.rows().flat_map(Row::iter).for_each(|(column, _)| lengths[column] += 1);
-        let mut columns: Vec<Vec<(usize, f64)>> =
-            lengths.into_iter().map(Vec::with_capacity).collect();
+        let mut columns: Vec<Vec<_>> = lengths.into_iter().map(Vec::with_capacity).collect();
+        let mut place = 0;
         for (index, row) in self.rows().enumerate() {
-            row.iter().for_each(|(column, value)| columns[column].push((index, value)));
+            row.iter().for_each(|(column, value)| {
+                columns[column].push((index, pick(place, value)));
+                place += 1;
+            });
         }
-        Self::from_entries(self.width, self.height, |column| columns[column].iter().copied())
+        columns
     }
 
     /// Adds `Σ weight · row(index)` to `sum`.

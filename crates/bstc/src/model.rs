@@ -4,7 +4,7 @@ use ndarray::{Array2, aview1};
 use tersely_corpus::validate;
 
 use crate::keywords::{ENCODING_ROUNDS, Weighting};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, Row};
 use crate::solvers::{normal, poisson, stc};
 use crate::{Bag, Bstc, Codes, DocId, Documents, Error, Variant, WordId};
 
@@ -129,15 +129,15 @@ impl Model {
     ///
     /// # Errors
     /// If there is no such topic.
-    pub fn top_words(&self, topic: usize, count: usize) -> Result<Vec<(WordId, f32)>, Error> {
+    pub fn top_words(&self, topic: usize, count: usize) -> Result<Vec<(WordId, f64)>, Error> {
         if topic >= self.topic_count() {
             return Err(Error::TopicOutOfRange { topic, count: self.topic_count() });
         }
-        let weights = self.by_word.rows().map(|row| {
-            row.iter().find(|entry| entry.0 == topic).map_or(0.0, |entry| entry.1 as f32)
-        });
-        let mut words = tersely_numerics::largest(weights, count);
-        words.retain(|&(_, weight)| weight > 0.0);
+        let weight = |row: Row<'_>| Some(row.iter().find(|entry| entry.0 == topic)?.1);
+        let rows = (0..).zip(self.by_word.rows());
+        let mut words: Vec<_> = rows.filter_map(|(word, row)| Some((word, weight(row)?))).collect();
+        words.sort_by(|a, b| b.1.total_cmp(&a.1));
+        words.truncate(count);
         Ok(words)
     }
 

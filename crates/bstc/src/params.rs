@@ -144,6 +144,11 @@ impl BstcBuilder {
 }
 
 impl Bstc {
+    /// Which model it is.
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
     /// K.
     pub fn topic_count(&self) -> usize {
         self.topics

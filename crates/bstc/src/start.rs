@@ -6,7 +6,7 @@ use tersely_numerics::{hash, permutation};
 use crate::matrix::Matrix;
 use crate::solvers::normal::Normal;
 use crate::solvers::{Data, Solver};
-use crate::{Bstc, Start};
+use crate::{Bstc, Start, Variant};
 
 const CLUSTERING_ROUNDS: usize = 12;
 const FACTORING_ROUNDS: usize = 6;
@@ -42,7 +42,7 @@ pub(crate) fn counts(
     if settings.start == Start::Random {
         return blend(&noise(settings, y.width()), counts, 0.0);
     }
-    let y = Data::new(y, false);
+    let y = Data::new(y, Variant::Normal);
     let factored = normal(settings, &y.by_document, &y, go_on).by_word().transpose();
     blend(&factored.map(|_, word, value| value / idf[word]), counts, 0.1)
 }

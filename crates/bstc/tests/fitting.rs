@@ -36,10 +36,10 @@ proptest! {
         let builder = Bstc::builder(variant, topics).seed(seed).tolerance(1e-7).start(if random { Start::Random } else { Start::Clustered });
         let bstc = if variant == Variant::Stc { builder } else { builder.keywords(4) }.build()?;
         let mut trace = Vec::new();
-        let fit = bstc.fit_with_progress(&corpus, |progress| {
+        let fit = bstc.trainer(&corpus).on_progress(|progress| {
             trace.extend(progress.objective.map(|objective| (progress.round, objective)));
             ControlFlow::Continue(())
-        })?;
+        }).fit()?;
         prop_assert!(trace.len() > 1 && trace.len() == fit.report().iterations);
         for pair in trace.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             prop_assert!(pair[1].1 - pair[0].1 <= 1e-9 * (1.0 + pair[0].1.abs()), "{pair:?}");
@@ -155,7 +155,7 @@ fn errors_name_the_cause() {
             if progress.round == round { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         assert_eq!(
-            poisson().build().unwrap().fit_with_progress(&planted(0), stop),
+            poisson().build().unwrap().trainer(&planted(0)).on_progress(stop).fit(),
             Err(Error::Cancelled)
         );
     }

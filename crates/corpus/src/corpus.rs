@@ -79,7 +79,8 @@ impl Corpus {
     }
 
     /// The inverted index of `documents`: its "document" `v` lists the documents that hold word
-    /// `v`, with the count in each. Such a list may be longer than [`Bag::MAX_TOKENS`].
+    /// `v`, with the count in each. Such a list may be longer than [`Bag::MAX_TOKENS`], so the
+    /// index is for reading: it may not pass [`validate`](crate::validate), or load through serde.
     ///
     /// # Errors
     /// If `documents` breaks its contract.

@@ -33,9 +33,9 @@ pub enum Error {
     )]
     Shape { found: Vec<u64> },
     #[error("the header promises {promised} bytes of values, but the file holds {found}")]
-    Length { promised: u128, found: u64 },
+    LengthMismatch { promised: u128, found: u64 },
     #[error("row {row} holds a value that is not finite")]
-    NotFinite { row: usize },
+    NonFinite { row: usize },
 }
 
 /// A matrix of floats in either byte order and either layout.
@@ -75,7 +75,7 @@ impl<R: Read + Seek> Reader<R> {
         let found = source.seek(SeekFrom::End(0))?.saturating_sub(start);
         let promised = header.rows as u128 * (header.width * header.value_bytes) as u128;
         if promised != u128::from(found) {
-            return Err(Error::Length { promised, found });
+            return Err(Error::LengthMismatch { promised, found });
         }
         Ok(Self { source, header, start, next: 0 })
     }
@@ -112,7 +112,7 @@ impl<R: Read + Seek> Reader<R> {
         if let Some(row) =
             matrix.rows().into_iter().position(|row| row.iter().any(|value| !value.is_finite()))
         {
-            return Err(Error::NotFinite { row: self.next + row + 1 });
+            return Err(Error::NonFinite { row: self.next + row + 1 });
         }
         self.next += count;
         Ok(matrix)

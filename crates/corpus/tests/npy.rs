@@ -45,9 +45,9 @@ fn broken_files_name_their_fault() {
     assert!(matches!(open("<f4", false, "(2,)", &[0; 8]), Err(Error::Shape { .. })));
     assert!(matches!(
         open("<f4", false, "(4000000000, 384)", &[0; 8]),
-        Err(Error::Length { found: 8, .. })
+        Err(Error::LengthMismatch { found: 8, .. })
     ));
     let values = [1.0, f32::NAN].map(f32::to_le_bytes);
     let read = open("<f4", false, "(2, 1)", values.as_flattened()).unwrap().read(2);
-    assert!(matches!(read, Err(Error::NotFinite { row: 2 })));
+    assert!(matches!(read, Err(Error::NonFinite { row: 2 })));
 }

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use tersely_corpus::table::{Error, Format, Row, Table};
 
 fn read(source: impl Read + Send, format: Format) -> Result<Vec<Vec<String>>, Error> {
-    let mut table = Table::options().format(format).expect(["text"]).read(source)?;
+    let mut table = Table::options().format(format).expected_columns(["text"]).read(source)?;
     let (mut rows, mut row) = (Vec::new(), Row::new());
     while table.read_row(&mut row)? {
         rows.push((0..table.columns().len()).map(|column| row.cell(column).to_owned()).collect());
@@ -151,7 +151,11 @@ fn prose_with_commas_is_plain_lines() {
     assert_eq!(guessed("jam;again").unwrap(), ["jam;again"]);
     assert_eq!(guessed("text\n\"jam, again\"\n").unwrap(), ["jam, again"]);
     assert_eq!(
-        Table::options().expect(["text"]).read(lines.join("\n").as_bytes()).unwrap().columns(),
+        Table::options()
+            .expected_columns(["text"])
+            .read(lines.join("\n").as_bytes())
+            .unwrap()
+            .columns(),
         ["text"]
     );
 }
@@ -172,7 +176,7 @@ fn json_is_rows_or_an_error() {
 #[test]
 fn rows_between_two_stray_quotes_get_a_remark() {
     let mut table = Table::options()
-        .expect(["text"])
+        .expected_columns(["text"])
         .read(&b"id,text\n1,\"jam\n2,wifi\n3,screen 15\"\n"[..])
         .unwrap();
     while table.read_row(&mut Row::new()).unwrap() {}

@@ -59,8 +59,8 @@ fn other_scripts_stay_intact() {
 fn stop_lists_are_normalised_like_tokens() {
     let list = StopList::parse("\u{feff}The, DON’T\r\n# a comment\n#tag");
     assert!(list.iter().eq(["#tag", "don't", "the"]));
-    assert!(StopList::language("German").unwrap().contains("und"));
-    assert_eq!(StopList::language("klingon"), None);
+    assert!(StopList::for_language("German").unwrap().contains("und"));
+    assert_eq!(StopList::for_language("klingon"), None);
     assert!(StopList::is_lone_character("é") && !StopList::is_lone_character("买"));
 }
 

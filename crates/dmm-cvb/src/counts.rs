@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use tersely_numerics::{Posterior, Rows, add_scaled};
 
+use crate::solver::ahead;
 use crate::{Corpus, Documents, WordId};
 
 /// All that the model knows about the corpus. Vectors over topics are padded like rows.
@@ -41,6 +42,7 @@ impl Counts {
         self.words.update(
             || (),
             |(), word, row| {
+                gamma.prefetch(postings.document(ahead(word, postings.document_count())).words);
                 let holders = postings.document(word as WordId);
                 gamma.weighted_sum(holders.words, holders.counts, row);
             },

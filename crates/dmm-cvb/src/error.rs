@@ -14,7 +14,7 @@ pub enum Error {
     #[error("there are no words to learn from")]
     NoWords,
     #[error("{what} has length {actual}, but must have length {expected}")]
-    Length { what: &'static str, actual: usize, expected: usize },
+    LengthMismatch { what: &'static str, actual: usize, expected: usize },
     #[error("there is no topic {topic} among {count}")]
     TopicOutOfRange { topic: usize, count: usize },
     #[error("the embedding of document {document} holds a value that is not finite")]
@@ -42,7 +42,7 @@ pub(crate) fn require_length(
     actual: usize,
     expected: usize,
 ) -> Result<(), Error> {
-    if actual == expected { Ok(()) } else { Err(Error::Length { what, actual, expected }) }
+    if actual == expected { Ok(()) } else { Err(Error::LengthMismatch { what, actual, expected }) }
 }
 
 pub(crate) fn require_topic(topic: usize, count: usize) -> Result<(), Error> {

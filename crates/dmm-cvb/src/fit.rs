@@ -39,6 +39,30 @@ impl Fit {
     }
 }
 
+/// A model that was fitted online. Unlike a [`Fit`], it never held all of γ.
+#[derive(Debug, Clone, PartialEq)]
+pub struct OnlineFit {
+    pub(crate) model: Model,
+    pub(crate) report: Report,
+}
+
+impl OnlineFit {
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model, freeing the rest.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// How the fit ended. Batches count as iterations, and the change is that of the last pass.
+    pub fn report(&self) -> Report {
+        self.report
+    }
+}
+
 /// How a fit ended.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]

@@ -20,10 +20,10 @@ mod stream;
 mod trainer;
 mod update;
 
-pub use docgraph::{Error as GraphError, Graph, GrowingGraph, Neighbors};
+pub use docgraph::{self, Error as GraphError, Graph, GrowingGraph, Neighbors};
 pub use embeddings::{Centroids, Embeddings};
 pub use error::Error;
-pub use fit::{Fit, Progress, Report};
+pub use fit::{Fit, OnlineFit, Progress, Report};
 pub use model::{Model, Prediction};
 pub use ndarray;
 pub use online::{Online, OnlineBuilder, OnlineTrainer, Schedule};

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use tersely_numerics::{Rows, squared_distance};
 
 use crate::error::require;
+use crate::solver::ahead;
 use crate::{DocId, Error, Neighbors};
 
 /// Validated settings for LapDMM's inner iteration (Eq 9), which repeats
@@ -46,6 +47,7 @@ impl Smoothing {
         smoothed.update(
             || (),
             |(), id, row| {
+                gamma.prefetch(graph.neighbors(ahead(id, gamma.count())));
                 gamma.blend_with_mean(id, graph.neighbors(id as DocId), self.rho as f32, row);
             },
         );

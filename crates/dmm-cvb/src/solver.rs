@@ -112,6 +112,7 @@ impl<'a> Solver<'a> {
                 )
             },
             |(posterior, pull), id, row| {
+                counts.words.prefetch(self.documents.document(ahead(id, gamma.count())).words);
                 let (bag, own) = (self.documents.document(id as DocId), gamma.row(id));
                 priors.weigh(
                     counts.sizes.iter().zip(own).map(|(size, own)| size - own),
@@ -150,6 +151,12 @@ impl<'a> Solver<'a> {
             swap(gamma, spare);
         }
     }
+}
+
+/// The row whose scattered inputs to ask for while working on row `id` of `count`.
+#[inline]
+pub(crate) fn ahead(id: usize, count: usize) -> u32 {
+    (id + 3).min(count - 1) as u32
 }
 
 /// γ with all of each document in one topic.

@@ -96,7 +96,7 @@ fn several_starts_find_every_theme_on_any_threads_and_can_be_cancelled() {
         word_graph(&corpus, 9),
         Dmm::builder(12).prior(TopicPrior::Uniform).beta(0.1).build().unwrap(),
     );
-    let starts = || MultiStart::new(&corpus, &graph, Smoothing::default()).unwrap();
+    let starts = || MultiStart::new(&corpus, &graph, Smoothing::default());
     let fit = with_threads(1, || starts().fit(&dmm).unwrap());
     assert!(
         agreement(fit.model(), &corpus, 12) == 1.0

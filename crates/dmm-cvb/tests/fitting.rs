@@ -104,7 +104,10 @@ fn broken_contracts_are_errors() {
         dmm.trainer(&pair).graph(&Broken, Smoothing::default()).fit(),
         Err(Error::Graph(_))
     ));
-    assert!(matches!(dmm.trainer(&pair).start(&[0]).fit(), Err(Error::Length { actual: 1, .. })));
+    assert!(matches!(
+        dmm.trainer(&pair).start(&[0]).fit(),
+        Err(Error::LengthMismatch { actual: 1, .. })
+    ));
     assert!(matches!(dmm.trainer(&pair).start(&[0, 2]).fit(), Err(Error::TopicOutOfRange { .. })));
     assert_eq!(dmm.fit(&corpus(&[vec![]])), Err(Error::NoWords));
 }

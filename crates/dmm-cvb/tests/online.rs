@@ -18,7 +18,11 @@ fn fit(online: OnlineBuilder, corpus: &Corpus) -> Model {
     let cosine = WordCosine::new(corpus).unwrap();
     let mut graph = GnnsGraph::new(&cosine, 9, Gnns::default()).unwrap();
     let trainer = online.build().unwrap().trainer(corpus);
-    trainer.graph(&mut graph, Smoothing::builder().steps(1).build().unwrap()).fit().unwrap().0
+    trainer
+        .graph(&mut graph, Smoothing::builder().steps(1).build().unwrap())
+        .fit()
+        .unwrap()
+        .into_model()
 }
 
 fn word_totals(corpus: &Corpus) -> Array1<f32> {
@@ -84,7 +88,8 @@ fn a_fit_on_a_sample_is_a_start() {
         .unwrap()
         .into_model();
     let online = Online::builder(10).build().unwrap();
-    let (model, report) = online.trainer(&corpus).start(&start).fit().unwrap();
+    let fit = online.trainer(&corpus).start(&start).fit().unwrap();
+    let (report, model) = (fit.report(), fit.into_model());
     assert!(
         agreement(&model, &corpus, 10) == 1.0 && report.iterations == 3 && report.change < 0.05
     );

@@ -58,7 +58,7 @@ pub fn spectral_clusters(
     require_count("groups", count)?;
     let nodes = graph.node_count();
     let graph =
-        Graph::from_lists((0..nodes as DocId).map(|node| graph.neighbors(node)))?.symmetric();
+        Graph::from_lists((0..nodes as DocId).map(|node| graph.neighbors(node)))?.to_symmetric();
     let extra = (graph.edge_count() as f32 / nodes as f32).max(1.0);
     let masses: Vec<f32> =
         (0..nodes as DocId).map(|node| graph.neighbors(node).len() as f32 + extra).collect();

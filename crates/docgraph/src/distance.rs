@@ -21,7 +21,7 @@ pub trait Distance: Sync {
 
 /// One point, ready to be compared with the points of a [`Distance`].
 pub trait Query {
-    /// The distance to `other`, or `None` if the two are unrelated.
+    /// The distance to `other`, one of the [`Distance`]'s points, or `None` if the two are unrelated.
     ///
     /// It may also give `None` when the distance is surely above `cutoff`, so that a cheap lower
     /// bound can spare the real work.
@@ -31,6 +31,36 @@ pub trait Query {
     /// start from. If it adds none, as by default, the search starts at random.
     fn propose_starts(&mut self, _count: usize, _seed: u64, _out: &mut Vec<DocId>) {}
 }
+
+/// Lets a pointer stand for what it points to.
+macro_rules! forward {
+    (Distance for $($pointer:ty),+) => {$(
+        impl<T: Distance + ?Sized> Distance for $pointer where Self: Sync {
+            type Query<'a> = T::Query<'a> where Self: 'a;
+
+            fn point_count(&self) -> usize {
+                (**self).point_count()
+            }
+
+            fn query(&self, id: DocId) -> T::Query<'_> {
+                (**self).query(id)
+            }
+        }
+    )+};
+    (Query for $($pointer:ty),+) => {$(
+        impl<T: Query + ?Sized> Query for $pointer {
+            fn distance_to(&mut self, other: DocId, cutoff: f32) -> Option<f32> {
+                (**self).distance_to(other, cutoff)
+            }
+
+            fn propose_starts(&mut self, count: usize, seed: u64, out: &mut Vec<DocId>) {
+                (**self).propose_starts(count, seed, out);
+            }
+        }
+    )+};
+}
+forward!(Distance for &T, Box<T>, std::sync::Arc<T>);
+forward!(Query for &mut T, Box<T>);
 
 /// Makes a [`Distance`] of a closure.
 ///

@@ -32,6 +32,9 @@ pub enum Error {
     RepeatedNeighbor { node: DocId, neighbor: DocId },
     #[error("the search was cancelled")]
     Cancelled,
+    /// The failure of a [`GrowingGraph`](crate::GrowingGraph) from another crate.
+    #[error("{message}")]
+    Custom { message: String },
 }
 
 pub(crate) fn node_count(count: usize) -> Result<DocId, Error> {

@@ -16,6 +16,7 @@ pub trait Neighbors: Sync {
     /// The number of nodes.
     fn node_count(&self) -> usize;
     /// The neighbours of `id`: distinct, and never `id` itself. The list may be short or empty.
+    /// `id` is below [`node_count`](Self::node_count).
     fn neighbors(&self, id: DocId) -> &[DocId];
 }
 
@@ -33,7 +34,7 @@ macro_rules! forward {
         }
     )+};
 }
-forward!(&T, Box<T>, std::sync::Arc<T>);
+forward!(&T, &mut T, Box<T>, std::sync::Arc<T>);
 
 /// Checks every list of `graph`.
 ///
@@ -97,6 +98,9 @@ impl Graph {
     }
 
     /// The distance to each of the [neighbours](Neighbors::neighbors) of `id`.
+    ///
+    /// # Panics
+    /// If there is no such node.
     pub fn distances(&self, id: DocId) -> &[f32] {
         &self.distances[self.span(id)]
     }
@@ -107,7 +111,8 @@ impl Graph {
     }
 
     /// The graph with each edge in both directions: `W` of the LapDMM paper's Eq 1.
-    pub fn symmetric(&self) -> Self {
+    #[must_use]
+    pub fn to_symmetric(&self) -> Self {
         let nodes = 0..self.node_count() as DocId;
         let mut lists: Vec<Vec<Neighbor>> = vec![Vec::new(); self.node_count()];
         for node in nodes {

@@ -15,7 +15,17 @@ const RUN: usize = 32;
 /// Waves grow to about this long: short enough to cancel, long enough to keep threads busy.
 const SHORTEST_WAVE: Duration = Duration::from_millis(100);
 
-type OnProgress<'a> = Box<dyn FnMut(usize, usize) -> ControlFlow<()> + 'a>;
+type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + 'a>;
+
+/// How far a search has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The steps done.
+    pub done: usize,
+    /// The steps that there are.
+    pub total: usize,
+}
 
 /// Builds the graph of each point's nearest neighbours, on the current rayon pool.
 #[must_use]
@@ -30,8 +40,8 @@ impl<'a> Knn<'a> {
         Self { neighbors, on_progress: None }
     }
 
-    /// Calls `callback` on this thread with the work done and the total. Breaking cancels the search.
-    pub fn on_progress(self, callback: impl FnMut(usize, usize) -> ControlFlow<()> + 'a) -> Self {
+    /// Calls `callback` on this thread as the search goes on. Breaking cancels it.
+    pub fn on_progress(self, callback: impl FnMut(Progress) -> ControlFlow<()> + 'a) -> Self {
         Self { on_progress: Some(Box::new(callback)), ..self }
     }
 
@@ -107,7 +117,7 @@ impl<'a> Knn<'a> {
     }
 
     pub(crate) fn report(&mut self, done: usize, total: usize) -> Result<(), Error> {
-        match self.on_progress.as_mut().map(|callback| callback(done, total)) {
+        match self.on_progress.as_mut().map(|callback| callback(Progress { done, total })) {
             Some(ControlFlow::Break(())) => Err(Error::Cancelled),
             _ => Ok(()),
         }

@@ -20,7 +20,7 @@ pub use distance::{Distance, FnDistance, FnQuery, Query};
 pub use error::Error;
 pub use gnns::{Gnns, GnnsBuilder, GnnsGraph, GrowingGraph, Starts};
 pub use graph::{Graph, Neighbors, validate, validate_node};
-pub use knn::Knn;
+pub use knn::{Knn, Progress};
 pub use ndarray;
 #[cfg(feature = "wmd")]
 pub use ot_sinkhorn::{Error as TransportError, Estimate, Sinkhorn, wmd};

@@ -53,7 +53,7 @@ proptest! {
     #[test]
     fn a_symmetric_graph_has_each_edge_both_ways(texts in documents(30, 5)) {
         let directed = Knn::new(3).word_cosine(&WordCosine::new(&corpus(&texts))?)?;
-        let symmetric = directed.symmetric();
+        let symmetric = directed.to_symmetric();
         validate(&symmetric)?;
         for a in 0..texts.len() as u32 {
             prop_assert!(symmetric.distances(a).is_sorted());
@@ -76,7 +76,7 @@ fn short_lists_stay_short() {
 #[test]
 fn ties_do_not_favour_the_first_rows() {
     let graph = Knn::new(5).brute_force(&FnDistance::new(500, |_, _| Some(1.0))).unwrap();
-    let symmetric = graph.symmetric();
+    let symmetric = graph.to_symmetric();
     assert!((0..500).all(|node| symmetric.neighbors(node).len() < 20));
 }
 
@@ -97,6 +97,6 @@ fn broken_contracts_are_errors() {
 
 #[test]
 fn a_callback_can_cancel() {
-    let search = Knn::new(1).on_progress(|_, _| ControlFlow::Break(()));
+    let search = Knn::new(1).on_progress(|_| ControlFlow::Break(()));
     assert_eq!(search.brute_force(&FnDistance::new(9, |_, _| None)), Err(Error::Cancelled));
 }

@@ -37,16 +37,22 @@ impl Default for LinearSvm {
 }
 
 impl LinearSvm {
-    /// A higher `c` fits the training rows more closely. The seed only decides the folds.
+    /// A higher `c` fits the training rows more closely.
     ///
     /// # Errors
     /// Unless `c` is positive and finite.
-    pub fn new(c: f64, seed: u64) -> Result<Self, Error> {
+    pub fn new(c: f64) -> Result<Self, Error> {
         if c > 0.0 && c.is_finite() {
-            Ok(Self { c, seed })
+            Ok(Self { c, ..Self::default() })
         } else {
             Err(Error::Parameter { name: "c", value: c, allowed: "positive and finite" })
         }
+    }
+
+    /// The seed that decides the folds.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// Deals each class's rows evenly into folds, predicts each fold from the others, and scores

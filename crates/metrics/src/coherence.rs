@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use crate::pairs::Pairs;
 use crate::{DocId, Documents, Error, WordId};
 
-/// The window, in tokens, with which [`Coherence::CV`] is usually reported.
+/// The window, in tokens, with which [`Coherence::Cv`] is usually reported.
 pub const CV_WINDOW: usize = 110;
 const EPSILON: f64 = 1e-12;
 
 /// A measure of coherence; higher is better.
 ///
 /// `p(a)` is the share of documents or windows that hold the word `a`, `p(a,b)` the share that
-/// hold both words, and ε is 1e-12. All but `CV` are means over the pairs of a topic's words.
+/// hold both words, and ε is 1e-12. All but `Cv` are means over the pairs of a topic's words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Coherence {
@@ -32,7 +32,7 @@ pub enum Coherence {
     /// [`CV_WINDOW`] tokens, this is gensim's `c_v`.
     ///
     /// Words that never meet can score well, so do not choose the number of topics by it.
-    CV,
+    Cv,
 }
 
 /// How often the words of each topic occur together in a reference corpus.
@@ -84,7 +84,7 @@ impl Cooccurrence {
 
     /// Each topic's score, from those of its words that occur in the reference.
     ///
-    /// It is `None` if fewer than two do, or if a vector of [`Coherence::CV`] has no length.
+    /// It is `None` if fewer than two do, or if a vector of [`Coherence::Cv`] has no length.
     pub fn score(&self, measure: Coherence) -> Vec<Option<f64>> {
         let score = |words: &[WordId]| match measure {
             _ if words.len() < 2 => None,
@@ -92,7 +92,7 @@ impl Cooccurrence {
             Coherence::Npmi => Some(self.mean_over_pairs(words, npmi)),
             Coherence::SmoothedNpmi => Some(self.mean_over_pairs(words, smoothed_npmi)),
             Coherence::UMass => Some(self.mean_over_pairs(words, umass)),
-            Coherence::CV => Some(self.cv(words)).filter(|score| score.is_finite()),
+            Coherence::Cv => Some(self.cv(words)).filter(|score| score.is_finite()),
         };
         self.topics.par_iter().map(|words| score(words)).collect()
     }

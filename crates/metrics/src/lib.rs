@@ -15,5 +15,7 @@ pub use coherence::{CV_WINDOW, Coherence, Cooccurrence};
 pub use error::Error;
 pub use ndarray;
 pub use shares::{diversity, sparse_ratio};
-pub use tersely_corpus::{Bag, DocId, Documents, Error as CorpusError, Vocabulary, WordId};
+pub use tersely_corpus::{
+    Bag, Corpus, CorpusBuilder, DocId, Documents, Error as CorpusError, Vocabulary, WordId,
+};
 pub use word_lists::WordLists;

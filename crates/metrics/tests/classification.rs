@@ -27,7 +27,7 @@ fn scores_are_close_to_scikit_learns() {
     ] {
         let features = &features * scale;
         let (train, test) = features.view().split_at(Axis(0), 300);
-        let svm = LinearSvm::new(c, 0).unwrap();
+        let svm = LinearSvm::new(c).unwrap();
         let scores = svm.train_and_test(train, &classes[..300], test, &classes[300..]).unwrap();
         assert_abs_diff_eq!(scores.accuracy, accuracy, epsilon = 0.01);
         assert_abs_diff_eq!(scores.macro_f1, macro_f1, epsilon = 0.01);
@@ -59,8 +59,7 @@ fn folds_are_stratified_and_held_out() {
     let classes = [0, 0, 1, 1, 2, 2, 3];
     let features = Array2::from_shape_fn((7, 4), |(row, column)| f64::from(classes[row] == column));
     for seed in 0..20 {
-        let scores =
-            LinearSvm::new(1.0, seed).unwrap().cross_validate(features.view(), &classes, 2);
+        let scores = LinearSvm::default().seed(seed).cross_validate(features.view(), &classes, 2);
         assert_eq!(scores.unwrap().accuracy, 6.0 / 7.0);
     }
 }
@@ -68,7 +67,7 @@ fn folds_are_stratified_and_held_out() {
 #[test]
 fn unusable_input_is_an_error() {
     for c in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert!(matches!(LinearSvm::new(c, 0), Err(Error::Parameter { name: "c", .. })));
+        assert!(matches!(LinearSvm::new(c), Err(Error::Parameter { name: "c", .. })));
     }
     let (svm, good) = (LinearSvm::default(), array![[0.0], [1.0]]);
     let error = |features: &Array2<f64>, classes: &[u8], folds| {

@@ -3,7 +3,7 @@
 
 use approx::assert_abs_diff_eq;
 use tersely_corpus::{Corpus, CorpusBuilder};
-use tersely_metrics::Coherence::{CV, Npmi, Pmi, SmoothedNpmi, UMass};
+use tersely_metrics::Coherence::{Cv, Npmi, Pmi, SmoothedNpmi, UMass};
 use tersely_metrics::{
     Bag, CV_WINDOW, Cooccurrence, DocId, Documents, Error, WordLists, diversity, sparse_ratio,
 };
@@ -28,7 +28,7 @@ fn scores_equal_gensims() {
     let documents = Cooccurrence::of_documents(&corpus(&texts), &topics).unwrap();
     // From reference.py.
     for (measure, expected) in [
-        (CV, [0.7402676839570397, 0.8368696170829077, 0.2701539612627279]),
+        (Cv, [0.7402676839570397, 0.8368696170829077, 0.2701539612627279]),
         (SmoothedNpmi, [0.23750382946470908, 0.3512008653436148, -0.5178213210295387]),
         (UMass, [-0.8283022165878333, -0.5287023359867443, -16.966739434831243]),
     ] {
@@ -66,7 +66,7 @@ fn edge_cases_are_none_or_finite() {
     assert_eq!(counts.missing(), [3, u32::MAX]);
     assert_eq!(counts.score(Pmi), [Some(0.0), Some(0.0), None, None, None]);
     assert_eq!(counts.score(Npmi), [Some(1.0), Some(-1.0), None, None, None]);
-    for scores in [CV, SmoothedNpmi, UMass].map(|measure| counts.score(measure)) {
+    for scores in [Cv, SmoothedNpmi, UMass].map(|measure| counts.score(measure)) {
         assert!(scores[..2].iter().all(|score| score.unwrap().is_finite()));
         assert_eq!(scores[2..], [None; 3]);
     }
@@ -78,7 +78,7 @@ fn the_thread_count_changes_nothing() {
         (0..3000).map(|row| (0..9).map(|i| noise(9 * row + i) % 50).collect()).collect();
     let scores = [1, 2, 7].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Cooccurrence::of_windows(&texts, 4, &texts[..5]).unwrap().score(CV))
+        pool.install(|| Cooccurrence::of_windows(&texts, 4, &texts[..5]).unwrap().score(Cv))
     });
     assert!(scores.iter().all(|other| *other == scores[0]));
 }

@@ -23,7 +23,7 @@ impl Rows {
 #[simd]
 fn weighted_sum<S: Simd>(simd: S, rows: &Rows, ids: &[u32], weights: &[u32], out: &mut [f32]) {
     let (values, stride) = (rows.values(), rows.stride());
-    for_each_tile!(stride, |start, N| {
+    for_each_tile!(stride, [1, 2, 3, 4, 5, 6, 7] or 8, |start, N| {
         let mut total = [f32x8::splat(simd, 0.0); N];
         for (ids, weights) in ids.chunks(PARTIAL_SUM).zip(weights.chunks(PARTIAL_SUM)) {
             let mut sum = [f32x8::splat(simd, 0.0); N];
@@ -53,7 +53,7 @@ fn blend_with_mean<S: Simd>(
     let (values, stride) = (rows.values(), rows.stride());
     let (keep, share) =
         if ids.is_empty() { (1.0, 0.0) } else { (1.0 - rate, rate / ids.len() as f32) };
-    for_each_tile!(stride, |start, N| {
+    for_each_tile!(stride, [1, 2, 3, 4, 5, 6, 7] or 8, |start, N| {
         let mut sum = [f32x8::splat(simd, 0.0); N];
         for &id in ids {
             let row = load::<S, N>(simd, &values[id as usize * stride + start..]);

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod cache;
 mod gather;
 mod kmeans;
 mod posterior;
@@ -12,11 +13,13 @@ mod simd;
 mod solvers;
 mod vector;
 
+pub use cache::prefetch;
 pub use kmeans::spherical_kmeans;
 pub use posterior::Posterior;
 pub use random::{hash, permutation};
 pub use real::{Real, Scaling};
 pub use rows::Rows;
+pub use simd::vectorized;
 #[cfg(feature = "solvers")]
 pub use solvers::solve_positive_definite;
 pub use vector::{add_scaled, argmax, dot, l1_distance, largest, squared_distance};

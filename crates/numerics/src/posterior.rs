@@ -100,7 +100,7 @@ fn evaluate<S: Simd, const COLLAPSED: bool>(
     weights: &mut [f32],
 ) {
     let mut highest = i32x8::splat(simd, ZERO_EXPONENT);
-    for_each_tile!(weights.len(), |start, N| {
+    for_each_tile!(weights.len(), [1, 2, 3] or 4, |start, N| {
         let (ratios, exponents) = likelihood::<S, N, COLLAPSED>(simd, table, words, own, start);
         let mut products = load::<S, N>(simd, &weights[start..]);
         for block in 0..N {

@@ -12,7 +12,7 @@ mod sealed {
 pub trait Real: NdFloat + Default + sealed::Sealed {
     /// The nearest value to `value`.
     #[doc(hidden)]
-    fn from_f64(value: f64) -> Self;
+    fn nearest_to(value: f64) -> Self;
 
     /// The same value in double precision.
     #[doc(hidden)]
@@ -79,7 +79,7 @@ macro_rules! real {
 
             impl Real for $real {
                 #[inline]
-                fn from_f64(value: f64) -> Self {
+                fn nearest_to(value: f64) -> Self {
                     value as Self
                 }
 

@@ -10,6 +10,13 @@ pub(crate) const LANES: usize = 8;
 /// Probabilities below this become zero, long before they could become slow denormals.
 pub(crate) const NEGLIGIBLE: f32 = 1e-9;
 
+/// Runs `work` compiled for the best instructions of this processor. Only code that is inlined into it
+/// gains, so mark the closure and its callees `#[inline(always)]`.
+#[inline]
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    dispatch!(Level::new(), _simd => work())
+}
+
 #[inline(always)]
 pub(crate) fn load<S: Simd, const N: usize>(simd: S, values: &[f32]) -> [f32x8<S>; N] {
     let values = &values[..N * LANES];
@@ -32,19 +39,17 @@ pub(crate) fn flush<S: Simd>(simd: S, values: f32x8<S>) -> f32x8<S> {
     values.simd_lt(NEGLIGIBLE).select(f32x8::splat(simd, 0.0), values)
 }
 
-/// Runs `$body` over a padded row in tiles of up to four blocks, which stay in registers.
-/// In the body, the constant `$blocks` is the tile's size and `$start` its first column.
+/// Runs `$body` over a padded row in tiles of as many blocks as stay in registers: one of the `$sizes`,
+/// or else `$most`. In the body, the constant `$blocks` is the tile's size and `$start` its first column.
 macro_rules! for_each_tile {
-    ($stride:expr, |$start:ident, $blocks:ident| $body:expr) => {{
+    ($stride:expr, [$($sizes:literal),+] or $most:literal, |$start:ident, $blocks:ident| $body:expr) => {{
         let mut $start = 0;
         while $start < $stride {
             match ($stride - $start) / $crate::simd::LANES {
-                1 => for_each_tile!(@tile 1, $blocks, $body),
-                2 => for_each_tile!(@tile 2, $blocks, $body),
-                3 => for_each_tile!(@tile 3, $blocks, $body),
-                _ => for_each_tile!(@tile 4, $blocks, $body),
+                $($sizes => for_each_tile!(@tile $sizes, $blocks, $body),)+
+                _ => for_each_tile!(@tile $most, $blocks, $body),
             }
-            $start += 4 * $crate::simd::LANES;
+            $start += $most * $crate::simd::LANES;
         }
     }};
     (@tile $size:literal, $blocks:ident, $body:expr) => {{

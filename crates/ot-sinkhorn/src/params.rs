@@ -58,7 +58,7 @@ impl Sinkhorn {
     ) -> Result<Solution<'a, T>, Error> {
         workspace.load(a, b, cost)?;
         let report = workspace.solve(self)?;
-        Ok(Solution::new(workspace, cost, T::from_f64(self.regularization), report))
+        Ok(Solution::new(workspace, cost, T::nearest_to(self.regularization), report))
     }
 
     /// The [cost](Solution::cost) of moving `a` onto each row of `targets`, in parallel.
@@ -99,7 +99,7 @@ impl Sinkhorn {
             [(a, b, 1.0), (a, a, -0.5), (b, b, -0.5)].into_iter().zip(costs)
         {
             let solution = self.solve(from, to, cost.view(), workspace)?;
-            sum.value += T::from_f64(share) * solution.objective();
+            sum.value += T::nearest_to(share) * solution.objective();
             sum.converged &= solution.report().converged;
         }
         Ok(sum)

@@ -22,14 +22,14 @@ impl<T: Real> Limits<T> {
     fn new() -> Self {
         let (log_bound, log_floor, tolerance) =
             if size_of::<T>() == 4 { (21.0, -65.0, 1e-5) } else { (115.0, -500.0, 1e-9) };
-        Self { log_bound: T::from_f64(log_bound), log_floor: T::from_f64(log_floor), tolerance }
+        Self { log_bound: T::nearest_to(log_bound), log_floor: T::nearest_to(log_floor), tolerance }
     }
 }
 
 impl<T: Real> Workspace<T> {
     pub(crate) fn solve(&mut self, settings: &Sinkhorn) -> Result<Report, Error> {
         let limits = Limits::<T>::new();
-        let target = T::from_f64(settings.regularization);
+        let target = T::nearest_to(settings.regularization);
         let tolerance = settings.tolerance.unwrap_or(limits.tolerance);
         let mut report =
             Report { iterations: 0, marginal_error: f64::MAX, converged: false, stabilized: false };
@@ -42,7 +42,7 @@ impl<T: Real> Workspace<T> {
         report.stabilized = epsilon > target || settings.method == Method::LogDomain;
         self.rows.potential.fill(self.least_cost);
 
-        while epsilon * T::from_f64(STAGE_RATIO) > target
+        while epsilon * T::nearest_to(STAGE_RATIO) > target
             && 2 * (report.iterations + STAGE_ITERATIONS) < settings.max_iterations
         {
             self.iterate(
@@ -53,7 +53,7 @@ impl<T: Real> Workspace<T> {
                 &mut report,
             );
             self.columns.absorb(epsilon);
-            epsilon *= T::from_f64(STAGE_RATIO);
+            epsilon *= T::nearest_to(STAGE_RATIO);
         }
         self.iterate(settings.method, target, tolerance, settings.max_iterations, &mut report);
         report.converged = report.marginal_error <= tolerance;
@@ -82,7 +82,7 @@ impl<T: Real> Workspace<T> {
                 u: &mut self.rows.scaling[..rows],
                 v: &mut self.columns.scaling,
                 sums: &mut self.sums,
-                tolerance: T::from_f64(tolerance),
+                tolerance: T::nearest_to(tolerance),
                 max_iterations: if method == Method::LogDomain {
                     1
                 } else {
@@ -92,7 +92,7 @@ impl<T: Real> Workspace<T> {
             });
             report.iterations += iterations;
             report.marginal_error = error.into_f64();
-            if error <= T::from_f64(tolerance)
+            if error <= T::nearest_to(tolerance)
                 || !error.is_finite()
                 || report.iterations >= last_iteration
             {

@@ -102,7 +102,7 @@ impl<T: Real> Side<T> {
                 self.weights.push(weight / largest);
             }
         }
-        let total = T::from_f64(self.weights.iter().map(|weight| weight.into_f64()).sum());
+        let total = T::nearest_to(self.weights.iter().map(|weight| weight.into_f64()).sum());
         self.weights.iter_mut().for_each(|weight| *weight /= total);
         let padded = Rows::stride_for(self.support.len());
         self.weights.resize(padded, T::zero());

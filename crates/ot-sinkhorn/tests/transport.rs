@@ -36,7 +36,7 @@ fn regularizations() -> impl Strategy<Value = f64> {
 impl Problem {
     fn solve<T: Real>(&self, sinkhorn: Sinkhorn) -> Result<(f64, Array2<f64>, Report), Error> {
         let (a, b, cost) =
-            (self.a.mapv(T::from_f64), self.b.mapv(T::from_f64), self.cost.mapv(T::from_f64));
+            (self.a.mapv(T::nearest_to), self.b.mapv(T::nearest_to), self.cost.mapv(T::nearest_to));
         let mut workspace = Workspace::new();
         let solution = sinkhorn.solve(a.view(), b.view(), cost.view(), &mut workspace)?;
         Ok((solution.cost().into_f64(), solution.plan().mapv(T::into_f64), solution.report()))

@@ -37,7 +37,7 @@ pub(crate) fn knn_graph<'py>(
             let vectors = vectors.as_array().to_owned();
             run.run(py, |watch| {
                 let (knn, cosine) = (
-                    Knn::new(neighbors).on_progress(|done, total| watch.tick("graph", done, total)),
+                    Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total)),
                     DenseCosine::new(vectors.view())?,
                 );
                 Ok(if is_exact {
@@ -51,7 +51,7 @@ pub(crate) fn knn_graph<'py>(
             let corpus = corpus(&matrix, columns)?;
             run.run(py, |watch| {
                 let (knn, cosine) = (
-                    Knn::new(neighbors).on_progress(|done, total| watch.tick("graph", done, total)),
+                    Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total)),
                     WordCosine::new(&corpus)?,
                 );
                 Ok(if is_exact {
@@ -121,7 +121,7 @@ pub(crate) fn coherence(
         "pmi" => Coherence::Pmi,
         "npmi" => Coherence::Npmi,
         "umass" => Coherence::UMass,
-        "c_v" => Coherence::CV,
+        "c_v" => Coherence::Cv,
         _ => {
             return Err(PyValueError::new_err(format!(
                 "measure is {measure:?}, but must be one of pmi, npmi, umass, c_v"
@@ -132,7 +132,7 @@ pub(crate) fn coherence(
         let mut builder = CorpusBuilder::new();
         texts.iter().try_for_each(|text| builder.add_tokens(text))?;
         let lists = WordLists::new(topics, builder.vocabulary());
-        let counts = if measure == Coherence::CV {
+        let counts = if measure == Coherence::Cv {
             let ids = |text: &Vec<String>| {
                 text.iter().filter_map(|word| builder.vocabulary().id(word)).collect::<Vec<_>>()
             };

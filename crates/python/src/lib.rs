@@ -22,7 +22,7 @@ mod _native {
         add_counts, add_words, advance, count_part, finish, make_part, unknown_words,
     };
     #[pymodule_export]
-    use crate::report::report;
+    use crate::report::{report, save_report};
     #[pymodule_export]
     use crate::rows::Rows;
 

@@ -33,7 +33,7 @@ fn named(name: &str) -> PyResult<StopWords> {
     match name {
         "auto" => Ok(StopWords::Auto),
         "none" => Ok(StopWords::List(StopList::new())),
-        _ => StopList::language(name).map(StopWords::List).ok_or_else(|| {
+        _ => StopList::for_language(name).map(StopWords::List).ok_or_else(|| {
             let languages = StopList::languages().collect::<Vec<_>>().join(", ");
             PyValueError::new_err(format!(
                 "stop_words is {name:?}, but must be auto, none, a list or one of {languages}"

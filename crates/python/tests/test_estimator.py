@@ -13,6 +13,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import tersely
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
@@ -102,6 +103,47 @@ def test_counts_with_and_without_names(sample):
         Tersely(8).fit(TfidfVectorizer().fit_transform(sample.text))
 
 
+def test_counts_keep_the_columns_of_the_last_fit():
+    counter = CountVectorizer()
+    counts, words = counter.fit_transform(BASE), counter.get_feature_names_out()
+    with pytest.raises(ValueError, match="columns"):
+        Tersely(2).fit(counts).predict(counts[:, 3:])
+    model = Tersely(2).fit(counts, vocabulary=iter(words))
+    labels = model.predict(counts).tolist()
+    model.partial_fit(counts[:, ::-1], vocabulary=words[::-1])
+    assert model.predict(counts[:, ::-1]).tolist() == labels
+
+
+def test_a_frame_of_features_keeps_its_index():
+    model = Tersely(2).set_output(transform="pandas")
+    assert model.fit_transform(pd.Series(BASE, range(10, 16))).index.tolist() == [*range(10, 16)]
+
+
+def test_blank_classes_are_not_scored():
+    assert tersely.scores(["a", "b", "", " ", None], [0, 1, 0, 1, 0]).acc == 1
+
+
+def test_a_search_hands_each_fold_its_embeddings():
+    vectors, classes = np.tile(np.repeat(np.eye(2), 3, axis=0), (2, 1)), [0, 0, 0, 1, 1, 1] * 2
+    search = GridSearchCV(Tersely(), {"topics": [1, 2]}, cv=2, error_score="raise")
+    with config_context(enable_metadata_routing=True):
+        assert search.fit(BASE * 2, classes, embeddings=vectors).best_score_ == pytest.approx(1)
+
+
+@pytest.mark.parametrize("hold", [pd.Series, pl.Series, pa.array])
+def test_embeddings_can_be_a_column_of_lists(hold):
+    vectors = np.repeat(np.eye(2), 3, axis=0)
+    labels = Tersely(2).fit_predict(BASE, embeddings=hold(vectors.tolist()))
+    assert labels.tolist() == Tersely(2).fit_predict(BASE, embeddings=vectors).tolist()
+
+
+def test_unclear_dates_ask_for_their_order():
+    model, dates = Tersely(2).fit(BASE), ["03/04/2025", "05/04/2025"] * 3
+    with pytest.raises(ValueError, match="date_order"):
+        model.report(BASE, dates=dates)
+    assert "2025-04-03" in model.report(BASE, dates=dates, date_order="dmy").html
+
+
 def test_scikit_learn_tools(sample):
     assert clone(Tersely(3, ignore=["a"])).get_params()["ignore"] == ["a"]
     search = GridSearchCV(
@@ -118,6 +160,7 @@ def test_edits_updates_and_pickles(sample):
     assert 1 not in model.labels_
     model.partial_fit([f"walrus tusk ice{n % 7} floe{n % 6}" for n in range(40)])
     copy = pickle.loads(pickle.dumps(model))
+    assert copy.assignments_.to_pandas().shape == (40, 3)
     assert copy.topic_table().index.tolist() == [0, 2, 3, 4, 5, 6, 7, 8]
     assert copy.topic_table().loc[2, "name"] == "Mine"
     assert copy.predict(["walrus"]).tolist() == [8]
@@ -138,7 +181,7 @@ def test_embeddings_are_remembered():
 
 def test_the_report(sample, tmp_path):
     model = Tersely(8).fit(sample.text).rename(0, '"><img src=x>')
-    report = model.report(sample.text, labels=sample.theme, dates=pd.to_datetime(sample.date))
+    report = model.report(sample.text, classes=sample.theme, dates=pd.to_datetime(sample.date))
     report.save(tmp_path / "page.html")
     assert "2026-06-28" in (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "<img" not in report.html and report._repr_html_().count("<") == 2
@@ -149,7 +192,8 @@ def test_the_report(sample, tmp_path):
     [
         (lambda: Tersely(2).predict(BASE), NotFittedError, "fit"),
         (lambda: Tersely(2).fit("one text"), TypeError, "a cell for each row"),
-        (lambda: Tersely(2).fit(["a text", 5]), TypeError, "position 1"),
+        (lambda: Tersely(2).fit(["a text", 5]), TypeError, "row 2"),
+        (lambda: Tersely(2).fit([[text] for text in BASE]), ValueError, "one whole text"),
         (lambda: Tersely(2).fit(pd.DataFrame({"a": BASE, "b": BASE})), ValueError, "2 columns"),
         (lambda: Tersely(2).fit([]), ValueError, "no rows"),
         (lambda: Tersely(-1).fit(BASE), ValueError, "topics"),

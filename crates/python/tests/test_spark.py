@@ -84,6 +84,8 @@ def test_every_row_gets_a_status(spark, sample):
     ]
     with pytest.raises(ValueError, match="no column 'text'"):
         estimator().fit(frame)
+    with pytest.raises(ValueError, match="column 'a.b' already"):
+        estimator().setParams(topics="auto").setInputCol("a.b").setOutputCol("a.b").fit(frame)
 
 
 def test_the_documented_example_runs(spark, sample_file, tmp_path, monkeypatch):

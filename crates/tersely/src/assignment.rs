@@ -8,7 +8,7 @@ pub enum Status {
     Ok,
     /// It has no word, or only stop words.
     Empty,
-    /// It has words, but the model knows none of them.
+    /// It has words, but the model knows none of them. For a sparse model, no topic uses them.
     Unknown,
 }
 

@@ -87,8 +87,8 @@ impl Metric {
         let graph = match embeddings {
             None => self.nearest(settings, documents, search, tick)?,
             Some(vectors) => {
-                let (knn, cosine) =
-                    (settings.knn().on_progress(&mut *tick), DenseCosine::new(vectors)?);
+                let knn = settings.knn().on_progress(|at| tick(at.done, at.total));
+                let cosine = DenseCosine::new(vectors)?;
                 let dense = match search {
                     Search::Exact => knn.dense_cosine(&cosine)?,
                     Search::Approximate => knn.approximate(&cosine, settings.gnns()?, 3)?,
@@ -100,7 +100,7 @@ impl Metric {
                 }
             }
         };
-        Ok(if settings.symmetric == Some(true) { graph.symmetric() } else { graph })
+        Ok(if settings.symmetric == Some(true) { graph.to_symmetric() } else { graph })
     }
 
     fn nearest(
@@ -110,7 +110,8 @@ impl Metric {
         search: Search,
         tick: Tick<'_>,
     ) -> Result<Graph, Error> {
-        let (knn, gnns) = (settings.knn().on_progress(tick), settings.gnns()?);
+        let knn = settings.knn().on_progress(|at| tick(at.done, at.total));
+        let gnns = settings.gnns()?;
         let passes =
             |if_proposed| if settings.random_starts == Some(true) { 3 } else { if_proposed };
         let graph = match (self, search) {

@@ -19,8 +19,8 @@ pub(crate) struct Lexicon {
     pub(crate) stop_list: StopList,
     /// Words that count even if they are lone characters.
     pub(crate) keep: Vec<String>,
-    /// Whether all lone characters count, as they do among a caller's own tokens.
-    pub(crate) keeps_characters: bool,
+    /// Whether the words were a caller's own tokens, which keep their case and may be lone characters.
+    pub(crate) has_tokens: bool,
     /// The language whose stop list was picked automatically.
     pub(crate) language: Option<String>,
     pub(crate) stemmer: Option<Stemmer>,
@@ -45,13 +45,17 @@ impl Bags<'_> {
 impl Lexicon {
     /// The rules for these rows, with no word yet.
     pub(crate) fn new(intake: &Intake, settings: &Builder) -> Result<Self, Error> {
-        let detected = || detect_language(&intake.counted);
+        let mut found = None;
+        let mut detected = || match found {
+            Some(language) => Ok(language),
+            None => detect_language(&intake.counted).inspect(|&language| found = Some(language)),
+        };
         let (language, mut stop_list) = match &settings.stop_words {
             Some(StopWords::List(list)) => (None, list.clone()),
             None if intake.has_tokens => (None, StopList::new()),
             Some(StopWords::Auto) | None => {
                 let language = detected()?;
-                (Some(language.to_owned()), StopList::language(language).unwrap_or_default())
+                (Some(language.to_owned()), StopList::for_language(language).unwrap_or_default())
             }
         };
         stop_list.extend(&settings.ignore);
@@ -65,7 +69,7 @@ impl Lexicon {
         Ok(Self {
             stop_list,
             keep,
-            keeps_characters: intake.has_tokens,
+            has_tokens: intake.has_tokens,
             language,
             stemmer,
             ..Self::default()
@@ -172,7 +176,7 @@ impl Lexicon {
 
     fn counts(&self, word: &str) -> bool {
         let is_trivial =
-            || StopList::is_lone_character(word) && !self.keeps_characters && !self.is_kept(word);
+            || StopList::is_lone_character(word) && !self.has_tokens && !self.is_kept(word);
         !self.stop_list.contains(&self.spelling(word)) && !is_trivial()
     }
 
@@ -181,20 +185,24 @@ impl Lexicon {
     }
 
     /// A word as the settings spell it. A caller's own tokens keep their case, so they are folded here.
-    pub(crate) fn spelling<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        if self.keeps_characters { normalize(word).into() } else { word.into() }
+    fn spelling<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        if self.has_tokens { normalize(word).into() } else { word.into() }
     }
 
     /// The id of a word that the settings name.
     pub(crate) fn named(&self, word: &str) -> Option<WordId> {
-        self.id(word).or_else(|| {
-            Some(self.vocabulary.iter().position(|own| self.spelling(own) == word)? as WordId)
-        })
+        self.id(word).or_else(|| self.find(&self.vocabulary, word))
+    }
+
+    /// The id that such a word has among `words`.
+    pub(crate) fn find(&self, words: &Vocabulary, word: &str) -> Option<WordId> {
+        let respelt = || Some(words.iter().position(|own| self.spelling(own) == word)? as WordId);
+        words.id(word).or_else(respelt)
     }
 }
 
 pub(crate) fn stemmer(language: &str) -> Result<Stemmer, Error> {
-    Stemmer::new(language).ok_or_else(|| Error::Inapplicable {
+    Stemmer::for_language(language).ok_or_else(|| Error::Inapplicable {
         name: "stem",
         context: format!(
             "the language {language:?}, only to {}",

@@ -31,6 +31,8 @@ mod update;
 pub use assignment::{Assignment, Status};
 pub use batch::Batch;
 pub use error::Error;
+#[doc(hidden)]
+pub use file::StagedFile;
 pub use file::{FormatError, ModelLock};
 pub use fit::{Fit, Notice, Summary};
 pub use model::Model;

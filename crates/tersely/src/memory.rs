@@ -1,5 +1,6 @@
 //! What a fit will need, and what there is.
 
+use dmm_cvb::MultiStart;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::corpus::Documents;
@@ -69,11 +70,10 @@ impl Shape {
         self.always() + (3 * self.row() + 300) * self.texts.min(sample as u64)
     }
 
-    /// The same from several starts, whose rough fits have more topics, and run two at a time if small.
+    /// The same from several starts.
     pub(crate) fn starts_bytes(&self, sample: usize) -> u64 {
-        let topics = self.topics + (self.topics * 3 / 2).max(20);
-        let at_once = if sample as u64 * topics <= 5_000_000 { 2 } else { 1 };
-        Self { topics: at_once * topics, ..*self }.sample_bytes(sample)
+        let topics = MultiStart::peak_topics(sample, self.topics as usize) as u64;
+        Self { topics, ..*self }.sample_bytes(sample)
     }
 
     /// Passes that update `at_once` texts at a time, with a graph of `visited` texts.

@@ -1,5 +1,7 @@
 //! Fitting the DMM family.
 
+use std::cell::OnceCell;
+
 use dmm_cvb::{Dmm, Embeddings, Fit, GrowingGraph, Level, Model, MultiStart, Report};
 use docgraph::Graph;
 use ndarray::{ArrayView2, Axis};
@@ -29,12 +31,17 @@ pub(crate) struct Mixture<'a> {
 }
 
 /// All the documents, or a sample of them.
-struct Part<'a> {
+pub(crate) struct Part<'a> {
     documents: Box<dyn Documents + 'a>,
     embeddings: Option<Embeddings>,
+    graph: OnceCell<Graph>,
 }
 
-impl Part<'_> {
+impl<'a> Part<'a> {
+    fn new(embeddings: Option<Embeddings>, documents: impl Documents + 'a) -> Self {
+        Self { documents: Box::new(documents), embeddings, graph: OnceCell::new() }
+    }
+
     fn documents(&self) -> &dyn Documents {
         &*self.documents
     }
@@ -62,28 +69,38 @@ impl<'a> Mixture<'a> {
         }
     }
 
-    /// How well each number of topics suits a sample.
-    pub(crate) fn levels(&self, monitor: &mut Monitor<'_>) -> Result<Vec<Level>, Error> {
-        let part = self.part(LEVEL_TEXTS)?;
-        let texts = part.documents().document_count();
-        let (graph, finest) =
-            (self.graph(&part, monitor)?, (texts / 8).max(texts.min(6)).min(FINEST_LEVEL));
-        monitor.stage(Stage::Levels, |tick| {
-            let dmm = if texts < self.rows.len() {
-                self.dmm(&part, finest)
-            } else {
-                self.settings.dmm(finest)
-            };
-            Ok(self.starts(&part, &graph, tick)?.levels(&dmm?)?)
-        })
+    /// The documents on which to choose the number of topics.
+    pub(crate) fn level_sample(&self) -> Result<Part<'_>, Error> {
+        self.part(LEVEL_TEXTS)
     }
 
-    /// Gives the model, and how its neighbours were found.
-    pub(crate) fn fit(
+    /// How well each number of topics suits `part`.
+    pub(crate) fn levels(
         &self,
+        part: &Part<'_>,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Vec<Level>, Error> {
+        let (graph, texts) = (self.graph(part, monitor)?, part.documents().document_count());
+        let finest = (texts / 8).max(texts.min(6)).min(FINEST_LEVEL);
+        let dmm = if texts < self.rows.len() {
+            self.dmm(part, finest)?
+        } else {
+            self.settings.dmm(finest)?
+        };
+        monitor.stage(Stage::Levels, |tick| Ok(self.starts(part, graph, tick)?.levels(&dmm)?))
+    }
+
+    /// Gives the model, and how its neighbours were found. A part that is `ready` is not made again.
+    pub(crate) fn fit<'s>(
+        &'s self,
         plan: Plan,
+        mut ready: Option<Part<'s>>,
         monitor: &mut Monitor<'_>,
     ) -> Result<(Model, Report, Option<Search>), Error> {
+        let mut part_of = |count: usize| {
+            let ready = ready.take().filter(|part| part.documents().document_count() == count);
+            ready.map_or_else(|| self.part(count), Ok)
+        };
         let (settings, texts) = (self.settings, self.rows.len());
         let is_online = plan.method == Method::OLapDmm;
         let is_sampled = if is_online {
@@ -93,7 +110,7 @@ impl<'a> Mixture<'a> {
         };
         let mut start = None;
         if is_sampled {
-            let part = self.part(plan.sample)?;
+            let part = part_of(plan.sample)?;
             let dmm = self.dmm(&part, plan.topics)?;
             start = Some((dmm, self.batch(&part, dmm, None, Stage::Start, monitor)?.into_model()));
         }
@@ -102,7 +119,7 @@ impl<'a> Mixture<'a> {
             let (model, report) = self.online(plan, start, monitor)?;
             return Ok((model, report, settings.has_graph().then_some(Search::Approximate)));
         }
-        let part = self.part(texts)?;
+        let part = part_of(texts)?;
         let dmm = dmm.map_or_else(|| self.dmm(&part, plan.topics), Ok)?;
         let fit = self.batch(&part, dmm, start, Stage::Fit, monitor)?;
         let report = fit.report();
@@ -131,17 +148,16 @@ impl<'a> Mixture<'a> {
         let settings = self.settings;
         let graph = settings.has_graph().then(|| self.graph(part, monitor)).transpose()?;
         monitor.stage(stage, |tick| {
-            if let Some(graph) =
-                graph.as_ref().filter(|_| start.is_none() && settings.has_several_starts())
+            if let Some(graph) = graph.filter(|_| start.is_none() && settings.has_several_starts())
             {
-                return Ok(self.starts(part, graph, tick)?.seed_words(self.seeds)?.fit(&dmm)?);
+                return Ok(self.starts(part, graph, tick)?.seed_words(self.seeds).fit(&dmm)?);
             }
             let labels = start.map(|model| model.predict(part.documents())).transpose()?;
             let labels: Option<Vec<usize>> =
                 labels.map(|labels| labels.iter().map(|label| label.topic).collect());
             let mut trainer =
                 dmm.trainer(part.documents()).on_progress(|at| tick(at.done, at.total));
-            if let Some(graph) = &graph {
+            if let Some(graph) = graph {
                 trainer = trainer.graph(graph, settings.smoothing(false)?);
             }
             if let Some(embeddings) = &part.embeddings {
@@ -160,10 +176,10 @@ impl<'a> Mixture<'a> {
         graph: &'b Graph,
         tick: Tick<'b>,
     ) -> Result<MultiStart<'b>, Error> {
-        let starts = MultiStart::new(part.documents(), graph, self.settings.smoothing(false)?)?
+        let starts = MultiStart::new(part.documents(), graph, self.settings.smoothing(false)?)
             .on_progress(|at| tick(at.done, at.total));
         Ok(match &part.embeddings {
-            Some(embeddings) => starts.embeddings(embeddings)?,
+            Some(embeddings) => starts.embeddings(embeddings),
             None => starts,
         })
     }
@@ -188,15 +204,16 @@ impl<'a> Mixture<'a> {
             if let Some(start) = start {
                 trainer = trainer.start(start);
             }
-            Ok(trainer.on_progress(|at| tick(at.done, at.total)).fit()?)
+            let fit = trainer.on_progress(|at| tick(at.done, at.total)).fit()?;
+            Ok((fit.report(), fit.into_model()))
         };
-        let (mut model, mut report) = monitor.stage(Stage::Fit, |tick| {
+        let (mut report, mut model) = monitor.stage(Stage::Fit, |tick| {
             self.metric.with_growing_graph(settings, part.documents(), part.vectors(), |graph| {
                 run(part.documents(), graph, start.as_ref(), tick)
             })
         })?;
         if plan.visited < self.rows.len() {
-            (model, report) =
+            (report, model) =
                 monitor.stage(Stage::Fit, |tick| run(&self.documents, None, Some(&model), tick))?;
         }
         if let Some(embeddings) = &part.embeddings {
@@ -205,23 +222,27 @@ impl<'a> Mixture<'a> {
         Ok((model, report))
     }
 
-    fn graph(&self, part: &Part<'_>, monitor: &mut Monitor<'_>) -> Result<Graph, Error> {
+    fn graph<'p>(&self, part: &'p Part<'_>, monitor: &mut Monitor<'_>) -> Result<&'p Graph, Error> {
+        if let Some(graph) = part.graph.get() {
+            return Ok(graph);
+        }
         let search = search(self.settings, part.documents().document_count());
-        monitor.stage(Stage::Graph, |tick| {
+        let graph = monitor.stage(Stage::Graph, |tick| {
             self.metric.graph(self.settings, part.documents(), part.vectors(), search, tick)
-        })
+        })?;
+        Ok(part.graph.get_or_init(|| graph))
     }
 
     /// At most `count` documents, for a batch fit.
     fn part(&self, count: usize) -> Result<Part<'_>, Error> {
         let (ids, corpus) = grouped(&self.documents, self.sample(count))?;
-        Ok(Part { documents: Box::new(corpus), embeddings: self.embeddings(&ids)? })
+        Ok(Part::new(self.embeddings(&ids)?, corpus))
     }
 
     /// The same for an online fit, which visits them at random and so gains nothing from a copy.
     fn visited(&self, count: usize) -> Result<Part<'_>, Error> {
         let sample = Subset::new(&self.documents, self.sample(count))?;
-        Ok(Part { embeddings: self.embeddings(sample.ids())?, documents: Box::new(sample) })
+        Ok(Part::new(self.embeddings(sample.ids())?, sample))
     }
 
     fn sample(&self, count: usize) -> Vec<DocId> {

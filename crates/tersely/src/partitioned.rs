@@ -42,8 +42,9 @@ use crate::plan::search;
 use crate::training::{Trimmed, grouped};
 use crate::{Batch, Error, Model, TopicId};
 
-/// A thousandth of a token moves no label, and most counts are smaller.
-const NEGLIGIBLE: f32 = 1e-3;
+/// Smoothing leaves a trace of most words in most topics. Such traces would be nearly all of what
+/// travels, and move few labels.
+const NEGLIGIBLE: f32 = 0.05;
 
 /// The distinct bags of words of some rows, with a graph of their own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

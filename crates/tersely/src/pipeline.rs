@@ -21,10 +21,8 @@ pub(crate) fn run(
     let embeddings = intake.embeddings.clone();
     let mut lexicon = monitor.stage(Stage::Words, |_| Lexicon::new(&intake, settings))?;
     let words = intake.counted.vocabulary();
-    let is_absent = |word: &&String| {
-        words.id(word).is_none() && words.iter().all(|own| lexicon.spelling(own) != **word)
-    };
-    let absent = settings.keep.iter().chain(&settings.ignore).filter(is_absent);
+    let named = settings.keep.iter().chain(&settings.ignore);
+    let absent = named.filter(|word| lexicon.find(words, word).is_none());
     let mut notices: Vec<_> =
         absent.map(|word| Notice::WordNotFound { word: word.clone() }).collect();
     let bags = monitor.stage(Stage::Words, |_| lexicon.learn(intake, settings))?;
@@ -74,7 +72,8 @@ fn learn(
     let metric = Metric::load(settings, &lexicon.vocabulary, distinct, notices)?;
     let seeds = seeds::resolve(&settings.seeds, lexicon, notices)?;
     let mixture = Mixture::new(settings, &metric, distinct, bags.vectors(), &seeds);
-    let levels = if settings.topics.is_none() { mixture.levels(monitor)? } else { Vec::new() };
+    let sample = settings.topics.is_none().then(|| mixture.level_sample()).transpose()?;
+    let levels = sample.as_ref().map_or(Ok(Vec::new()), |part| mixture.levels(part, monitor))?;
     let best = dmm_cvb::Level::best(&levels).map_or(1, |level| level.topics);
     let (topics, texts) =
         (settings.topics.unwrap_or(best.max(seeds.len())), distinct.document_count());
@@ -91,12 +90,12 @@ fn learn(
     if plan.method.is_sparse() {
         let bstc = settings.bstc(topics)?;
         let fit = monitor.stage(Stage::Fit, |tick| {
-            Ok(bstc.fit_with_progress(distinct, |at| tick(at.done, at.total))?)
+            Ok(bstc.trainer(distinct).on_progress(|at| tick(at.done, at.total)).fit()?)
         })?;
         (summary.iterations, summary.converged) = (fit.report().iterations, fit.report().converged);
         return Ok((plan.method, Engine::sparse(fit.into_model()), summary));
     }
-    let (model, report, search) = mixture.fit(plan, monitor)?;
+    let (model, report, search) = mixture.fit(plan, sample, monitor)?;
     summary.record(report, search);
     Ok((plan.method, Engine::mixture(model), summary))
 }

@@ -48,7 +48,7 @@ pub struct Progress {
     pub total: usize,
 }
 
-pub(crate) type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + 'a>;
+pub(crate) type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + Send + 'a>;
 
 /// Passes progress to the caller, and times each stage.
 pub(crate) struct Monitor<'a> {

@@ -23,8 +23,11 @@ impl<'a> Trainer<'a> {
         Self { settings, base, intake, monitor: Monitor::new() }
     }
 
-    /// Calls `callback` on this thread as the fit goes on. Breaking cancels it.
-    pub fn on_progress(mut self, callback: impl FnMut(Progress) -> ControlFlow<()> + 'a) -> Self {
+    /// Calls `callback` as the fit goes on, on the thread that runs it. Breaking cancels it.
+    pub fn on_progress(
+        mut self,
+        callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'a,
+    ) -> Self {
         self.monitor.on_progress = Box::new(callback);
         self
     }

@@ -101,7 +101,7 @@ fn learn(
             updater = updater.graph(graph, settings.smoothing(false)?);
         }
         if let Some(vectors) = &vectors {
-            updater = updater.vectors(vectors.view());
+            updater = updater.raw_embeddings(vectors.view());
         }
         Ok(updater.fit()?)
     })?;

@@ -3,7 +3,8 @@
 #![cfg(feature = "report")]
 
 use proptest::prelude::*;
-use tersely::report::{Date, DateError, DateOrder, DateSurvey, Report};
+use tersely::report::{Date, DateError, DateOrder, DateSurvey, Report, Row};
+use tersely::{Error, TopicId};
 
 mod common;
 use common::{fit, planted};
@@ -59,9 +60,20 @@ fn a_page_of_long_escaped_texts_stays_small() {
     let mut report = Report::new(fit.model(), "many");
     for (row, assignment) in fit.assignments().iter().cycle().take(40_000).enumerate() {
         let date = Date::parse(&(20_000 + row).to_string(), DateOrder::DayFirst);
-        report.add(&format!("{row} {}", "<".repeat(400)), assignment, Some(&row.to_string()), date);
+        let (text, class) = (format!("{row} {}", "<".repeat(400)), row.to_string());
+        report.add(Row::new(&text, assignment).class(&*class).date(date)).unwrap();
     }
     assert!(report.to_html().unwrap().len() < 5_000_000);
+}
+
+#[test]
+fn a_row_of_a_topic_that_is_gone_is_refused() {
+    let fit = fit(2, &planted(100, 2));
+    let mut model = fit.model().clone();
+    model.merge(&[TopicId(0), TopicId(1)]).unwrap();
+    let stale = fit.assignments().iter().find(|row| row.topic() == Some(TopicId(1))).unwrap();
+    let added = Report::new(&model, "").add(Row::new("", stale));
+    assert!(matches!(added, Err(Error::UnknownTopic { id: TopicId(1) })));
 }
 
 proptest! {

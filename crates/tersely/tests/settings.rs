@@ -70,6 +70,8 @@ fn stop_words_can_be_replaced_extended_and_overruled() {
     assert_eq!(words(two()), "printer login");
     assert_eq!(words(two().keep(["R", "The"]).ignore(["Printer"])), "the r login");
     assert_eq!(words(two().stop_words(StopWords::List(StopList::new()))), "the printer login");
+    let stored = serde_json::from_str(r#"{"list": ["LOGIN"]}"#).unwrap();
+    assert_eq!(words(two().stop_words(Some::<StopWords>(stored))), "the printer");
     let fit = two().ignore(["Walrus's"]).build().unwrap().fit(&BASE).unwrap();
     assert_eq!(fit.notices(), [Notice::WordNotFound { word: "walrus".into() }]);
 }
@@ -93,6 +95,15 @@ fn any_stage_can_be_cancelled() {
         trainer.add(&tersely::Batch::texts(&BASE)).unwrap();
         assert!(matches!(trainer.fit(), Err(Error::Cancelled)));
     }
+}
+
+#[test]
+fn a_trainer_can_finish_on_another_thread() {
+    let tersely = two().build().unwrap();
+    let mut trainer = tersely.trainer();
+    trainer.add(&tersely::Batch::texts(&BASE)).unwrap();
+    let moved = std::thread::scope(|scope| scope.spawn(|| trainer.fit()).join()).unwrap();
+    assert_eq!(moved.unwrap().model(), tersely.fit(&BASE).unwrap().model());
 }
 
 #[test]

@@ -89,7 +89,7 @@ pub(crate) fn run(args: &Args) -> Result<Value> {
     result["nmi"] = table.nmi(Mean::Geometric).into();
     result["pmi"] = mean(together.score(Coherence::Pmi).into_iter().flatten()).into();
     result["npmi"] = mean(together.score(Coherence::Npmi).into_iter().flatten()).into();
-    result["c_v"] = mean(windows.score(Coherence::CV).into_iter().flatten()).into();
+    result["c_v"] = mean(windows.score(Coherence::Cv).into_iter().flatten()).into();
     result["diversity"] = diversity(&words)?.into();
     result["code_zeros"] = sparse_ratio(features.iter().copied())?.into();
     if args.cross_validate {
@@ -128,7 +128,7 @@ fn mixture(args: &Args, training: &dyn Documents, corpus: &Corpus) -> Result<Out
                 .passes(5)
                 .seed(args.seed);
             let mut graph = GnnsGraph::new(&cosine, args.neighbors, gnns)?;
-            online.build()?.trainer(training).graph(&mut graph, smoothing).fit()?.0
+            online.build()?.trainer(training).graph(&mut graph, smoothing).fit()?.into_model()
         }
     };
     let words = (0..args.topics)
@@ -216,7 +216,7 @@ fn classify(features: &Array2<f64>, labels: &[String], train: &[u32], share: f64
     ))
 }
 
-fn ids(words: Vec<(WordId, f32)>) -> Vec<WordId> {
+fn ids<W>(words: Vec<(WordId, W)>) -> Vec<WordId> {
     words.into_iter().map(|(word, _)| word).collect()
 }
 

@@ -5,21 +5,28 @@ pub(crate) mod poisson;
 mod shrinkage;
 pub(crate) mod stc;
 
+use crate::Variant;
 use crate::matrix::Matrix;
 
 /// The data `x` of one round.
 pub(crate) struct Data {
     pub(crate) by_document: Matrix,
-    /// Its transpose, for the variants that need one.
+    /// Its transpose, for STC.
     pub(crate) by_word: Matrix,
+    /// For BSTC-P: each word's documents, with the place of that entry among all of `by_document`.
+    pub(crate) holders: Vec<Vec<(usize, usize)>>,
 }
 
 impl Data {
-    pub(crate) fn new(by_document: Matrix, transposed: bool) -> Self {
-        Self {
-            by_word: if transposed { by_document.transpose() } else { Matrix::zeros(0, 0) },
-            by_document,
-        }
+    pub(crate) fn new(by_document: Matrix, variant: Variant) -> Self {
+        let by_word =
+            if variant == Variant::Stc { by_document.transpose() } else { Matrix::zeros(0, 0) };
+        let holders = if variant == Variant::Poisson {
+            by_document.by_column(|place, _| place)
+        } else {
+            Vec::new()
+        };
+        Self { by_document, by_word, holders }
     }
 }
 

@@ -1,6 +1,6 @@
 //! BSTC-P by variational Bayes. Its whole state is two tables of expected counts.
 
-use super::shrinkage::{cost, shrunk};
+use super::shrinkage::{shrunk, shrunk_and_cost};
 use super::{Data, Solver};
 use crate::matrix::Matrix;
 
@@ -31,14 +31,47 @@ impl Poisson {
 
 impl Solver for Poisson {
     fn step(&mut self, data: &Data) -> f64 {
-        let penalty = self.codes.sum_by(|count| count + cost(count)) + self.words.sum_by(cost);
-        let totals = self.scales();
-        let codes = self.codes.map(|_, _, count| shrunk(count));
-        let words = self.words.map(|_, topic, count| shrunk(count) / totals[topic]);
-        let likelihood;
-        (self.codes, likelihood) = split_all::<true>(&data.by_document, &codes, &words);
-        (self.words, _) = split_all::<false>(&data.by_word, &words, &codes);
-        penalty - likelihood
+        let (totals, x) = (self.scales(), &data.by_document);
+        let (codes, code_cost) = self.codes.map_and_sum(|_, _, count| {
+            let (shrunk, cost) = shrunk_and_cost(count);
+            (shrunk, count + cost)
+        });
+        let (words, word_cost) = self.words.map_and_sum(|_, topic, count| {
+            let (shrunk, cost) = shrunk_and_cost(count);
+            (shrunk / totals[topic], cost)
+        });
+
+        let topics = totals.len();
+        let init = || (0.0, Vec::new(), vec![0.0; topics]);
+        let states;
+        (self.codes, states) = Matrix::build(
+            x.height(),
+            topics,
+            init,
+            |(likelihood, ratios, own), document, counts| {
+                codes.row(document).copy_to(own);
+                split(x.row(document).iter(), own, &words, counts, |count, rate| {
+                    *likelihood += count * rate.ln();
+                    ratios.push(count / rate);
+                });
+            },
+        );
+        let likelihood: f64 = states.iter().map(|state| state.0).sum();
+
+        // The words' side divides the same counts by the same rates.
+        let ratios: Vec<f64> = states.into_iter().flat_map(|state| state.1).collect();
+        (self.words, _) = Matrix::build(
+            x.width(),
+            topics,
+            || vec![0.0; topics],
+            |own, word, counts| {
+                let holders = data.holders[word].iter();
+                codes.combine(holders.map(|&(document, place)| (document, ratios[place])), counts);
+                words.row(word).copy_to(own);
+                weigh(counts, own);
+            },
+        );
+        code_cost + word_cost - likelihood
     }
 
     fn codes(&self) -> &Matrix {
@@ -71,40 +104,31 @@ pub(crate) fn encode(x: &[(usize, f64)], frozen: &Matrix, code: &mut [f64]) {
         for (own, count) in own.iter_mut().zip(code.iter_mut()) {
             *own = if *count > 0.0 { shrunk(std::mem::take(count)) } else { 0.0 };
         }
-        split::<false>(x.iter().copied(), &own, frozen, code);
+        split(x.iter().copied(), &own, frozen, code, |_, _| ());
     }
 }
 
-/// The update is the same for documents and for words, with the two tables swapped.
-fn split_all<const LIKELIHOOD: bool>(x: &Matrix, own: &Matrix, other: &Matrix) -> (Matrix, f64) {
-    let init = || (0.0, vec![0.0; own.width()]);
-    let (counts, states) =
-        Matrix::build(x.height(), own.width(), init, |(likelihood, dense), row, counts| {
-            own.row(row).copy_to(dense);
-            *likelihood += split::<LIKELIHOOD>(x.row(row).iter(), dense, other, counts);
-        });
-    (counts, states.iter().map(|state| state.0).sum())
-}
-
-/// Divides each count among the topics in proportion to `own · other`, into `counts`, which must be
-/// zero. Gives `Σ x ln z` if asked to.
+/// Divides each count among the topics in proportion to `own · words`, into `counts`, which must be
+/// zero. Tells `on_rate` each count and its Poisson rate.
 #[inline]
-fn split<const LIKELIHOOD: bool>(
+fn split(
     x: impl Iterator<Item = (usize, f64)>,
     own: &[f64],
-    other: &Matrix,
+    words: &Matrix,
     counts: &mut [f64],
-) -> f64 {
-    let mut likelihood = 0.0;
-    other.for_each_row(x, |row, count| {
+    mut on_rate: impl FnMut(f64, f64),
+) {
+    words.for_each_row(x, |row, count| {
         let rate = LEAST_RATE + row.dot(own);
         row.add_to(counts, count / rate);
-        if LIKELIHOOD {
-            likelihood += count * rate.ln();
-        }
+        on_rate(count, rate);
     });
+    weigh(counts, own);
+}
+
+#[inline]
+fn weigh(counts: &mut [f64], own: &[f64]) {
     for (count, own) in counts.iter_mut().zip(own) {
         *count = if *count * own < LEAST_COUNT { 0.0 } else { *count * own };
     }
-    likelihood
 }

@@ -1,7 +1,5 @@
 //! BSTC-P's two functions of an expected count.
 
-use special::Gamma;
-
 /// Most counts are below this, where a short series is exact to 1e-14 and far faster.
 const SMALL: f64 = 0.02;
 const EULER: f64 = 0.577_215_664_901_532_9;
@@ -16,34 +14,54 @@ const ZETA: [f64; 7] = [
     1.004_077_356_197_944_4,
 ];
 
-/// `g(a)`: about `0.56 a` near zero, and `a − 0.5` when large.
+/// Larger counts are raised by this, to where Stirling's series is exact to 1e-13.
+const SHIFT: u8 = 8;
+/// The Bernoulli numbers B₂ to B₁₀.
+const BERNOULLI: [f64; 5] = [1.0 / 6.0, -1.0 / 30.0, 1.0 / 42.0, -1.0 / 30.0, 5.0 / 66.0];
+
+/// `g(a) = a · exp ψ(1 + a) / (1 + a)`: about `0.56 a` near zero, and `a − 0.5` when large.
 #[inline]
 pub(super) fn shrunk(a: f64) -> f64 {
-    a * digamma_of_one_plus(a).exp() / (1.0 + a)
+    shrunk_and_cost(a).0
 }
 
-/// `C(a)`: what an entry costs.
-#[inline]
-pub(super) fn cost(a: f64) -> f64 {
+/// `g(a)`, and what the entry costs: `C(a) = ln(1 + a) − ln Γ(1 + a) + a ψ(1 + a) − a`.
+///
+/// They share most of their work, which a library's ψ and Γ would do three times over.
+#[inline(always)]
+pub(super) fn shrunk_and_cost(a: f64) -> (f64, f64) {
     if a < SMALL {
+        let digamma = a * ZETA.iter().rfold(0.0, |sum, zeta| zeta - a * sum) - EULER;
         let term = |(n, zeta): (usize, &f64)| ((n + 1) as f64 * zeta - 1.0) / (n + 2) as f64;
-        return a * a * ZETA.iter().enumerate().map(term).rfold(0.0, |sum, term| term - a * sum);
+        let series = ZETA.iter().enumerate().map(term).rfold(0.0, |sum, term| term - a * sum);
+        return (a * digamma.exp() / (1.0 + a), a * a * series);
     }
-    a.ln_1p() - Gamma::ln_gamma(1.0 + a).0 + a * digamma_of_one_plus(a) - a
-}
-
-#[inline]
-fn digamma_of_one_plus(a: f64) -> f64 {
-    if a < SMALL {
-        a * ZETA.iter().rfold(0.0, |sum, zeta| zeta - a * sum) - EULER
-    } else {
-        (1.0 + a).digamma()
-    }
+    // Γ(x) / Γ(1 + a), and its derivative.
+    let (rising, slope) = (1..=SHIFT)
+        .map(|i| a + f64::from(i))
+        .fold((1.0, 0.0), |(rising, slope), factor| (rising * factor, slope * factor + rising));
+    let x = a + f64::from(SHIFT + 1);
+    let inverse = x.recip();
+    let series = |divisor: fn(f64) -> f64| {
+        let terms =
+            BERNOULLI.iter().enumerate().map(|(k, number)| number / divisor(2.0 * k as f64 + 2.0));
+        terms.rfold(0.0, |sum, term| term + sum * (inverse * inverse))
+    };
+    let digamma_less_log = -inverse * (0.5 + inverse * series(|n| n)) - slope / rising;
+    let log_gamma_rest = 0.5 * std::f64::consts::TAU.ln() - x + inverse * series(|n| n * (n - 1.0));
+    let logs = (rising * (1.0 + a)).ln() - (f64::from(SHIFT) + 0.5) * x.ln();
+    (a * x * digamma_less_log.exp() / (1.0 + a), logs - log_gamma_rest + a * digamma_less_log - a)
 }
 
 #[cfg(test)]
 mod tests {
+    use special::Gamma;
+
     use super::*;
+
+    fn cost(a: f64) -> f64 {
+        shrunk_and_cost(a).1
+    }
 
     #[test]
     fn known_values_hold() {
@@ -59,12 +77,14 @@ mod tests {
         );
     }
 
-    #[test]
-    fn the_series_meet_the_closed_forms() {
-        let below = SMALL.next_down();
-        assert!(
-            (shrunk(below) - shrunk(SMALL)).abs() < 1e-12
-                && (cost(below) - cost(SMALL)).abs() < 1e-12
-        );
+    proptest::proptest! {
+        #[test]
+        fn the_series_match_the_closed_forms(exponent in -4.0..6.0f64) {
+            let a = 10f64.powf(exponent);
+            let digamma = (1.0 + a).digamma();
+            let plain = a.ln_1p() - Gamma::ln_gamma(1.0 + a).0 + a * digamma - a;
+            proptest::prop_assert!((shrunk(a) - a * digamma.exp() / (1.0 + a)).abs() < 1e-12 * a);
+            proptest::prop_assert!((cost(a) - plain).abs() < 1e-12 * (1.0 + a));
+        }
     }
 }

@@ -235,7 +235,7 @@ impl SettingsArgs {
 
     fn stop_words(&self) -> anyhow::Result<StopWords> {
         let name = self.stop_words.as_str();
-        Ok(match (name, StopList::language(name)) {
+        Ok(match (name, StopList::for_language(name)) {
             ("auto", _) => StopWords::Auto,
             ("none", _) => StopWords::List(StopList::new()),
             (_, Some(list)) => StopWords::List(list),

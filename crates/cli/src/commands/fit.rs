@@ -65,7 +65,7 @@ fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar
             .assignments()
             .get(rows.clone())
             .context("the input grew while it was being read")?;
-        let (written, ()) = rayon::join(
+        let (written, paged) = rayon::join(
             || assignments.write(|_| table.write(chunk, labels)),
             || page.add(chunk, labels),
         );
@@ -73,7 +73,7 @@ fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar
             text.push_str(&chunk.texts[row - chunk.before]);
         }
         bar.show("Writing", rows.end, Some(fit.assignments().len()));
-        written
+        written.and(paged)
     })?;
     drop(table);
 

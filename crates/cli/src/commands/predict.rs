@@ -47,7 +47,7 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         embedder.embed(chunk, &bar, |batch| {
             let labels = model.predict_batch(batch)?;
             table.write(chunk, &labels).with_context(cannot_write)?;
-            page.iter_mut().for_each(|page| page.add(chunk, &labels));
+            page.iter_mut().try_for_each(|page| page.add(chunk, &labels))?;
             tally.add(&labels);
             for (class, label) in chunk.cells(chunk.layout.label).zip(&labels) {
                 classes.push(class)?;

@@ -54,7 +54,7 @@ impl Source {
             io::Result::Ok(Content::Stream { stream: Some(stream), copy })
         };
         let content = open().with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, options: args.options().expect(expected), content })
+        Ok(Self { name, options: args.options().expected_columns(expected), content })
     }
 
     /// Starts a reading. The one before must have come to the end.

@@ -1,7 +1,7 @@
 //! `report.html`, from chunks of the input.
 
 use anyhow::Result;
-use tersely::report::{Date, DateOrder, Report};
+use tersely::report::{Date, DateOrder, Report, Row};
 use tersely::{Assignment, Model};
 
 use crate::input::{Chunk, Input};
@@ -18,20 +18,18 @@ impl<'a> Page<'a> {
         Self { report: Report::new(model, input.title()), date_order, undated: None }
     }
 
-    pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) {
+    pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) -> Result<()> {
         for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
-            let class = chunk
-                .layout
-                .label
-                .map(|column| row.cell(column).trim())
-                .filter(|class| !class.is_empty());
+            let class = chunk.layout.label.map(|column| row.cell(column));
             let date =
                 chunk.layout.date.map(|column| Date::parse(row.cell(column), self.date_order));
             if date == Some(None) {
                 self.undated.get_or_insert((0, chunk.before + at + 1)).0 += 1;
             }
-            self.report.add(&chunk.texts[at], assignment, class, date.flatten());
+            self.report
+                .add(Row::new(&chunk.texts[at], assignment).class(class).date(date.flatten()))?;
         }
+        Ok(())
     }
 
     /// The page, which shows `warnings` after adding its own to them.

@@ -5,43 +5,28 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
-use tersely::{Model, ModelLock};
+use tersely::{Model, ModelLock, StagedFile};
 
 use super::terminal;
 use crate::failure::WrongCall;
 use crate::interrupt;
 
-/// A file written under a temporary name, which is removed unless it is committed.
+/// A [`StagedFile`] that names itself in errors, and that an interrupt removes too.
 pub(crate) struct Staged {
-    temporary: NamedTempFile,
+    temporary: StagedFile,
     path: PathBuf,
 }
 
 impl Staged {
     /// Starts `path`, creating its folder.
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        // A link stays a link, and its target is replaced.
-        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-        let path = target.as_deref().unwrap_or(path);
         let create = || {
-            fs::create_dir_all(folder_of(path))?;
-            // Opened like any file, so that it gets the usual permissions instead of private ones.
-            tempfile::Builder::new()
-                .prefix(".tersely-")
-                .make_in(folder_of(path), |path| File::create_new(path))
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            StagedFile::create(path)
         };
         let mut to_remove = interrupt::temporary_files();
         let temporary = create().with_context(|| cannot_write(path))?;
-        to_remove.push(temporary.path().to_owned());
-        // Results that someone has made private stay so.
-        if let Ok(earlier) = fs::metadata(path) {
-            anyhow::ensure!(earlier.is_file(), "{}: it is not a plain file", cannot_write(path));
-            temporary
-                .as_file()
-                .set_permissions(earlier.permissions())
-                .with_context(|| cannot_write(path))?;
-        }
+        to_remove.push(temporary.temporary_path().to_owned());
         Ok(Self { temporary, path: path.to_owned() })
     }
 
@@ -50,7 +35,7 @@ impl Staged {
         &'a self,
         write: impl FnOnce(&'a File) -> std::io::Result<T>,
     ) -> Result<T> {
-        write(self.temporary.as_file()).with_context(|| cannot_write(&self.path))
+        write(self.temporary.file()).with_context(|| cannot_write(&self.path))
     }
 
     pub(crate) fn write_all(&self, bytes: &[u8]) -> Result<()> {
@@ -63,7 +48,7 @@ impl Staged {
     }
 
     pub(crate) fn file(&self) -> &File {
-        self.temporary.as_file()
+        self.temporary.file()
     }
 
     pub(crate) fn cannot_write(&self) -> String {
@@ -76,9 +61,7 @@ impl Staged {
         files.iter().try_for_each(Self::sync)?;
         let _uninterrupted = interrupt::temporary_files();
         for Self { temporary, path } in files {
-            temporary.persist(&path).with_context(|| cannot_write(&path))?;
-            // Makes the rename last too, where a folder can be opened.
-            let _ = File::open(folder_of(&path)).and_then(|folder| folder.sync_all());
+            temporary.commit().with_context(|| cannot_write(&path))?;
         }
         Ok(())
     }
@@ -124,10 +107,6 @@ pub(crate) fn protect_inputs<'a>(
         }
     }
     Ok(())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -7,7 +7,7 @@
 //! use tersely_corpus::table::{Row, Table};
 //!
 //! let file = "Tickets in May\nid;Text\n7;paper, jammed\n";
-//! let mut table = Table::options().expect(["text"]).read(file.as_bytes())?;
+//! let mut table = Table::options().expected_columns(["text"]).read(file.as_bytes())?;
 //! let text = table.column("text")?;
 //! let mut row = Row::new();
 //! while table.read_row(&mut row)? {

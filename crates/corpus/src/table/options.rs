@@ -59,7 +59,7 @@ impl Options {
     }
 
     /// Names of columns that will be asked for. They give away the header, its separator and its sheet.
-    pub fn expect(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    pub fn expected_columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.expected.extend(names.into_iter().map(Into::into));
         self
     }

@@ -28,7 +28,7 @@ const ALGORITHMS: [(&str, Algorithm); 18] = [
 /// The Snowball stemmer of one language.
 ///
 /// ```
-/// let stemmer = tersely_corpus::text::Stemmer::new("English").ok_or("no stemmer")?;
+/// let stemmer = tersely_corpus::text::Stemmer::for_language("English").ok_or("no stemmer")?;
 /// assert_eq!(stemmer.stem("declined"), stemmer.stem("declines"));
 /// # Ok::<(), &str>(())
 /// ```
@@ -39,12 +39,12 @@ pub struct Stemmer {
 
 impl Stemmer {
     /// The stemmer for an ISO 639-1 code such as `de`, or an English name such as `German`.
-    pub fn new(language: &str) -> Option<Self> {
+    pub fn for_language(language: &str) -> Option<Self> {
         let code = super::stop_list::code_of(language);
         ALGORITHMS.iter().position(|(known, _)| *known == code).map(|index| Self { index })
     }
 
-    /// The codes that [`new`](Self::new) knows.
+    /// The codes that [`for_language`](Self::for_language) knows.
     pub fn languages() -> impl Iterator<Item = &'static str> {
         ALGORITHMS.iter().map(|(code, _)| *code)
     }

@@ -74,14 +74,14 @@ impl StopList {
     }
 
     /// The built-in list for an ISO 639-1 code such as `de`, or an English name such as `German`.
-    pub fn language(language: &str) -> Option<Self> {
+    pub fn for_language(language: &str) -> Option<Self> {
         match code_of(language).as_str() {
             "en" => Some(Self::english()),
             code => Some(stop_words::lookup(code)?.iter().collect()),
         }
     }
 
-    /// The codes that [`language`](Self::language) knows.
+    /// The codes that [`for_language`](Self::for_language) knows.
     pub fn languages() -> impl Iterator<Item = &'static str> {
         stop_words::available_languages().iter().copied()
     }
@@ -90,7 +90,7 @@ impl StopList {
     /// occurs. Text with few stop words of any language, such as search queries, gives `None`.
     pub fn detect_language(count_of: impl Fn(&str) -> u64, total: u64) -> Option<&'static str> {
         let coverage = |code| {
-            let list = Self::language(code).unwrap_or_default();
+            let list = Self::for_language(code).unwrap_or_default();
             let words = list.iter().filter(|word| !Self::is_lone_character(word));
             let counts: Vec<u64> = words.map(&count_of).collect();
             // One frequent word, such as "die" or "chat", is no sign of a language.

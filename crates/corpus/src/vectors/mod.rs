@@ -45,7 +45,7 @@ pub enum Error {
     #[error("line {line} is not a word followed by {dimensions} numbers")]
     BadLine { line: u64, dimensions: usize },
     #[error("line {line} holds a number that is not finite, or beyond 1e15")]
-    NotFinite { line: u64 },
+    NonFinite { line: u64 },
     #[error("the header promises {promised} vectors, but the file holds {found}")]
     WrongCount { promised: u64, found: u64 },
 }
@@ -92,7 +92,7 @@ impl WordVectors {
         let mut found = 0;
         while if is_binary { entries.read_binary()? } else { entries.read_text()? } {
             if !entries.values.iter().all(|value| value.abs() <= MAX_MAGNITUDE) {
-                return Err(Error::NotFinite { line: entries.line });
+                return Err(Error::NonFinite { line: entries.line });
             }
             vectors.offer(&entries.word, &entries.values, vocabulary);
             found += 1;

@@ -36,8 +36,8 @@ impl Schedule {
 /// Where a batch fit keeps all of γ, this keeps each document's four largest shares, in 16 bytes.
 ///
 /// ```
+/// use dmm_cvb::docgraph::{Gnns, GnnsGraph, WordCosine};
 /// use dmm_cvb::{Corpus, Online, Smoothing};
-/// use docgraph::{Gnns, GnnsGraph, WordCosine};
 ///
 /// let corpus = Corpus::from_dense(ndarray::array![[2, 1, 0], [1, 2, 0], [0, 0, 3], [0, 0, 2]].view())?;
 /// let cosine = WordCosine::new(&corpus)?;
@@ -45,8 +45,8 @@ impl Schedule {
 /// let smoothing = Smoothing::builder().steps(1).build()?;
 ///
 /// let online = Online::builder(2).batch_size(2).passes(5).build()?;
-/// let (model, report) = online.trainer(&corpus).graph(&mut graph, smoothing).fit()?;
-/// assert_eq!((model.topic_count(), report.iterations), (2, 10));
+/// let fit = online.trainer(&corpus).graph(&mut graph, smoothing).fit()?;
+/// assert_eq!((fit.model().topic_count(), fit.report().iterations), (2, 10));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -10,7 +10,7 @@ use super::shares::Shares;
 use crate::error::{require, require_length};
 use crate::solver::{random_topic, require_words};
 use crate::trainer::OnProgress;
-use crate::{DocId, Documents, Error, Model, Neighbors, Progress, Report, Smoothing};
+use crate::{DocId, Documents, Error, Model, Neighbors, OnlineFit, Progress, Report, Smoothing};
 
 /// One fit of an [`Online`], ready to run.
 ///
@@ -54,12 +54,12 @@ impl<'a> OnlineTrainer<'a> {
         Self { on_progress: Box::new(callback), ..self }
     }
 
-    /// Runs the fit. The report counts batches as iterations, and its change is that of the last pass.
+    /// Runs the fit.
     ///
     /// # Errors
     /// If the documents hold no word; if they, the graph or the start break their contracts or
     /// differ in size; or if the fit is cancelled.
-    pub fn fit(mut self) -> Result<(Model, Report), Error> {
+    pub fn fit(mut self) -> Result<OnlineFit, Error> {
         let (Online { batch_size, passes, seed, .. }, count) =
             (self.online, self.documents.document_count());
         tersely_corpus::validate(self.documents)?;
@@ -99,7 +99,7 @@ impl<'a> OnlineTrainer<'a> {
             }
         }
         let report = Report { iterations: learner.batches, change, converged: false };
-        Ok((learner.into_model(), report))
+        Ok(OnlineFit { model: learner.into_model(), report })
     }
 
     fn first_shares(&self) -> Result<Vec<Shares>, Error> {

@@ -37,49 +37,41 @@ const CACHED_CELLS: usize = 5_000_000;
 /// let graph = Graph::from_lists([[1], [0], [3], [2]])?;
 /// let dmm = Dmm::builder(2).prior(TopicPrior::Uniform).beta(0.1).build()?;
 ///
-/// let fit = MultiStart::new(&corpus, &graph, Smoothing::default())?.fit(&dmm)?;
+/// let fit = MultiStart::new(&corpus, &graph, Smoothing::default()).fit(&dmm)?;
 /// let labels = fit.model().predict(&corpus)?;
 /// assert!(labels[0].topic == labels[1].topic && labels[0].topic != labels[2].topic);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[must_use]
 pub struct MultiStart<'a> {
-    starts: Starts<'a>,
+    documents: &'a dyn Documents,
+    graph: &'a dyn Neighbors,
+    smoothing: Smoothing,
+    seed_words: Vec<Vec<WordId>>,
+    embeddings: Option<&'a Embeddings>,
     on_progress: OnProgress<'a>,
 }
 
 impl<'a> MultiStart<'a> {
     /// Prepares fits of `documents`, smoothed over `graph`.
-    ///
-    /// # Errors
-    /// If the documents hold no word, or they or the graph break their contracts or differ in length.
     pub fn new(
         documents: &'a dyn Documents,
         graph: &'a dyn Neighbors,
         smoothing: Smoothing,
-    ) -> Result<Self, Error> {
-        let solver = Solver::new(documents, Some((graph, smoothing)))?;
-        let starts = Starts { documents, graph, solver, seeds: Seeds::default() };
-        Ok(Self { starts, on_progress: Box::new(|_| ControlFlow::Continue(())) })
+    ) -> Self {
+        let on_progress = Box::new(|_| ControlFlow::Continue(()));
+        Self { documents, graph, smoothing, seed_words: Vec::new(), embeddings: None, on_progress }
     }
 
     /// Makes the first topics those that the caller expects, each given by a few words. Documents
     /// with those words start in them, and the words' counts in them are raised.
-    ///
-    /// # Errors
-    /// If a word is out of range.
-    pub fn seed_words(mut self, topics: &[impl AsRef<[WordId]>]) -> Result<Self, Error> {
-        self.starts.seeds = Seeds::new(self.starts.documents, topics)?;
-        Ok(self)
+    pub fn seed_words(self, topics: &[impl AsRef<[WordId]>]) -> Self {
+        Self { seed_words: topics.iter().map(|words| words.as_ref().to_vec()).collect(), ..self }
     }
 
     /// Fits the joint model of words and `embeddings`.
-    ///
-    /// # Errors
-    /// If there is not one for each document.
-    pub fn embeddings(mut self, embeddings: &'a Embeddings) -> Result<Self, Error> {
-        self.starts.solver = self.starts.solver.with_embeddings(Some(embeddings))?;
-        Ok(self)
+    pub fn embeddings(self, embeddings: &'a Embeddings) -> Self {
+        Self { embeddings: Some(embeddings), ..self }
     }
 
     /// Calls `callback` on this thread as the iterations go by. Breaking cancels the search.
@@ -87,12 +79,22 @@ impl<'a> MultiStart<'a> {
         Self { on_progress: Box::new(callback), ..self }
     }
 
+    /// A [fit](Self::fit) of this size needs about the memory of a plain one of this many topics.
+    pub fn peak_topics(documents: usize, topics: usize) -> usize {
+        match fine_topics(documents, topics) {
+            _ if topics > MOST_TOPICS => topics,
+            fine if documents.saturating_mul(fine) <= CACHED_CELLS => 2 * fine,
+            fine => fine,
+        }
+    }
+
     /// The best fit with the settings `dmm`.
     ///
     /// # Errors
-    /// If there are more seeded topics than topics, or too many topics to seed, or it is cancelled.
+    /// As [`Trainer::fit`](crate::Trainer::fit); or if a seed word is out of range, or there are more seeded
+    /// topics than topics, or too many topics to seed.
     pub fn fit(self, dmm: &Dmm) -> Result<Fit, Error> {
-        let Self { starts, on_progress } = self;
+        let (starts, on_progress) = (self.checked()?, self.on_progress);
         let (topics, documents, seeded) =
             (dmm.topics, starts.documents.document_count(), starts.seeds.count());
         let can_seed = seeded == 0 || (seeded..=MOST_TOPICS).contains(&topics);
@@ -101,7 +103,7 @@ impl<'a> MultiStart<'a> {
             let tick = &mut counting(on_progress, ROUGH_ITERATIONS + dmm.max_iterations);
             return starts.run(dmm, starts.rough(dmm, topics, 0, tick)?.gamma, false, tick);
         }
-        let fine = (topics * 5 / 2).max(topics + 20).min(documents / 2).max(topics);
+        let fine = fine_topics(documents, topics);
         let is_small = documents * fine <= CACHED_CELLS;
         let each = ROUGH_ITERATIONS + CONSENSUS_ITERATIONS + 2 * TRIAL_ITERATIONS;
         let tick =
@@ -134,10 +136,10 @@ impl<'a> MultiStart<'a> {
     /// topics as `dmm` has, at most 1,000, are joined step by step. The steps are about a tenth apart.
     ///
     /// # Errors
-    /// If `dmm` has too many topics, or it is cancelled.
+    /// As [`Trainer::fit`](crate::Trainer::fit), or if `dmm` has too many topics.
     pub fn levels(self, dmm: &Dmm) -> Result<Vec<Level>, Error> {
         require(dmm.topics <= 1000, "topics", dmm.topics as f64, "at most 1000 to compare levels")?;
-        let Self { starts, on_progress } = self;
+        let (starts, on_progress) = (self.checked()?, self.on_progress);
         let is_small = starts.documents.document_count() * dmm.topics <= CACHED_CELLS;
         let tick = &mut counting(on_progress, (3 - usize::from(is_small)) * ROUGH_ITERATIONS);
         let tree = |round: u64, tick: Tick<'_>| {
@@ -168,6 +170,19 @@ impl<'a> MultiStart<'a> {
             .map(level)
             .collect()
     }
+
+    fn checked(&self) -> Result<Starts<'a>, Error> {
+        let Self { documents, graph, smoothing, embeddings, .. } = *self;
+        let solver =
+            Solver::new(documents, Some((graph, smoothing)))?.with_embeddings(embeddings)?;
+        Ok(Starts { documents, graph, solver, seeds: Seeds::new(documents, &self.seed_words)? })
+    }
+}
+
+/// The topics of a rough fit.
+fn fine_topics(documents: usize, topics: usize) -> usize {
+    let extra = (topics.saturating_mul(3) / 2).max(20);
+    topics.saturating_add(extra).min(documents / 2).max(topics)
 }
 
 /// Reports each call as one more step of `total`.
@@ -206,6 +221,6 @@ fn both<T: Send>(
 
 impl std::fmt::Debug for MultiStart<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("MultiStart").field("seeds", &self.starts.seeds).finish_non_exhaustive()
+        f.debug_struct("MultiStart").field("seed_words", &self.seed_words).finish_non_exhaustive()
     }
 }

@@ -3,7 +3,6 @@
 use crate::counts::{Counts, column_sums};
 use crate::{CorpusError, DocId, Documents, Error, WordId};
 
-#[derive(Debug, Default)]
 pub(super) struct Seeds {
     /// Each seed word with its topic and the documents that hold it, by word.
     words: Vec<(WordId, usize, u32)>,
@@ -11,14 +10,11 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    pub(super) fn new(
-        documents: &dyn Documents,
-        topics: &[impl AsRef<[WordId]>],
-    ) -> Result<Self, Error> {
+    pub(super) fn new(documents: &dyn Documents, topics: &[Vec<WordId>]) -> Result<Self, Error> {
         let frequencies = tersely_corpus::document_frequencies(documents)?;
         let mut words = Vec::new();
         for (topic, listed) in topics.iter().enumerate() {
-            for &word in listed.as_ref() {
+            for &word in listed {
                 let stray = CorpusError::WordOutOfRange {
                     document: topic as DocId,
                     word,

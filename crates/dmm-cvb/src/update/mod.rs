@@ -59,7 +59,7 @@ impl<'a> Updater<'a> {
     }
 
     /// The embedding of each document, not yet centred. A model with centroids needs them.
-    pub fn vectors(self, vectors: ArrayView2<'a, f32>) -> Self {
+    pub fn raw_embeddings(self, vectors: ArrayView2<'a, f32>) -> Self {
         Self { vectors: Some(vectors), ..self }
     }
 

@@ -2,6 +2,7 @@
 //! up-to-date graph of OLapDMM.
 
 mod growing;
+mod lists;
 mod params;
 mod walk;
 

@@ -98,7 +98,7 @@ impl<'a> WordQuery<'a> {
     }
 
     /// It may leave out a document whose cosine is below `floor`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn distance_to_document(&self, other: DocId, floor: f32) -> Option<f32> {
         let line = &self.distance.lines[other as usize];
         let Some(dot) = line.dot(self.bag) else {

@@ -39,7 +39,7 @@ impl Line {
     }
 
     /// The dot product with `bag`, unless either is too long for this to be the quick way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn dot(&self, bag: Bag<'_>) -> Option<u32> {
         if self.squared_length() == 0 || bag.words.len() > 2 * TOKENS {
             return None;

@@ -1,5 +1,7 @@
 //! Searching the [signature index](super::signatures).
 
+use tersely_numerics::{prefetch, vectorized};
+
 use super::WordQuery;
 use super::cosine::least_cosine;
 use super::signatures::{BLOCK, Index, Term, ones};
@@ -44,14 +46,21 @@ impl Index {
     ) {
         let Scratch { terms, holders } = scratch;
         self.terms(query.bag, terms);
-        let mut candidates = Candidates {
-            query,
-            effort,
-            floor: effort.floor(nearest),
-            nearest,
-            ids: [0; BATCH],
-            count: 0,
-        };
+        let floor = effort.floor(nearest);
+        let mut candidates =
+            Candidates { query, effort, floor, nearest, ids: [0; BATCH], count: 0 };
+        vectorized(
+            #[inline(always)]
+            || self.scan_terms(terms, holders, &mut candidates),
+        );
+    }
+
+    #[inline(always)]
+    fn scan_terms(&self, terms: &[Term], holders: &mut Vec<u64>, candidates: &mut Candidates<'_>) {
+        for list in terms.iter().map(|term| self.list(term.rank)).filter(|list| !list.is_empty()) {
+            prefetch(&self.postings[list.clone()]);
+            self.filters[list.start / BLOCK].chunks(BLOCK / 2).for_each(prefetch);
+        }
         let mut squares: f64 = terms.iter().map(|term| f64::from(term.weight).powi(2)).sum();
         for (position, term) in terms.iter().enumerate() {
             if squares.max(0.0).sqrt() as f32 + 1e-6 < candidates.floor {
@@ -64,11 +73,12 @@ impl Index {
             {
                 continue;
             }
-            self.scan_list(term, &terms[position + 1..], holders, &mut candidates);
+            self.scan_list(term, &terms[position + 1..], holders, candidates);
             candidates.measure();
         }
     }
 
+    #[inline(always)]
     fn scan_list(
         &self,
         term: &Term,
@@ -133,8 +143,9 @@ struct Candidates<'a> {
 }
 
 impl Candidates<'_> {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, id: DocId) {
+        prefetch(std::slice::from_ref(&self.query.distance.lines[id as usize]));
         self.ids[self.count] = id;
         self.count += usize::from(id != self.nearest.of());
         if self.count == BATCH {
@@ -142,13 +153,9 @@ impl Candidates<'_> {
         }
     }
 
+    #[inline(always)]
     fn measure(&mut self) {
         let ids = &self.ids[..std::mem::take(&mut self.count)];
-        // Reading from each line first starts all their loads at once.
-        let lines = &self.query.distance.lines;
-        std::hint::black_box(
-            ids.iter().fold(0, |any, &id| any | lines[id as usize].squared_length()),
-        );
         for &id in ids {
             if let Some(distance) =
                 self.query.distance_to_document(id, least_cosine(self.nearest.cutoff()))

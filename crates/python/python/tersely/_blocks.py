@@ -2,17 +2,19 @@
 
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from . import _input, _native
-from ._running import running
+from ._running import OnProgress, running
 
 
-class Transport(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Transport:
     """A solved transport problem."""
 
     cost: float
@@ -21,7 +23,8 @@ class Transport(NamedTuple):
     converged: bool
 
 
-class Scores(NamedTuple):
+@dataclass(frozen=True)
+class Scores:
     """Agreement with known classes. NMI is normalised by the geometric mean."""
 
     acc: float
@@ -31,7 +34,12 @@ class Scores(NamedTuple):
 
 
 def knn_graph(
-    X: Any, neighbors: int = 9, *, exact: bool = True, threads: int | None = None
+    X: Any,
+    neighbors: int = 9,
+    *,
+    exact: bool = True,
+    threads: int | None = None,
+    progress: bool | OnProgress | None = None,
 ) -> sparse.csr_array:
     """Rows × rows: the cosine distance to each row's nearest others, nearest first.
 
@@ -40,7 +48,7 @@ def knn_graph(
     """
     if neighbors < 0:
         raise ValueError(f"neighbors is {neighbors}, but must be from 1 to 1000")
-    with running(threads, False) as run:
+    with running(threads, progress) as run:
         distances, ids, offsets = _native.knn_graph(
             (_input.csr(X), X.shape[1]) if sparse.issparse(X) else _input.matrix(X, "X"),
             neighbors,
@@ -72,19 +80,23 @@ def sinkhorn(
     )
 
 
-def scores(labels: Any, topics: Any) -> Scores:
-    """Scores the rows that have a label. A topic that is missing or -1 is a row without one."""
-    labels, topics = _input.column(labels, "labels"), _input.column(topics, "topics")
-    if len(labels) != len(topics):
-        raise ValueError(f"there are {len(labels)} labels for {len(topics)} rows")
+def scores(classes: Any, topics: Any) -> Scores:
+    """Scores the rows that have a class. A topic that is missing or -1 is a row without one."""
+    classes, topics = _input.column(classes, "classes"), _input.column(topics, "topics")
+    if len(classes) != len(topics):
+        raise ValueError(f"there are {len(classes)} classes for {len(topics)} rows")
     numbers: dict[Any, int] = {}
-    pairs = [pair for pair in zip(labels, topics, strict=True) if not _input.is_missing(pair[0])]
-    classes = [numbers.setdefault(label, len(numbers)) for label, _ in pairs]
+    pairs = [
+        (name, topic)
+        for name, topic in zip(classes, topics, strict=True)
+        if not _input.is_missing(name) and str(name).strip()
+    ]
+    known = [numbers.setdefault(name, len(numbers)) for name, _ in pairs]
     found = [
         None if _input.is_missing(topic) or topic == -1 else numbers.setdefault(topic, len(numbers))
         for _, topic in pairs
     ]
-    return Scores(*_native.scores(classes, found))
+    return Scores(*_native.scores(known, found))
 
 
 def coherence(

@@ -2,9 +2,9 @@
 
 import os
 import warnings
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,6 +40,12 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     A fit or `partial_fit` sets `labels_` (-1 for a row with no topic), `assignments_` and
     `examples_`, which has the positions of each topic's most typical rows.
     """
+
+    # Pickles name this, so it must outlast the layout of the package.
+    __module__ = "tersely"
+    # With scikit-learn's metadata routing, a search hands each fold its own embeddings.
+    __metadata_request__fit: ClassVar = {"embeddings": True}
+    __metadata_request__score: ClassVar = {"embeddings": True}
 
     topics: int | Literal["auto"] | None = None
     _: KW_ONLY
@@ -83,10 +89,11 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         }
         if twice := sorted(settings.keys() & (self.options or {}).keys()):
             raise ValueError(f"{twice[0]} is set both as a parameter and in options")
-        rows = _input.rows(X, embeddings, vocabulary)
+        columns = _input.column_names(X, vocabulary)
+        rows = _input.rows(X, embeddings, columns)
         with running(self.threads, self.progress) as run:
             fitted = _native.fit(encode({**settings, **(self.options or {})}), rows, run)
-        self._columns = None if vocabulary is None else _input.column(vocabulary, "vocabulary")
+        self._columns = columns
         return self._take(fitted)
 
     @available_if(_is_mixture)  # type: ignore[untyped-decorator]
@@ -103,8 +110,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """
         if not self.__sklearn_is_fitted__():
             return self.fit(X, embeddings=embeddings, vocabulary=vocabulary)
+        columns = None if vocabulary is None else _input.column_names(X, vocabulary)
         with running(self.threads, self.progress) as run:
-            fitted = self._model.update(self._rows(X, embeddings, vocabulary), run)
+            fitted = self._model.update(self._rows(X, embeddings, columns), run)
+        self._columns = columns or self._columns
         return self._take(fitted)
 
     def fit_predict(
@@ -127,7 +136,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         vocabulary: Words = None,
     ) -> NDArray[np.float32]:
         """Fits `X`, and gives the features of each row."""
-        X = X if _input.is_counts(X) else _input.column(X, "X")
+        X = list(X) if isinstance(X, Iterator) else X
         return self.fit(X, embeddings=embeddings, vocabulary=vocabulary).transform(
             X, embeddings=embeddings
         )
@@ -192,7 +201,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self._fitted = self._model.merged(_ids(topics))
         if hasattr(self, "labels_"):
             merged = np.where(np.isin(self.labels_, topics), topics[0], self.labels_)
-            self.assignments_: Assignments = self.assignments_._replace(topic=merged)
+            self.assignments_: Assignments = replace(self.assignments_, topic=merged)
             self.examples_: dict[int, list[int]] = {
                 topic: rows
                 for topic, rows in self.examples_.items()
@@ -210,23 +219,23 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self,
         X: Any,
         *,
-        labels: Any = None,
+        classes: Any = None,
         dates: Any = None,
+        date_order: Literal["dmy", "mdy", "ymd"] | None = None,
         title: str = "your texts",
         embeddings: ArrayLike | None = None,
         vocabulary: Words = None,
     ) -> Report:
         """A page on the topics of `X`.
 
-        Known `labels` add a confusion matrix, and `dates` the topics over time.
+        Known `classes` add a confusion matrix, and `dates` the topics over time. `date_order`
+        settles dates such as 03/04/25.
         """
         rows = self._rows(X, embeddings, vocabulary)
-        classes, days = (
-            _input.cells(labels, "labels", len(rows)),
-            _input.cells(dates, "dates", len(rows)),
-        )
+        known = _input.cells(classes, "classes", len(rows))
+        days = _input.cells(dates, "dates", len(rows))
         with running(self.threads, self.progress) as run:
-            return Report(_native.report(self._model, rows, title, classes, days, run))
+            return Report(_native.report(self._model, rows, title, known, days, date_order, run))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file, as the command does."""

@@ -70,10 +70,26 @@ def csr(X: Any) -> Csr:
 
 
 def matrix(values: ArrayLike, name: str) -> NDArray[np.float32]:
-    array = np.asarray(values, dtype=np.float32)
+    # Parquet gives vectors as a column of lists, and an Arrow column has no shape.
+    is_column = len(getattr(values, "shape", ())) == 1 or hasattr(values, "to_pylist")
+    array = np.asarray(column(values, name) if is_column else values, dtype=np.float32)
     if array.ndim != 2:
         raise ValueError(f"{name} must be rows × columns, but the shape is {array.shape}")
     return array
+
+
+def column_names(X: Any, vocabulary: Sequence[str] | None) -> list[str] | None:
+    """The word of each column, if `X` is a matrix of counts. Unnamed ones go by their numbers."""
+    if not is_counts(X):
+        if vocabulary is not None:
+            raise ValueError("vocabulary applies only to a matrix of counts")
+        return None
+    words = range(X.shape[1]) if vocabulary is None else column(vocabulary, "vocabulary")
+    if len(words) != X.shape[1]:
+        raise ValueError(
+            f"the counts have {X.shape[1]} columns, but the vocabulary has {len(words)} words"
+        )
+    return [str(word) for word in words]
 
 
 def rows(
@@ -81,24 +97,15 @@ def rows(
 ) -> Rows:
     """Texts, lists of tokens, or counts whose columns `vocabulary` names."""
     vectors = None if embeddings is None else matrix(embeddings, "embeddings")
-    if is_counts(X):
-        words = [
-            str(word)
-            for word in (
-                range(X.shape[1]) if vocabulary is None else column(vocabulary, "vocabulary")
-            )
-        ]
-        if len(words) != X.shape[1]:
-            raise ValueError(
-                f"the counts have {X.shape[1]} columns, but the vocabulary has {len(words)} words"
-            )
+    if (words := column_names(X, vocabulary)) is not None:
         return Rows.counts(csr(X), words, vectors)
-    if vocabulary is not None:
-        raise ValueError("vocabulary applies only to a matrix of counts")
     given = column(X, "X")
     first = next((cell for cell in given if not is_missing(cell)), "")
     if isinstance(first, list | tuple | np.ndarray):
-        return Rows.tokens([_tokens(cell, row) for row, cell in enumerate(given)], vectors)
+        tokens = [_tokens(cell, row) for row, cell in enumerate(given)]
+        if _are_wrapped_texts(tokens):
+            raise ValueError("each row is a list of one whole text; pass the texts themselves")
+        return Rows.tokens(tokens, vectors)
     return Rows.texts(
         [
             cell if isinstance(cell, str) else _blank(cell, row, "a text")
@@ -116,9 +123,13 @@ def _tokens(cell: Any, row: int) -> list[str]:
     return list(_blank(cell, row, "a list of strings"))
 
 
+def _are_wrapped_texts(rows: list[list[str]]) -> bool:
+    """As a table of one column gives them. A few rows may each be a token such as `new york`."""
+    spaced = sum(len(row) == 1 and " " in row[0] for row in rows)
+    return spaced > 1 and 2 * spaced > len(rows) and all(len(row) <= 1 for row in rows)
+
+
 def _blank(cell: Any, row: int, expected: str) -> str:
     if not is_missing(cell):
-        raise TypeError(
-            f"the row at position {row} must be {expected} or missing, but is {repr(cell)[:40]}"
-        )
+        raise TypeError(f"row {row + 1} must be {expected} or missing, but is {repr(cell)[:40]}")
     return ""

@@ -43,8 +43,15 @@ class Model:
 
 def fit(settings: str, rows: Rows, run: _Run) -> _Fitted: ...
 def report(
-    model: Model, rows: Rows, title: str, classes: list[str], dates: list[str], run: _Run
+    model: Model,
+    rows: Rows,
+    title: str,
+    classes: list[str],
+    dates: list[str],
+    date_order: str | None,
+    run: _Run,
 ) -> str: ...
+def save_report(path: str | os.PathLike[str], html: str) -> None: ...
 def run_command(args: list[str]) -> int: ...
 def knn_graph(
     points: _Floats | tuple[_Csr, int], neighbors: int, is_exact: bool, run: _Run

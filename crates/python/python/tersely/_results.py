@@ -3,11 +3,12 @@
 import html
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
 
 STATUSES = np.array(["ok", "empty", "unknown"], dtype=object)
 
@@ -24,15 +25,24 @@ class Topic:
     coherence: float | None
 
 
-class Assignments(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Assignments:
     """An array of each, with a cell for each row.
 
     Unless its status is `ok`, a row has the topic -1.
     """
 
+    __module__ = "tersely"
+
     topic: NDArray[np.int64]
     confidence: NDArray[np.float32]
     status: NDArray[np.object_]
+
+    def to_pandas(self) -> Any:
+        """The same as a DataFrame."""
+        import pandas
+
+        return pandas.DataFrame(vars(self))
 
 
 @dataclass(frozen=True)
@@ -43,13 +53,7 @@ class Report:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the page. An earlier file there stays whole until the new one is."""
-        target = Path(path).resolve()
-        staged = target.with_name(f".tersely-{os.urandom(4).hex()}")
-        try:
-            staged.write_text(self.html, encoding="utf-8")
-            staged.replace(target)
-        finally:
-            staged.unlink(missing_ok=True)
+        _native.save_report(path, self.html)
 
     def _repr_html_(self) -> str:
         frame = (

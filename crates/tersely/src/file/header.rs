@@ -24,7 +24,7 @@ struct Header<'a> {
     stemmer: Option<String>,
     stop_words: Cow<'a, StopList>,
     keep: Cow<'a, [String]>,
-    keeps_characters: bool,
+    has_tokens: bool,
     words: Cow<'a, Vocabulary>,
     stems: Cow<'a, Vocabulary>,
 }
@@ -67,7 +67,7 @@ pub(super) fn write(model: &Model) -> Vec<u8> {
         stemmer: lexicon.stemmer.map(|stemmer| stemmer.language().into()),
         stop_words: Cow::Borrowed(&lexicon.stop_list),
         keep: Cow::Borrowed(&lexicon.keep),
-        keeps_characters: lexicon.keeps_characters,
+        has_tokens: lexicon.has_tokens,
         words: Cow::Borrowed(&lexicon.vocabulary),
         stems: Cow::Borrowed(&lexicon.stems),
     };
@@ -79,7 +79,9 @@ pub(super) fn read(json: &[u8], arrays: &[u8]) -> Result<Model, FormatError> {
     header.settings.validate().map_err(invalid)?;
     let stemmer = header
         .stemmer
-        .map(|language| Stemmer::new(&language).ok_or_else(|| invalid("the stemmer is unknown")))
+        .map(|language| {
+            Stemmer::for_language(&language).ok_or_else(|| invalid("the stemmer is unknown"))
+        })
         .transpose()?;
     let (topics, words) = (&header.topics, header.words.len());
     let engine = arrays::read(
@@ -112,7 +114,7 @@ pub(super) fn read(json: &[u8], arrays: &[u8]) -> Result<Model, FormatError> {
         vocabulary: header.words.into_owned(),
         stop_list: header.stop_words.into_owned(),
         keep: header.keep.into_owned(),
-        keeps_characters: header.keeps_characters,
+        has_tokens: header.has_tokens,
         language: header.language,
         stemmer,
         stems: header.stems.into_owned(),

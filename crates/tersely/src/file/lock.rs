@@ -6,8 +6,9 @@ use std::path::Path;
 
 use crate::Error;
 
-/// Keeps other processes from changing a model's file, until it is dropped. Hold one from loading a
-/// model to saving it, and two changes made at once both last. Reading needs none.
+/// Makes all others who ask for the lock of a model's file wait, until it is dropped. Hold one from
+/// loading a model to saving it, as the command does, and two changes made at once both last. Reading
+/// needs none, and [`Model::save`](crate::Model::save) does not look for one.
 ///
 /// ```
 /// # use tersely::{Model, ModelLock, Tersely, TopicId};

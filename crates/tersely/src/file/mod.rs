@@ -3,12 +3,14 @@
 mod arrays;
 mod header;
 mod lock;
+mod staged;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 pub use lock::ModelLock;
+pub use staged::StagedFile;
 
 use crate::{Error, Model};
 
@@ -49,27 +51,8 @@ impl Model {
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let save = || {
-            // A link stays a link, and its target is replaced.
-            let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            let folder = path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty())
-                .unwrap_or(Path::new("."));
-            let mut file = tempfile::Builder::new()
-                .prefix(".tersely-")
-                .make_in(folder, |path| File::create_new(path))?;
-            if let Ok(earlier) = path.metadata() {
-                file.as_file().set_permissions(earlier.permissions())?;
-            }
-            file.as_file_mut().write_all(&self.to_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&path)?;
-            // Makes the rename last too, where a folder can be opened.
-            let _ = File::open(folder).and_then(|folder| folder.sync_all());
-            Ok(())
-        };
-        save().map_err(|source| Error::Write { path: path.to_owned(), source })
+        StagedFile::write(path, &self.to_bytes())
+            .map_err(|source| Error::Write { path: path.to_owned(), source })
     }
 
     /// Reads a model that this or an earlier version saved.

@@ -35,6 +35,15 @@ pub enum DateOrder {
 pub struct Date(pub(super) jiff::civil::Date);
 
 impl Date {
+    /// That day, if there is one and it lies in the years from 1900 to 2199.
+    pub fn new(year: i16, month: i8, day: i8) -> Option<Self> {
+        Self::plausible(jiff::civil::Date::new(year, month, day).ok()?)
+    }
+
+    fn plausible(date: jiff::civil::Date) -> Option<Self> {
+        (1900..2200).contains(&date.year()).then_some(Self(date))
+    }
+
     /// Reads `2025-04-03`, `20250403`, `3 Apr 2025`, `April 3rd, 2025`, `2025年4月3日`, a Unix time or a
     /// spreadsheet's serial number, and in the given `order` `03/04/2025` or `3.4.25`. A time may follow.
     ///
@@ -43,7 +52,7 @@ impl Date {
     ///
     /// let date = Date::parse("Thu, 3 Apr 2025 09:30:00 +0200", DateOrder::MonthFirst);
     /// assert_eq!(date, Date::parse("03/04/2025 09:30", DateOrder::DayFirst));
-    /// assert_eq!(date.map(|date| date.to_string()).as_deref(), Some("2025-04-03"));
+    /// assert_eq!(date, Date::new(2025, 4, 3));
     /// ```
     pub fn parse(text: &str, order: DateOrder) -> Option<Self> {
         let text = Some(text.trim()).filter(|text| text.len() < 80)?;
@@ -56,7 +65,7 @@ impl Date {
         } else {
             from_fields(&text.to_lowercase(), order)
         };
-        date.filter(|date| (1900..2200).contains(&date.year())).map(Self)
+        date.and_then(Self::plausible)
     }
 }
 

@@ -2,14 +2,14 @@
 //!
 //! ```
 //! use tersely::Tersely;
-//! use tersely::report::Report;
+//! use tersely::report::{Report, Row};
 //!
 //! let texts = ["paper jam", "paper tray", "login failed", "login expired"];
 //! let fit = Tersely::builder().topics(2).build()?.fit(&texts)?;
 //!
 //! let mut report = Report::new(fit.model(), "Tickets in May");
 //! for (text, assignment) in texts.iter().zip(fit.assignments()) {
-//!     report.add(text, assignment, None, None);
+//!     report.add(Row::new(text, assignment))?;
 //! }
 //! assert!(report.to_html()?.contains("paper jam"));
 //! # Ok::<(), tersely::Error>(())
@@ -18,15 +18,17 @@
 mod classes;
 mod date;
 mod page;
+mod row;
 mod sample;
 mod timeline;
 
 use classes::Classes;
 pub use date::{Date, DateError, DateOrder, DateSurvey};
+pub use row::Row;
 use sample::Sample;
 use timeline::Timeline;
 
-use crate::{Assignment, Model, Status};
+use crate::{Error, Model, Status};
 
 /// The texts that a page may hold, if they are short.
 const TEXTS: usize = 20_000;
@@ -73,22 +75,20 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Adds the next row, with what the model made of it. A known `class` gives a confusion matrix, and
-    /// a `date` the topics over time.
-    pub fn add(
-        &mut self,
-        text: &str,
-        assignment: &Assignment,
-        class: Option<&str>,
-        date: Option<Date>,
-    ) {
+    /// Adds the next row.
+    ///
+    /// # Errors
+    /// If the model does not have its topic, as after a merge.
+    pub fn add(&mut self, row: Row<'_>) -> Result<(), Error> {
+        let Row { text, assignment, class, date } = row;
+        let index = |id| self.model.index_of(id).ok_or(Error::UnknownTopic { id });
+        let topic = assignment.topic().map(index).transpose()?;
         self.rows += 1;
-        let topic = assignment.topic().and_then(|id| self.model.index_of(id));
         class.into_iter().for_each(|class| self.classes.add(class, topic));
         if let Some(topic) = topic {
             self.samples[topic].add(self.rows, text, assignment.confidence);
             date.into_iter().for_each(|date| self.timeline.add(date, topic));
-            return;
+            return Ok(());
         }
         let left_out =
             if assignment.status() == Status::Empty { &mut self.empty } else { &mut self.unknown };
@@ -96,6 +96,7 @@ impl<'a> Report<'a> {
         if left_out.rows.len() < LEFT_OUT {
             left_out.rows.push((self.rows, excerpt(text)));
         }
+        Ok(())
     }
 
     /// Adds a remark for the reader, such as a warning from the fit.
@@ -105,6 +106,7 @@ impl<'a> Report<'a> {
 }
 
 /// The start of `text`, on one line.
+#[doc(hidden)]
 pub fn excerpt(text: &str) -> String {
     const CHARACTERS: usize = 300;
     let text = text.trim_start();

@@ -148,7 +148,8 @@ builder! {
 }
 
 impl Builder {
-    /// Leaves out these words as well as the stop words.
+    /// Leaves out these words as well as the stop words. Like [kept](Self::keep) and
+    /// [seed words](Self::seed_words), they are split as a text is, so `Wi-Fi` names `wi` and `fi`.
     pub fn ignore(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.ignore.extend(owned(words));
         self
@@ -195,6 +196,10 @@ impl Builder {
         for words in seeds.chain([&mut self.ignore, &mut self.keep]) {
             // As the tokeniser would find them in a text.
             *words = owned(words.iter().collect::<StopList>().iter());
+        }
+        if let Some(StopWords::List(list)) = &mut self.stop_words {
+            // One that came through serde is as it was typed.
+            *list = list.iter().collect();
         }
         self.validate()?;
         Ok(Tersely { settings: self })

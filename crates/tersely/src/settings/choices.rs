@@ -130,6 +130,7 @@ pub enum StopWords {
     /// The built-in list of the texts' language, or of English if that is unclear.
     #[default]
     Auto,
-    /// This list. An empty one stops nothing.
+    /// This list. Whatever it holds, a text's lone letters and digits count only if they are
+    /// [kept](crate::Builder::keep).
     List(StopList),
 }

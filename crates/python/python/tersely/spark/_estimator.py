@@ -2,19 +2,19 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from pyspark import StorageLevel
 from pyspark.ml import Estimator
 from pyspark.ml.param import Param, Params, TypeConverters
-from pyspark.ml.param.shared import HasInputCol, HasOutputCol
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import functions
 
 from .. import _native
 from .._running import encode
 from . import _passes
-from ._model import SparkTerselyModel, text_column
+from ._columns import HasColumns
+from ._model import SparkTerselyModel
 
 PARTITION_TEXTS = 250_000
 BUCKETS = 1 << 40
@@ -35,10 +35,13 @@ def _param(name: str, doc: str, converter: Callable[[Any], Any] = TypeConverters
     return Param(Params._dummy(), name, doc, converter)
 
 
+def _topics(value: Any) -> Any:
+    return value if value == "auto" else TypeConverters.toInt(value)
+
+
 class SparkTersely(
     Estimator[SparkTerselyModel],
-    HasInputCol,
-    HasOutputCol,
+    HasColumns,
     DefaultParamsReadable["SparkTersely"],
     DefaultParamsWritable,
 ):
@@ -47,7 +50,9 @@ class SparkTersely(
     The same rows and parameters give the same model, however the rows are ordered or partitioned.
     """
 
-    topics = _param("topics", "the number of topics; chosen on the sample if left out")
+    __module__ = "tersely.spark"
+
+    topics = _param("topics", "the number of topics, or auto to choose it on the sample", _topics)
     seed = _param("seed", "the seed of every random choice")
     stopWords = _param("stopWords", "auto, none, a language or a list", TypeConverters.identity)
     ignore = _param("ignore", "more words to leave out", TypeConverters.toListString)
@@ -69,7 +74,7 @@ class SparkTersely(
         *,
         inputCol: str = "text",
         outputCol: str = "topic",
-        topics: int | None = None,
+        topics: int | Literal["auto"] | None = None,
         seed: int = 0,
         stopWords: str | list[str] = "auto",
         ignore: list[str] | None = None,
@@ -89,12 +94,18 @@ class SparkTersely(
         super().__init__()
         self._set(**given)
 
+    def setParams(self, **params: Any) -> "SparkTersely":
+        """Changes any of the parameters."""
+        return self._set(**params)
+
     def _fit(self, dataset: Any) -> SparkTerselyModel:
         chosen = {param.name: value for param, value in self.extractParamMap().items()}
         for name in ("sampleSize", "partitions", "passes", "maxWords"):
             if chosen.get(name, 1) < 1:
                 raise ValueError(f"{name} is {chosen[name]}, but must be at least 1")
-        rows = dataset.select(text_column(dataset, self.getInputCol()).alias("text"))
+        # Better to hear of a clash now than after the fit.
+        self._added_columns(dataset)
+        rows = dataset.select(self._text_column(dataset).alias("text"))
         texts = rows.dropna().distinct().persist(StorageLevel.DISK_ONLY)
         try:
             model, sample = _learn(texts, chosen)

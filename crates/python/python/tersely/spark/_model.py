@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 from pyspark.ml import Model
-from pyspark.ml.param.shared import HasInputCol, HasOutputCol
 from pyspark.ml.util import (
     DefaultParamsReader,
     DefaultParamsWriter,
@@ -16,38 +15,26 @@ from pyspark.ml.util import (
     MLWritable,
     MLWriter,
 )
-from pyspark.sql import functions, types
+from pyspark.sql import types
 
 from .. import _native
 from .._results import STATUSES
+from ._columns import HasColumns
 from ._passes import task_threads
 
 if TYPE_CHECKING:
     from .._estimator import Tersely
 
-DETAILS = {
-    "name": types.StringType(),
-    "confidence": types.FloatType(),
-    "status": types.StringType(),
-}
 
-
-def text_column(dataset: Any, name: str) -> Any:
-    if name not in dataset.columns:
-        raise ValueError(f"there is no column {name!r}; the columns are {dataset.columns}")
-    if not isinstance(kind := dataset.schema[name].dataType, types.StringType):
-        raise TypeError(f"the column {name!r} must hold strings, but holds {kind.simpleString()}")
-    return functions.col(f"`{name.replace('`', '``')}`")
-
-
-class SparkTerselyModel(
-    Model, HasInputCol, HasOutputCol, MLReadable["SparkTerselyModel"], MLWritable
-):
+class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWritable):
     """Labels the texts in `inputCol`.
 
     It adds `outputCol`, which is null for a row with no topic, and three more columns of that name
     with the endings `_name`, `_confidence` and `_status`.
     """
+
+    # Saved pipelines name this, so it must outlast the layout of the package.
+    __module__ = "tersely.spark"
 
     def __init__(
         self, model: "Tersely | _native.Model", *, inputCol: str = "text", outputCol: str = "topic"
@@ -73,14 +60,8 @@ class SparkTerselyModel(
         return _Reader()
 
     def _transform(self, dataset: Any) -> Any:
-        text_column(dataset, self.getInputCol())
-        position, out = dataset.columns.index(self.getInputCol()), self.getOutputCol()
-        added = {
-            out: types.IntegerType(),
-            **{f"{out}_{name}": kind for name, kind in DETAILS.items()},
-        }
-        if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
-            raise ValueError(f"there is a column {taken[0]!r} already; choose another outputCol")
+        self._text_column(dataset)
+        position, added = dataset.columns.index(self.getInputCol()), self._added_columns(dataset)
         context, headers = dataset.sparkSession.sparkContext, list(added)
         shared, threads = context.broadcast(self._fitted.to_bytes()), task_threads(context)
 

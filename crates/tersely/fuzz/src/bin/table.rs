@@ -4,7 +4,7 @@
 use tersely::corpus::table::{Row, Table};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    for options in [Table::options(), Table::options().expect(["text"])] {
+    for options in [Table::options(), Table::options().expected_columns(["text"])] {
         let Ok(mut table) = options.read(data) else { continue };
         if let Ok(column) = table.text_column(&[]) {
             assert!(column < table.columns().len());

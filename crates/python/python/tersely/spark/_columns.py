@@ -1,0 +1,43 @@
+"""The columns that the estimator and the model read and add."""
+
+from typing import Any, TypeVar
+
+from pyspark.ml.param.shared import HasInputCol, HasOutputCol
+from pyspark.sql import functions, types
+
+DETAILS = {
+    "name": types.StringType(),
+    "confidence": types.FloatType(),
+    "status": types.StringType(),
+}
+Stage = TypeVar("Stage", bound="HasColumns")
+
+
+class HasColumns(HasInputCol, HasOutputCol):
+    def setInputCol(self: Stage, value: str) -> Stage:
+        """Names the column of texts."""
+        return self._set(inputCol=value)
+
+    def setOutputCol(self: Stage, value: str) -> Stage:
+        """Names the column of topics."""
+        return self._set(outputCol=value)
+
+    def _text_column(self, dataset: Any) -> Any:
+        name = self.getInputCol()
+        if name not in dataset.columns:
+            raise ValueError(f"there is no column {name!r}; the columns are {dataset.columns}")
+        if not isinstance(kind := dataset.schema[name].dataType, types.StringType):
+            raise TypeError(
+                f"the column {name!r} must hold strings, but holds {kind.simpleString()}"
+            )
+        return functions.col(f"`{name.replace('`', '``')}`")
+
+    def _added_columns(self, dataset: Any) -> dict[str, types.DataType]:
+        out = self.getOutputCol()
+        added = {
+            out: types.IntegerType(),
+            **{f"{out}_{name}": kind for name, kind in DETAILS.items()},
+        }
+        if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
+            raise ValueError(f"there is a column {taken[0]!r} already; choose another outputCol")
+        return added

@@ -1,0 +1,29 @@
+use super::Date;
+use crate::Assignment;
+
+/// What a [`Report`](super::Report) is told about one row.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[must_use]
+pub struct Row<'a> {
+    pub(super) text: &'a str,
+    pub(super) assignment: &'a Assignment,
+    pub(super) class: Option<&'a str>,
+    pub(super) date: Option<Date>,
+}
+
+impl<'a> Row<'a> {
+    /// A text, and what the model made of it.
+    pub fn new(text: &'a str, assignment: &'a Assignment) -> Self {
+        Self { text, assignment, class: None, date: None }
+    }
+
+    /// Its known class, for the confusion matrix. A blank one is none.
+    pub fn class(self, class: impl Into<Option<&'a str>>) -> Self {
+        Self { class: class.into().map(str::trim).filter(|class| !class.is_empty()), ..self }
+    }
+
+    /// Its date, for the topics over time.
+    pub fn date(self, date: impl Into<Option<Date>>) -> Self {
+        Self { date: date.into(), ..self }
+    }
+}
