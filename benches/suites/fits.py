@@ -85,17 +85,18 @@ def default(bench: Bench) -> Iterator[Race]:
 def sparse(bench: Bench) -> Iterator[Race]:
     posts = split(bench.file("20newsgroups"), bench.paper_stop_words("20newsgroups"), 5).file
     for threads in THREADS:
-        peer = result(theirs(threads, "nmf_tokens", posts, 120))
-        for method in ("bstc-p", "bstc-n"):
-            own = result(ours(threads, "model", posts, method, 120, "--fit-only"))
-            yield Race(
-                f"{method} on 20newsgroups",
-                "scikit-learn NMF, 30 iterations",
-                threads,
-                own,
-                peer,
-                1.5,
-            )
+        methods = ("bstc-p", "bstc-n")
+        turns = [
+            [
+                result(theirs(threads, "nmf_tokens", posts, 120)),
+                *(result(ours(threads, "model", posts, each, 120, "--fit-only")) for each in methods),
+            ]
+            for _ in range(3)
+        ]
+        peer, *owns = map(median, zip(*turns, strict=True))
+        for method, own in zip(methods, owns, strict=True):
+            work = f"{method} on 20newsgroups"
+            yield Race(work, "scikit-learn NMF, 30 iterations", threads, own, peer, 1.5)
 
 
 def cores(bench: Bench) -> None:
