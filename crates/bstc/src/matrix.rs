@@ -3,7 +3,7 @@
 //! Codes and dictionaries start dense and end nine-tenths zero, though common words stay dense.
 
 use rayon::prelude::*;
-use tersely_numerics::Real;
+use tersely_numerics::{Real, prefetch};
 
 /// Rows that one thread builds at a time.
 const RUN: usize = 32;
@@ -287,7 +287,12 @@ impl Matrix {
                     | u64::from(*row.columns.first().unwrap_or(&0))
             };
             std::hint::black_box(batch[..count].iter().fold(0, |any, &(row, _)| any | ends(row)));
-            batch[..count].iter().for_each(|&(row, weight)| visit(row, weight));
+            for (at, &(row, weight)) in batch[..count].iter().enumerate() {
+                if let Some((later, _)) = batch[..count].get(at + 2) {
+                    later.values.chunks(32).take(4).for_each(prefetch);
+                }
+                visit(row, weight);
+            }
             if count < AHEAD {
                 return;
             }

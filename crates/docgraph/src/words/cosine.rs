@@ -1,6 +1,6 @@
 use tersely_corpus::document_frequencies;
 
-use super::lines::Line;
+use super::lines::Lines;
 use super::scan::{Effort, Scratch};
 use super::signatures::Index;
 use crate::nearest::Nearest;
@@ -10,18 +10,18 @@ use crate::{Bag, Distance, DocId, Documents, Error, Query};
 pub struct WordCosine<'a> {
     documents: &'a dyn Documents,
     pub(super) index: Index,
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Lines,
 }
 
 impl<'a> WordCosine<'a> {
-    /// The distance between the bags of `documents`, with an index of 64 bytes for each, and 16
+    /// The distance between the bags of `documents`, with an index of 64 bytes or more for each, and 16
     /// for each of its distinct words.
     ///
     /// # Errors
     /// If `documents` breaks its contract.
     pub fn new(documents: &'a dyn Documents) -> Result<Self, Error> {
         let index = Index::new(documents, &document_frequencies(documents)?);
-        Ok(Self { documents, index, lines: Line::all(documents) })
+        Ok(Self { documents, index, lines: Lines::new(documents) })
     }
 
     /// A query for a bag from outside the corpus, over the same word ids.
@@ -100,15 +100,14 @@ impl<'a> WordQuery<'a> {
     /// It may leave out a document whose cosine is below `floor`.
     #[inline(always)]
     pub(super) fn distance_to_document(&self, other: DocId, floor: f32) -> Option<f32> {
-        let line = &self.distance.lines[other as usize];
-        let Some(dot) = line.dot(self.bag) else {
+        let Some((dot, squared_length)) = self.distance.lines.dot(other, self.bag) else {
             return self.distance_to_bag(self.distance.documents.document(other));
         };
         // Most fall short, which shows without a root or a division.
-        let least = floor.max(0.0).powi(2)
-            * (self.squared_length as i64 as f32 * line.squared_length() as f32);
+        let least =
+            floor.max(0.0).powi(2) * (self.squared_length as i64 as f32 * squared_length as f32);
         ((dot as f32).powi(2) > least)
-            .then(|| cosine_distance(dot.into(), self.squared_length, line.squared_length().into()))
+            .then(|| cosine_distance(dot.into(), self.squared_length, squared_length.into()))
     }
 
     fn distance_to_bag(&self, other: Bag<'_>) -> Option<f32> {

@@ -58,8 +58,7 @@ impl Index {
     #[inline(always)]
     fn scan_terms(&self, terms: &[Term], holders: &mut Vec<u64>, candidates: &mut Candidates<'_>) {
         for list in terms.iter().map(|term| self.list(term.rank)).filter(|list| !list.is_empty()) {
-            prefetch(&self.postings[list.clone()]);
-            self.filters[list.start / BLOCK].chunks(BLOCK / 2).for_each(prefetch);
+            self.prefetch_block(list.start);
         }
         let mut squares: f64 = terms.iter().map(|term| f64::from(term.weight).powi(2)).sum();
         for (position, term) in terms.iter().enumerate() {
@@ -76,6 +75,16 @@ impl Index {
             self.scan_list(term, &terms[position + 1..], holders, candidates);
             candidates.measure();
         }
+    }
+
+    #[inline(always)]
+    fn prefetch_block(&self, posting: usize) {
+        prefetch(&self.postings[posting..]);
+        self.filters[posting / BLOCK]
+            .as_chunks::<{ BLOCK / 2 }>()
+            .0
+            .iter()
+            .for_each(|half| prefetch(half));
     }
 
     #[inline(always)]
@@ -99,6 +108,9 @@ impl Index {
                 return;
             }
             let (filters, first) = (&self.filters[at / BLOCK], at / BLOCK * BLOCK);
+            if first + 2 * BLOCK < end {
+                self.prefetch_block(first + 2 * BLOCK);
+            }
             let [mut one, mut two, mut three] = [0; 3];
             for (holders, Term { bits, .. }) in holders.iter_mut().zip(later) {
                 *holders = bits
@@ -145,7 +157,7 @@ struct Candidates<'a> {
 impl Candidates<'_> {
     #[inline(always)]
     fn push(&mut self, id: DocId) {
-        prefetch(std::slice::from_ref(&self.query.distance.lines[id as usize]));
+        self.query.distance.lines.prefetch(id);
         self.ids[self.count] = id;
         self.count += usize::from(id != self.nearest.of());
         if self.count == BATCH {
