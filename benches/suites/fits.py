@@ -89,7 +89,10 @@ def sparse(bench: Bench) -> Iterator[Race]:
         turns = [
             [
                 result(theirs(threads, "nmf_tokens", posts, 120)),
-                *(result(ours(threads, "model", posts, each, 120, "--fit-only")) for each in methods),
+                *(
+                    result(ours(threads, "model", posts, each, 120, "--fit-only"))
+                    for each in methods
+                ),
             ]
             for _ in range(3)
         ]

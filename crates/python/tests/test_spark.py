@@ -84,7 +84,7 @@ def test_every_row_gets_a_status(spark, sample):
     ]
     with pytest.raises(ValueError, match="no column 'text'"):
         estimator().fit(frame)
-    with pytest.raises(ValueError, match="column 'a.b' already"):
+    with pytest.raises(ValueError, match="already; choose another outputCol"):
         estimator().setParams(topics="auto").setInputCol("a.b").setOutputCol("a.b").fit(frame)
 
 

@@ -34,7 +34,7 @@ class HasColumns(HasInputCol, HasOutputCol):
 
     def _added_columns(self, dataset: Any) -> dict[str, types.DataType]:
         out = self.getOutputCol()
-        added = {
+        added: dict[str, types.DataType] = {
             out: types.IntegerType(),
             **{f"{out}_{name}": kind for name, kind in DETAILS.items()},
         }
