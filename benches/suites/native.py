@@ -8,7 +8,7 @@ from .harness import TARGET, WORK, Bench, measure, table
 
 
 def run(bench: Bench) -> None:
-    manifest = Path(os.environ["PYTHONPATH"]).parent / "Cargo.toml"
+    manifest = Path(__file__).parents[2] / "Cargo.toml"
     build = [
         "cargo",
         "build",

@@ -9,10 +9,12 @@ use tersely::Topic;
 use super::learning::{Learned, learn};
 use crate::args::{FitArgs, MODEL_FILE};
 use crate::input::{Input, Readings};
+use crate::output::model::lock;
 use crate::output::page::Page;
+use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
 use crate::output::sheet::Sheet;
-use crate::output::staged::{Staged, lock, protect_inputs};
+use crate::output::staged::Staged;
 use crate::output::tables::{AssignmentsTable, write_topics};
 use crate::output::{json, summary, terminal};
 

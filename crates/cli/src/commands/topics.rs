@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use tersely::{Model, TopicId};
 
 use crate::args::{Edit, TopicsArgs};
-use crate::output::staged::{lock, save};
+use crate::output::model::{lock, save};
 use crate::output::{json, summary, terminal};
 
 pub(crate) fn run(args: &TopicsArgs) -> Result<()> {

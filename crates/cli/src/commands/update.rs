@@ -8,8 +8,9 @@ use tersely::Model;
 use super::learning::{Learned, learn};
 use crate::args::UpdateArgs;
 use crate::input::{Input, Readings};
+use crate::output::model::{lock, save};
+use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
-use crate::output::staged::{lock, protect_inputs, save};
 use crate::output::{json, summary, terminal};
 
 pub(crate) fn run(args: &UpdateArgs) -> Result<()> {

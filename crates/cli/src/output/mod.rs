@@ -1,7 +1,9 @@
 //! Everything that leaves the command.
 
 pub(crate) mod json;
+pub(crate) mod model;
 pub(crate) mod page;
+pub(crate) mod paths;
 pub(crate) mod progress;
 pub(crate) mod sheet;
 pub(crate) mod staged;

@@ -4,11 +4,9 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use tersely::{Model, ModelLock, StagedFile};
+use anyhow::{Context, Result};
+use tersely::StagedFile;
 
-use super::terminal;
-use crate::failure::WrongCall;
 use crate::interrupt;
 
 /// A [`StagedFile`] that names itself in errors, and that an interrupt removes too.
@@ -65,48 +63,6 @@ impl Staged {
         }
         Ok(())
     }
-}
-
-/// Waits until no other process is changing the model at `path`.
-pub(crate) fn lock(path: &Path) -> Result<ModelLock> {
-    Ok(ModelLock::acquire(path, || {
-        terminal::note("note", format_args!("waiting for another change to {}", path.display()))
-    })?)
-}
-
-/// Unlike [`Model::save`], it leaves no temporary file after an interrupt.
-pub(crate) fn save(model: &Model, path: &Path) -> Result<()> {
-    let file = Staged::create(path)?;
-    file.write_all(&model.to_bytes())?;
-    Staged::commit([file])
-}
-
-/// Refuses to write over a file that the command reads, or to write one twice.
-pub(crate) fn protect_inputs<'a>(
-    inputs: impl IntoIterator<Item = &'a Path>,
-    outputs: &[PathBuf],
-) -> Result<()> {
-    if let [first, second] = outputs
-        && std::path::absolute(first)? == std::path::absolute(second)?
-    {
-        bail!(WrongCall(format!(
-            "two outputs would both be {}; choose another place",
-            first.display()
-        )));
-    }
-    let outputs: Vec<PathBuf> =
-        outputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    for input in inputs {
-        let resolved =
-            if input == Path::new("-") { Path::new("/dev/stdin") } else { input }.canonicalize();
-        if resolved.is_ok_and(|resolved| outputs.contains(&resolved)) {
-            bail!(WrongCall(format!(
-                "the output would overwrite the input {}; choose another place",
-                input.display()
-            )));
-        }
-    }
-    Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {
