@@ -29,7 +29,8 @@ def test_transport():
 def test_scores():
     labels, topics = list("aabbcc"), [0, 0, 1, 1, 1, 2]
     nmi = normalized_mutual_info_score(labels, topics, average_method="geometric")
-    assert tersely.scores([*labels, None], [*topics, 0])[:2] == pytest.approx((5 / 6, nmi))
+    scores = tersely.scores([*labels, None], [*topics, 0])
+    assert (scores.acc, scores.nmi) == pytest.approx((5 / 6, nmi))
     assert tersely.scores(list("aabb"), [0, 0, -1, -1]).acc == 0.5
 
 

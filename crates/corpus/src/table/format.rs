@@ -37,7 +37,7 @@ impl Format {
     /// The binary format that begins with `head`, if any.
     pub(super) fn from_magic(head: &[u8]) -> Result<Option<Self>, Error> {
         let kind = match head {
-            [b'P', b'A', b'R', b'1', ..0x20, ..] => return Ok(Some(Self::Parquet)),
+            [b'P', b'A', b'R', b'1', 0..0x20, ..] => return Ok(Some(Self::Parquet)),
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
                 return Ok(Some(Self::Workbook));
             }
