@@ -18,7 +18,9 @@ SEEDS = range(3)
 
 
 def median(results: Iterable[Result]) -> Result:
-    return Result(*(statistics.median(values) for values in zip(*results, strict=True)))
+    seconds, peaks, qualities = zip(*results, strict=True)
+    quality = None if None in qualities else statistics.median(qualities)
+    return Result(statistics.median(seconds), statistics.median(peaks), quality)
 
 
 def plain(bench: Bench, name: str) -> Iterator[Race]:
