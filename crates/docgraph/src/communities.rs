@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use ndarray::{Array2, Axis};
+use rayon::prelude::*;
 use tersely_numerics::{Rows, hash, spherical_kmeans};
 
 use crate::error::require_count;
@@ -91,8 +92,9 @@ pub fn spectral_clusters(
         vectors.row_mut(node).fill(0.0);
     }
     vectors.normalize();
-    let tries =
-        (0..KMEANS_STARTS).map(|start| spherical_kmeans(&vectors, count, hash(!seed, start)));
+    let tries = (0..KMEANS_STARTS)
+        .into_par_iter()
+        .map(|start| spherical_kmeans(&vectors, count, hash(!seed, start)));
     Ok(tries.max_by(|a, b| a.1.total_cmp(&b.1)).map_or_else(Vec::new, |best| best.0))
 }
 

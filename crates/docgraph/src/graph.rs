@@ -114,7 +114,9 @@ impl Graph {
     #[must_use]
     pub fn to_symmetric(&self) -> Self {
         let nodes = 0..self.node_count() as DocId;
-        let mut lists: Vec<Vec<Neighbor>> = vec![Vec::new(); self.node_count()];
+        let mut degrees: Vec<usize> = nodes.clone().map(|node| self.span(node).len()).collect();
+        self.ids.iter().for_each(|&other| degrees[other as usize] += 1);
+        let mut lists: Vec<Vec<Neighbor>> = degrees.into_iter().map(Vec::with_capacity).collect();
         for node in nodes {
             for (&other, &distance) in self.neighbors(node).iter().zip(self.distances(node)) {
                 lists[node as usize].push(Neighbor::new(node, other, distance));

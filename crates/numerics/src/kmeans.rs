@@ -38,7 +38,11 @@ pub fn spherical_kmeans(points: &Rows, count: usize, seed: u64) -> (Vec<usize>, 
 /// Each point's nearest centre, and their cosine.
 fn assign(points: &Rows, centres: &Rows) -> Vec<(usize, f32)> {
     let cosines = cosines(points, centres, &(0..centres.count() as u32).collect::<Vec<_>>());
-    cosines.par_chunks_exact(centres.count()).map(|row| (argmax(row), row[argmax(row)])).collect()
+    let nearest = |row: &[f32]| {
+        let centre = argmax(row);
+        (centre, row[centre])
+    };
+    cosines.par_chunks_exact(centres.count()).map(nearest).collect()
 }
 
 /// Points × `chosen` rows of `others`.

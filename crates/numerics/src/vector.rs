@@ -1,12 +1,18 @@
 //! Reductions over one or two vectors.
 
+use std::hint::select_unpredictable;
+
 use crate::simd::*;
 
 /// The index of the first largest value, or 0 for an empty slice.
 #[inline]
 pub fn argmax(values: &[f32]) -> usize {
-    let largest = values.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    values.iter().position(|&value| value == largest).unwrap_or(0)
+    let (mut index, mut largest) = (0, f32::NEG_INFINITY);
+    for (position, &value) in values.iter().enumerate() {
+        index = select_unpredictable(value > largest, position, index);
+        largest = if value > largest { value } else { largest };
+    }
+    index
 }
 
 /// The `count` largest values with their positions, largest first; ties go to the lower position.

@@ -25,21 +25,25 @@ struct Table {
 }
 
 impl Merges {
-    /// Joins the `count` groups of `groups` as far as it can. Two of the first `apart` never join.
+    /// Joins the `count` groups of `groups` until `fewest` are left. Two of the first `apart` never join.
     pub(super) fn new(
         documents: &dyn Documents,
         groups: &[usize],
         count: usize,
+        fewest: usize,
         apart: usize,
         beta: f64,
     ) -> Self {
-        let mut table = Table::new(documents, groups, count, beta);
         let mut present: Vec<bool> = (0..count).map(|group| group < apart).collect();
         groups.iter().for_each(|&group| present[group] = true);
         let mut live: Vec<usize> = (0..count).filter(|&group| present[group]).collect();
-        let mut gains: Vec<Vec<f64>> = (0..count).map(|group| table.gains(group)).collect();
         let mut steps = Vec::new();
-        loop {
+        if live.len() <= fewest {
+            return Self { steps, present };
+        }
+        let mut table = Table::new(documents, groups, count, beta);
+        let mut gains: Vec<Vec<f64>> = (0..count).map(|group| table.gains(group)).collect();
+        while live.len() > fewest {
             let pairs = live
                 .iter()
                 .enumerate()
@@ -47,7 +51,7 @@ impl Merges {
                 .flat_map(|(at, &b)| live[..at].iter().map(move |&a| (a, b)));
             let Some((a, b)) = pairs.max_by(|x, y| gains[x.1][x.0].total_cmp(&gains[y.1][y.0]))
             else {
-                return Self { steps, present };
+                break;
             };
             table.join(a, b);
             live.retain(|&group| group != b);
@@ -55,6 +59,7 @@ impl Merges {
             live.iter().for_each(|&other| gains[other][a] = gains[a][other]);
             steps.push((a, b));
         }
+        Self { steps, present }
     }
 
     /// The groups before any step.
@@ -129,8 +134,9 @@ impl Table {
             self.tokens.iter().map(|&other| alone + total(other) - total(own + other)).collect();
         for holders in self.words[group].iter().map(|&word| &self.holders[word as usize]) {
             let own = holders.iter().find(|holder| holder.0 == group).map_or(0, |holder| holder.1);
+            let alone = self.rising(own);
             for &(other, count) in holders {
-                gains[other] += self.rising(own + count) - self.rising(own) - self.rising(count);
+                gains[other] += self.rising(own + count) - alone - self.rising(count);
             }
         }
         gains
@@ -174,9 +180,10 @@ mod tests {
                 counts.recount(&Corpus::transpose(&corpus).unwrap(), &gamma, None);
                 crate::objective::log_likelihood(&counts, Priors { topic: TopicPrior::Uniform, beta: 0.1 })
             };
-            let merges = Merges::new(&corpus, &groups, 6, 0, 0.1);
+            let merges = Merges::new(&corpus, &groups, 6, 1, 0, 0.1);
             for count in 2..=merges.group_count() {
                 let before = merges.cut(&groups, count);
+                prop_assert_eq!(&Merges::new(&corpus, &groups, 6, count, 0, 0.1).cut(&groups, count), &before);
                 let joined = |(a, b)| before.iter().map(|&group| if group == b { a } else { group }).collect::<Vec<_>>();
                 let pairs = (0..count).flat_map(|b| (0..b).map(move |a| (a, b)));
                 let best = pairs.map(|pair| likelihood(&joined(pair))).fold(f64::MIN, f64::max);

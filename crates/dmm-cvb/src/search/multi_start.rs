@@ -144,7 +144,7 @@ impl<'a> MultiStart<'a> {
         let tick = &mut counting(on_progress, (3 - usize::from(is_small)) * ROUGH_ITERATIONS);
         let tree = |round: u64, tick: Tick<'_>| {
             let groups = starts.labels(&starts.rough(dmm, dmm.topics, round, tick)?);
-            Ok((Merges::new(starts.documents, &groups, dmm.topics, 0, dmm.priors.beta), groups))
+            Ok((Merges::new(starts.documents, &groups, dmm.topics, 1, 0, dmm.priors.beta), groups))
         };
         let (first, second) = both(is_small, tick, |tick| tree(0, tick), |tick| tree(1, tick))?;
         let trees = [first, second, tree(2, tick)?];

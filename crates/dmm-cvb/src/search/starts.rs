@@ -76,8 +76,15 @@ impl Starts<'_> {
         tick: Tick<'_>,
     ) -> Result<Trial, Error> {
         let (groups, seeded) = (self.seeds.claim(self.documents, groups), self.seeds.count());
-        let start = Merges::new(self.documents, &groups, count + seeded, seeded, dmm.priors.beta)
-            .cut(&groups, dmm.topics);
+        let start = Merges::new(
+            self.documents,
+            &groups,
+            count + seeded,
+            dmm.topics,
+            seeded,
+            dmm.priors.beta,
+        )
+        .cut(&groups, dmm.topics);
         let brief = Dmm { max_iterations: dmm.max_iterations.min(TRIAL_ITERATIONS), ..*dmm };
         let labels = self.labels(&self.run(
             &brief,

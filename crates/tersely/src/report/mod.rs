@@ -111,6 +111,11 @@ pub fn excerpt(text: &str) -> String {
     const CHARACTERS: usize = 300;
     let text = text.trim_start();
     let cut = text.char_indices().nth(CHARACTERS).map(|(end, _)| end);
-    let words: Vec<&str> = text[..cut.unwrap_or(text.len())].split_whitespace().collect();
-    words.join(" ") + cut.map_or("", |_| "…")
+    let head = &text[..cut.unwrap_or(text.len())];
+    let mut line = String::with_capacity(head.len());
+    for word in head.split_whitespace() {
+        line += if line.is_empty() { "" } else { " " };
+        line += word;
+    }
+    line + cut.map_or("", |_| "…")
 }
