@@ -14,7 +14,7 @@ PEERS = {
     "bitermplus": "bitermplus",
     "nmf": "scikit-learn NMF",
 }
-SEEDS = range(3)
+SEEDS = range(7)
 
 
 def median(results: Iterable[Result]) -> Result:

@@ -36,11 +36,10 @@ impl Weighting<'_> {
         let rarity = |word: usize| {
             if self.settings.variant == Variant::Normal { 1.0 } else { self.idf[word] }
         };
-        let scores = bag
-            .words
-            .iter()
-            .map(|&word| by_word.row(word as usize).dot(code) * rarity(word as usize));
-        add_best(keywords, scores, self.settings.keywords / 2)
+        let mut scores = Vec::with_capacity(bag.words.len());
+        let rarities = bag.words.iter().map(|&word| (word as usize, rarity(word as usize)));
+        by_word.for_each_row(rarities, |row, rarity| scores.push(row.dot(code) * rarity));
+        add_best(keywords, scores.into_iter(), self.settings.keywords / 2)
     }
 
     /// Each word with its value of `x`.
@@ -76,7 +75,9 @@ impl Weighting<'_> {
 fn add_best(keywords: &mut [bool], scores: impl Iterator<Item = f64>, count: usize) -> usize {
     let mut ranked: Vec<(usize, f64)> =
         scores.enumerate().filter(|&(_, score)| score > 0.0).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    if count < ranked.len() {
+        ranked.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    }
     ranked
         .iter()
         .take(count)

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod codes;
+mod columns;
 mod error;
 mod fit;
 mod keywords;

@@ -5,6 +5,8 @@
 use rayon::prelude::*;
 use tersely_numerics::{Real, prefetch};
 
+use crate::columns::Columns;
+
 /// Rows that one thread builds at a time.
 const RUN: usize = 32;
 
@@ -17,8 +19,10 @@ pub(crate) struct Matrix {
 
 #[derive(Debug, Clone, PartialEq)]
 struct Run {
-    /// Where each row starts in `columns` and in `values`. A dense row has no columns.
-    starts: Vec<(usize, usize)>,
+    /// Where each row starts in `columns` and in `values`. A dense row has no columns. Held inline,
+    /// it spares a wait for memory on the way to a row.
+    starts: [(usize, usize); RUN + 1],
+    height: usize,
     columns: Vec<u32>,
     values: Vec<f64>,
 }
@@ -42,6 +46,20 @@ impl<'a> Row<'a> {
             (self.columns.get(at).map_or(at, |&column| column as usize), value)
         };
         self.values.iter().enumerate().map(entry).filter(|&(_, value)| value != 0.0)
+    }
+
+    /// Calls `visit` with each non-zero entry, faster than [`iter`](Self::iter) does.
+    #[inline]
+    pub(crate) fn for_each(self, mut visit: impl FnMut(usize, f64)) {
+        if self.is_dense() {
+            let entries = self.values.iter().enumerate().filter(|&(_, &value)| value != 0.0);
+            entries.for_each(|(column, &value)| visit(column, value));
+        } else {
+            self.columns
+                .iter()
+                .zip(self.values)
+                .for_each(|(&column, &value)| visit(column as usize, value));
+        }
     }
 
     pub(crate) fn sum(self) -> f64 {
@@ -83,7 +101,21 @@ impl<'a> Row<'a> {
 
 impl Run {
     fn new() -> Self {
-        Self { starts: vec![(0, 0)], columns: Vec::new(), values: Vec::new() }
+        Self { starts: [(0, 0); RUN + 1], height: 0, columns: Vec::new(), values: Vec::new() }
+    }
+
+    /// Gives a copy with no room to spare, and keeps its own room for the next rows.
+    fn take(&mut self) -> Self {
+        let run = self.clone();
+        (self.starts, self.height) = ([(0, 0); RUN + 1], 0);
+        self.columns.clear();
+        self.values.clear();
+        run
+    }
+
+    fn end_row(&mut self) {
+        self.height += 1;
+        self.starts[self.height] = (self.columns.len(), self.values.len());
     }
 
     /// Adds a row given by its entries, in ascending columns.
@@ -100,16 +132,26 @@ impl Run {
                 self.values[first_value + column as usize] = value;
             }
         }
-        self.starts.push((self.columns.len(), self.values.len()));
+        self.end_row();
     }
 
     fn push_dense(&mut self, row: &[f64]) {
-        if is_crowded(row.iter().filter(|&&value| value != 0.0).count(), row.len()) {
+        let entries = row.iter().filter(|&&value| value != 0.0).count();
+        if is_crowded(entries, row.len()) {
             self.values.extend_from_slice(row);
-            self.starts.push((self.columns.len(), self.values.len()));
         } else {
-            self.push(row.iter().copied().enumerate(), row.len());
+            // Zeros fall at random, so a branch on them would be mispredicted. Each is overwritten instead.
+            let (first, mut next) = (self.columns.len(), 0);
+            self.columns.resize(first + entries + 1, 0);
+            let columns = &mut self.columns[first..];
+            for (column, &value) in (0..).zip(row) {
+                columns[next] = column;
+                next += usize::from(value != 0.0);
+            }
+            self.values.extend(columns[..entries].iter().map(|&column| row[column as usize]));
+            self.columns.pop();
         }
+        self.end_row();
     }
 }
 
@@ -127,17 +169,20 @@ impl Matrix {
         init: impl Fn() -> T + Sync,
         fill: impl Fn(&mut T, usize, &mut [f64]) + Sync,
     ) -> (Self, Vec<T>) {
-        let build_run = |run: usize| {
-            let (mut rows, mut state, mut row) = (Run::new(), init(), vec![0.0; width]);
+        let build_run = |rows: &mut Run, run: usize| {
+            let (mut state, mut row) = (init(), vec![0.0; width]);
             for index in run * RUN..height.min((run + 1) * RUN) {
                 row.fill(0.0);
                 fill(&mut state, index, &mut row);
                 rows.push_dense(&row);
             }
-            (rows, state)
+            (rows.take(), state)
         };
-        let (runs, states) =
-            (0..height.div_ceil(RUN)).into_par_iter().with_max_len(4).map(build_run).unzip();
+        let (runs, states) = (0..height.div_ceil(RUN))
+            .into_par_iter()
+            .with_max_len(8)
+            .map_init(Run::new, build_run)
+            .unzip();
         (Self { runs, height, width }, states)
     }
 
@@ -156,14 +201,13 @@ impl Matrix {
         width: usize,
         entries: impl Fn(usize) -> I + Sync,
     ) -> Self {
-        let build_run = |run: usize| {
-            let mut rows = Run::new();
+        let build_run = |rows: &mut Run, run: usize| {
             (run * RUN..height.min((run + 1) * RUN))
                 .for_each(|index| rows.push(entries(index), width));
-            rows
+            rows.take()
         };
         Self {
-            runs: (0..height.div_ceil(RUN)).into_par_iter().map(build_run).collect(),
+            runs: (0..height.div_ceil(RUN)).into_par_iter().map_init(Run::new, build_run).collect(),
             height,
             width,
         }
@@ -205,7 +249,7 @@ impl Matrix {
     ) -> (Self, f64) {
         let map_run = |(index, run): (usize, &Run)| {
             let (mut run, mut sum) = (run.clone(), 0.0);
-            for (row, span) in (index * RUN..).zip(run.starts.windows(2)) {
+            for (row, span) in (index * RUN..).zip(run.starts[..=run.height].windows(2)) {
                 let columns = &run.columns[span[0].0..span[1].0];
                 let values = run.values[span[0].1..span[1].1].iter_mut().enumerate();
                 for (at, value) in values.filter(|(_, value)| **value != 0.0) {
@@ -236,24 +280,8 @@ impl Matrix {
     }
 
     pub(crate) fn transpose(&self) -> Self {
-        let columns = self.by_column(|_, value| value);
-        Self::from_entries(self.width, self.height, |column| columns[column].iter().copied())
-    }
-
-    /// For each column, the row of each non-zero entry, and what `pick` makes of that entry's place
-    /// among all and its value.
-    pub(crate) fn by_column<T>(&self, pick: impl Fn(usize, f64) -> T) -> Vec<Vec<(usize, T)>> {
-        let mut lengths = vec![0; self.width];
-        self.rows().flat_map(Row::iter).for_each(|(column, _)| lengths[column] += 1);
-        let mut columns: Vec<Vec<_>> = lengths.into_iter().map(Vec::with_capacity).collect();
-        let mut place = 0;
-        for (index, row) in self.rows().enumerate() {
-            row.iter().for_each(|(column, value)| {
-                columns[column].push((index, pick(place, value)));
-                place += 1;
-            });
-        }
-        columns
+        let columns = Columns::new(self, |_, value| value);
+        Self::from_entries(self.width, self.height, |column| columns.entries(column))
     }
 
     /// Adds `Σ weight · row(index)` to `sum`.

@@ -25,12 +25,13 @@ enum Probe {
 }
 
 fn main() -> anyhow::Result<()> {
-    let result = match Probe::parse() {
-        Probe::Transport(args) => transport::run(&args)?,
-        Probe::Graph(args) => graphs::run(&args)?,
-        Probe::Tokens(args) => tokens::run(&args)?,
-        Probe::Kernels(args) => kernels::run(&args)?,
-        Probe::Model(args) => models::run(&args)?,
-    };
+    // On the pool, like the command. From outside it, every parallel step is handed to another thread.
+    let result = rayon::scope(|_| match Probe::parse() {
+        Probe::Transport(args) => transport::run(&args),
+        Probe::Graph(args) => graphs::run(&args),
+        Probe::Tokens(args) => tokens::run(&args),
+        Probe::Kernels(args) => kernels::run(&args),
+        Probe::Model(args) => models::run(&args),
+    })?;
     Ok(writeln!(std::io::stdout(), "{result}")?)
 }

@@ -6,6 +6,7 @@ mod shrinkage;
 pub(crate) mod stc;
 
 use crate::Variant;
+use crate::columns::Columns;
 use crate::matrix::Matrix;
 
 /// The data `x` of one round.
@@ -14,7 +15,7 @@ pub(crate) struct Data {
     /// Its transpose, for STC.
     pub(crate) by_word: Matrix,
     /// For BSTC-P: each word's documents, with the place of that entry among all of `by_document`.
-    pub(crate) holders: Vec<Vec<(usize, usize)>>,
+    pub(crate) holders: Columns<usize>,
 }
 
 impl Data {
@@ -22,9 +23,9 @@ impl Data {
         let by_word =
             if variant == Variant::Stc { by_document.transpose() } else { Matrix::zeros(0, 0) };
         let holders = if variant == Variant::Poisson {
-            by_document.by_column(|place, _| place)
+            Columns::new(&by_document, |place, _| place)
         } else {
-            Vec::new()
+            Columns::default()
         };
         Self { by_document, by_word, holders }
     }

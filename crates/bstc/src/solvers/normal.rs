@@ -1,7 +1,7 @@
 //! BSTC-N by majorisation. The documents × words residual is never formed.
 
 use ndarray::Array2;
-use tersely_numerics::{Real, solve_positive_definite};
+use tersely_numerics::{Real, solve_positive_definite, vectorized};
 
 use super::{Data, Solver};
 use crate::Bstc;
@@ -84,14 +84,19 @@ impl Normal {
                 topics[other].row(0).add_to(&mut pull, -overlap);
             }
             topics[topic].row(0).copy_to(&mut old);
-            for (pull, old) in pull.iter_mut().zip(&old) {
-                let shrunk = *pull - noise / (old + self.dictionary_delta);
-                *pull = if shrunk > 0.0 { shrunk } else { 0.0 };
-            }
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (pull, old) in pull.iter_mut().zip(&old) {
+                        let shrunk = *pull - noise / (old + self.dictionary_delta);
+                        *pull = if shrunk > 0.0 { shrunk } else { 0.0 };
+                    }
+                },
+            );
             let length = f64::dot(&pull, &pull).sqrt();
             if length > 0.0 {
-                topics[topic] = Matrix::from_entries(1, pull.len(), |_| {
-                    pull.iter().map(|pull| pull / length).enumerate()
+                topics[topic] = Matrix::from_fn(1, pull.len(), |_, row| {
+                    row.iter_mut().zip(&pull).for_each(|(value, pull)| *value = pull / length)
                 });
             }
         }
@@ -192,7 +197,8 @@ impl Coder {
     #[inline]
     fn best_value(&self, z: f64, noise: f64) -> f64 {
         let discriminant = (z + self.delta).powi(2) - 4.0 * noise;
-        if z <= 0.0 || discriminant <= 0.0 {
+        // Nearly always true, while its first half alone is a toss of a coin.
+        if z.min(discriminant) <= 0.0 {
             return 0.0;
         } else if noise == 0.0 {
             return z;

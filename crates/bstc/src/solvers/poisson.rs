@@ -59,14 +59,18 @@ impl Solver for Poisson {
         let likelihood: f64 = states.iter().map(|state| state.0).sum();
 
         // The words' side divides the same counts by the same rates.
-        let ratios: Vec<f64> = states.into_iter().flat_map(|state| state.1).collect();
+        let ratios: Vec<f64> = states.into_iter().map(|state| state.1).collect::<Vec<_>>().concat();
         (self.words, _) = Matrix::build(
             x.width(),
             topics,
-            || vec![0.0; topics],
-            |own, word, counts| {
-                let holders = data.holders[word].iter();
-                codes.combine(holders.map(|&(document, place)| (document, ratios[place])), counts);
+            || (vec![0.0; topics], Vec::new()),
+            |(own, weights), word, counts| {
+                // In a loop of their own, many of these scattered reads wait at once.
+                weights.clear();
+                weights.extend(
+                    data.holders.entries(word).map(|(document, place)| (document, ratios[place])),
+                );
+                codes.combine(weights.iter().copied(), counts);
                 words.row(word).copy_to(own);
                 weigh(counts, own);
             },
