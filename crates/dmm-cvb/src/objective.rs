@@ -37,3 +37,45 @@ fn sum_non_zero(rows: &Rows, term: impl Fn(f32) -> f64 + Sync) -> f64 {
     let sums: Vec<f64> = (0..rows.count()).into_par_iter().map(sum_row).collect();
     sums.into_iter().sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Corpus, Documents};
+
+    proptest! {
+        #[test]
+        fn the_likelihood_is_that_of_drawing_token_by_token(
+            rows in vec((vec(0..8u32, 1..6), 0..3usize), 1..20),
+            beta in 0.01..2.0,
+            alpha in proptest::option::of(0.01..2.0),
+        ) {
+            let mut corpus = Corpus::new();
+            rows.iter().for_each(|row| corpus.push(&mut row.0.clone()).unwrap());
+            let size = corpus.vocabulary_size();
+            let (mut words, mut documents, mut expected) = ([[0.0; 8]; 3], [0.0; 3], 0.0);
+            for (before, (text, topic)) in rows.iter().enumerate() {
+                let share = |alpha: f64| (documents[*topic] + alpha) / (before as f64 + 3.0 * alpha);
+                expected += alpha.map_or(1.0 / 3.0, share).ln();
+                documents[*topic] += 1.0;
+                for &word in text {
+                    let seen = &mut words[*topic];
+                    expected += f64::ln((seen[word as usize] + beta) / (seen.iter().sum::<f64>() + beta * size as f64));
+                    seen[word as usize] += 1.0;
+                }
+            }
+
+            let (mut counts, gamma) = (Counts::zeros(size, 3), crate::solver::one_hot(rows.len(), 3, |id| rows[id].1));
+            counts.recount(&Corpus::transpose(&corpus).unwrap(), &gamma, None);
+            let priors = Priors { topic: alpha.map_or(TopicPrior::Uniform, TopicPrior::Learned), beta };
+            prop_assert!((log_likelihood(&counts, priors) - expected).abs() < 1e-9);
+
+            // An even γ adds the entropy ln 3 for each document.
+            let even = Rows::from_view(ndarray::Array2::from_elem((rows.len(), 3), 1.0 / 3.0).view());
+            prop_assert!((lower_bound(&counts, priors, &even) - expected - rows.len() as f64 * 3f64.ln()).abs() < 1e-4);
+        }
+    }
+}

@@ -128,3 +128,16 @@ fn a_half_life_halves_old_counts() {
     let counts = stream.model().unwrap().word_counts().row(0).to_vec();
     assert_abs_diff_eq!(counts[36..], [1.0, 2.0, 4.0, 8.0], epsilon = 1e-5);
 }
+
+#[test]
+fn the_reported_change_is_the_mean_share_that_moved() {
+    // Every document has a word of its own, whose counts are therefore its γ.
+    let corpus = corpus(&(0..12).map(|id| vec![id, 12 + id % 2]).collect::<Vec<_>>());
+    let after =
+        |passes| Online::builder(3).passes(passes).build().unwrap().trainer(&corpus).fit().unwrap();
+    let (before, now) = (after(1), after(2));
+    let difference = &now.model().word_counts() - &before.model().word_counts();
+    let moved = difference.slice(ndarray::s![.., ..12]).abs().sum() / 2.0 / 12.0;
+    assert!(moved > 0.01);
+    assert_abs_diff_eq!(now.report().change, f64::from(moved), epsilon = 1e-5);
+}

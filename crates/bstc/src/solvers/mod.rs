@@ -42,3 +42,6 @@ pub(crate) trait Solver {
     /// What coding a new document needs besides the dictionary.
     fn scales(&self) -> Vec<f64>;
 }
+
+#[cfg(test)]
+mod tests;
