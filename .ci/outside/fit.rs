@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let graph = Knn::new(2).word_cosine(&WordCosine::new(&corpus)?)?;
     let fit =
-        MultiStart::new(&corpus, &graph, Smoothing::default())?.fit(&Dmm::builder(2).build()?)?;
+        MultiStart::new(&corpus, &graph, Smoothing::default()).fit(&Dmm::builder(2).build()?)?;
     let labels = fit.model().predict(&corpus)?;
     assert!(labels[0].topic == labels[2].topic && labels[0].topic != labels[3].topic);
     Ok(())
