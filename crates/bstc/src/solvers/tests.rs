@@ -78,7 +78,7 @@ proptest! {
     }
 
     #[test]
-    fn an_stc_step_reports_the_objective_of_optimal_word_codes(
+    fn an_stc_step_finds_the_best_word_codes_and_then_the_best_topics(
         seed: u64, coupling in 0.2..5.0, word_penalty in 0.01..2.0, code_penalty in 0.01..2.0,
     ) {
         let builder = Bstc::builder(Variant::Stc, TOPICS).coupling(coupling);
@@ -90,6 +90,7 @@ proptest! {
 
         let codes = solver.codes().to_dense();
         let mut objective = code_penalty * codes.sum();
+        let (mut tokens, mut used) = (Array2::zeros((WORDS, TOPICS)), Array2::zeros((WORDS, TOPICS)));
         for ((document, word), &count) in x.indexed_iter().filter(|entry| *entry.1 > 0.0) {
             let (theta, beta, mut s) = (codes.row(document), beta.column(word), vec![0.0; TOPICS]);
             Coder::new(&settings).word_code(by_word.row(word), count, &theta.to_vec(), &mut s);
@@ -98,7 +99,18 @@ proptest! {
             let slopes = &beta * (1.0 - count / rebuilt) + 2.0 * coupling * &away + word_penalty;
             prop_assert!(slopes.iter().zip(&s).all(|(slope, s)| *slope > -1e-8 && (slope * s).abs() < 1e-8));
             objective += rebuilt - count * rebuilt.ln() + coupling * away.dot(&away) + word_penalty * s.sum();
+            tokens.row_mut(word).scaled_add(count / rebuilt, &(&s * &beta));
+            used.row_mut(word).scaled_add(1.0, &s);
         }
         prop_assert!((reported - objective).abs() < 1e-8);
+
+        // β = tokens / (used + ν), with one ν ≥ 0 for each topic, which is 0 unless its sum is 1.
+        let words = solver.by_word().to_dense();
+        for topic in (0..TOPICS).filter(|&topic| tokens.column(topic).sum() > 0.0) {
+            let (tokens, used, beta) = (tokens.column(topic), used.column(topic), words.column(topic));
+            let multiplier = (tokens.sum() - used.dot(&beta)) / beta.sum();
+            prop_assert!((&beta * (&used + multiplier) - tokens).abs().sum() < 1e-8);
+            prop_assert!(multiplier > -1e-8 && (multiplier * (1.0 - beta.sum())).abs() < 1e-8);
+        }
     }
 }
