@@ -1,0 +1,7 @@
+//! The crate's tests, as one program, which compiles faster than many.
+#![cfg(test)]
+
+mod columns;
+mod common;
+mod fit;
+mod model;

@@ -1,0 +1,8 @@
+//! The crate's tests, as one program, which compiles faster than many.
+#![cfg(test)]
+
+mod common;
+mod equations;
+mod extensions;
+mod fitting;
+mod online;

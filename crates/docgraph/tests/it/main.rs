@@ -1,0 +1,8 @@
+//! The crate's tests, as one program, which compiles faster than many.
+#![cfg(test)]
+
+mod approximate;
+mod common;
+mod communities;
+mod exact;
+mod vectors;

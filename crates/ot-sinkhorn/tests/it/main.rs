@@ -1,0 +1,6 @@
+//! The crate's tests, as one program, which compiles faster than many.
+#![cfg(test)]
+
+mod agreement;
+mod transport;
+mod wmd;

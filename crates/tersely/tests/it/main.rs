@@ -1,0 +1,11 @@
+//! The crate's tests, as one program, which compiles faster than many.
+#![cfg(test)]
+
+mod common;
+mod defaults;
+mod model;
+#[cfg(feature = "report")]
+mod report;
+mod rows;
+mod settings;
+mod words;
