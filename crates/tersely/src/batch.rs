@@ -41,15 +41,15 @@ pub(crate) enum Rows<'a> {
 /// The model that made some embeddings.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct EncoderId {
-    name: String,
-    fingerprint: String,
+    pub(crate) name: String,
+    pub(crate) fingerprint: String,
 }
 
 /// What embeddings must have in common to be compared.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct EmbeddingKind {
     pub(crate) width: usize,
-    encoder: Option<EncoderId>,
+    pub(crate) encoder: Option<EncoderId>,
 }
 
 impl<'a> Batch<'a> {

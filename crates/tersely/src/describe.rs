@@ -72,6 +72,7 @@ impl Profile {
             coherence,
             words: spell(&self.probable, WORDS),
             keywords: spell(&self.telling, KEYWORDS),
+            parent: None,
         }
     }
 

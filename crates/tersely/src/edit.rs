@@ -23,8 +23,7 @@ impl Model {
     /// Merges topics into the first of `ids`. The other ids are never used again. The name is the first
     /// that was given to any of them, or else made of the new keywords.
     ///
-    /// The parts stay apart inside the model, and their probabilities add up. So every text that had
-    /// one of them gets the merged topic.
+    /// Every text that had one of them gets the merged topic, and no other text does.
     ///
     /// # Errors
     /// If a topic does not exist, there are not two, or the method is sparse. Nothing changes then.
@@ -42,15 +41,15 @@ impl Model {
             parts.iter().map(old).find(|topic| topic.is_named).map(|topic| topic.name.clone());
 
         let shifted = |index: usize| index - gone.iter().filter(|&&other| other < index).count();
-        if let Engine::Mixture { owners, .. } = &mut self.engine {
-            owners.iter_mut().for_each(|owner| {
-                *owner = shifted(if gone.contains(owner) { kept } else { *owner })
-            });
+        if let Engine::Mixture(mixture) = &mut self.engine {
+            mixture.merge(kept, gone);
         }
+        let parent = self.topics[kept].parent;
         self.topics.retain(|topic| topic.id == ids[0] || !ids.contains(&topic.id));
         let (profiles, merged) =
             (Profile::all(self.engine.word_weights().view()), &mut self.topics[shifted(kept)]);
         *merged = profiles[shifted(kept)].topic(ids[0], size, None, &self.lexicon.vocabulary);
+        merged.parent = parent;
         name.into_iter().for_each(|name| merged.rename(&name));
         Ok(())
     }

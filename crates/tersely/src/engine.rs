@@ -2,17 +2,16 @@
 
 use std::cmp::Reverse;
 
-use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2, s};
-use tersely_numerics::argmax;
+use ndarray::{Array2, Axis, CowArray, Ix2};
 
-use crate::corpus::{Documents, Subset};
+use crate::corpus::Documents;
 use crate::lexicon::Bags;
+pub(crate) use crate::merged::Mixture;
 use crate::{Assignment, Error, Method, Status, TopicId};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Engine {
-    /// `owners` has the topic of each of the model's components. After a merge, some share one.
-    Mixture { model: dmm_cvb::Model, owners: Vec<usize> },
+    Mixture(Mixture),
     /// Coding depends on the order of the topics, so the model keeps its own and `order` lists them.
     Sparse { model: Box<bstc::Model>, order: Vec<usize> },
 }
@@ -32,109 +31,61 @@ impl Engine {
     }
 
     pub(crate) fn mixture(model: dmm_cvb::Model) -> Self {
-        Self::Mixture { owners: (0..model.topic_count()).collect(), model }
+        Self::Mixture(Mixture::new(model))
     }
 
-    /// The mixture and its owners, or the error that only a mixture can do `action`.
+    /// The mixture, or the error that only a mixture can do `action`.
     pub(crate) fn as_mixture(
         &self,
         method: Method,
         action: &'static str,
-    ) -> Result<(&dmm_cvb::Model, &[usize]), Error> {
+    ) -> Result<&Mixture, Error> {
         match self {
-            Self::Mixture { model, owners } => Ok((model, owners)),
+            Self::Mixture(mixture) => Ok(mixture),
             Self::Sparse { .. } => Err(Error::Unsupported { method, action }),
         }
     }
 
     pub(crate) fn topic_count(&self) -> usize {
         match self {
-            Self::Mixture { owners, .. } => owners.iter().max().map_or(0, |last| last + 1),
+            Self::Mixture(mixture) => mixture.topic_count(),
             Self::Sparse { order, .. } => order.len(),
         }
     }
 
-    /// Whether each topic is the component of the same index.
-    fn is_plain(&self) -> bool {
-        matches!(self, Self::Mixture { owners, .. } if owners.iter().copied().eq(0..owners.len()))
-    }
-
-    /// Turns a column for each of the model's own topics into one for each of ours.
-    fn by_topic(&self, columns: ArrayView2<'_, f32>) -> Array2<f32> {
+    /// The components of each topic.
+    pub(crate) fn components(&self) -> Vec<Vec<usize>> {
         match self {
-            Self::Mixture { owners, .. } => {
-                let mut sums = Array2::zeros((columns.nrows(), self.topic_count()));
-                for (mut sums, row) in sums.rows_mut().into_iter().zip(columns.rows()) {
-                    owners.iter().zip(row).for_each(|(&owner, value)| sums[owner] += value);
-                }
-                sums
-            }
-            Self::Sparse { order, .. } => columns.select(Axis(1), order),
+            Self::Mixture(mixture) => mixture.components(),
+            Self::Sparse { order, .. } => order.iter().map(|&component| vec![component]).collect(),
         }
     }
 
+    /// Rows × topics: a mixture's SW features, or the sparse codes.
     pub(crate) fn features(&self, documents: &dyn Documents) -> Result<Array2<f32>, Error> {
-        let own = match self {
-            Self::Mixture { model, .. } => model.sw_features(documents)?,
-            Self::Sparse { model, .. } => {
-                model.encode(documents)?.to_dense().mapv(|weight| weight as f32)
+        match self {
+            Self::Mixture(mixture) => {
+                let features = mixture.model.sw_features(documents)?;
+                Ok(mixture.sum_by_topic(features.view()))
             }
-        };
-        Ok(self.by_topic(own.view()))
-    }
-
-    /// A mixture's posteriors. A sparse model has only its codes.
-    pub(crate) fn probabilities(
-        &self,
-        documents: &dyn Documents,
-        vectors: Option<ArrayView2<'_, f32>>,
-    ) -> Result<Array2<f32>, Error> {
-        let Self::Mixture { model, .. } = self else { return self.features(documents) };
-        let own = vectors.map_or_else(
-            || model.posteriors(documents),
-            |vectors| model.posteriors_embedded(documents, vectors),
-        )?;
-        Ok(self.by_topic(own.view()))
-    }
-
-    /// The likeliest topic of each row of a mixture, with its probability.
-    fn likeliest(
-        &self,
-        model: &dmm_cvb::Model,
-        bags: &Bags<'_>,
-    ) -> Result<Vec<(usize, f32)>, Error> {
-        const CELLS: usize = 1 << 20;
-        let (corpus, vectors) = (&bags.corpus, bags.vectors());
-        if self.is_plain() {
-            let labels = vectors.map_or_else(
-                || model.predict(corpus),
-                |vectors| model.predict_embedded(corpus, vectors),
-            )?;
-            return Ok(labels.into_iter().map(|label| (label.topic, label.probability)).collect());
-        }
-        let (mut labels, count, step) =
-            (Vec::new(), corpus.document_count(), CELLS / model.topic_count());
-        for rows in (0..count).step_by(step).map(|start| start..count.min(start + step)) {
-            let part = Subset::new(corpus, rows.clone().map(|row| row as u32).collect())?;
-            let shares =
-                self.probabilities(&part, vectors.map(|vectors| vectors.slice_move(s![rows, ..])))?;
-            for row in shares.rows() {
-                let topic = argmax(&row.to_vec());
-                labels.push((topic, row[topic].min(1.0)));
+            Self::Sparse { model, order } => {
+                let codes = model.encode(documents)?.to_dense();
+                Ok(codes.mapv(|weight| weight as f32).select(Axis(1), order))
             }
         }
-        Ok(labels)
     }
 
     /// Topics × words, in proportion to how much the topic uses the word.
     pub(crate) fn word_weights(&self) -> CowArray<'_, f32, Ix2> {
         match self {
-            Self::Mixture { model, .. } if self.is_plain() => model.word_counts().into(),
-            Self::Mixture { model, .. } => {
-                self.by_topic(model.word_counts().t()).reversed_axes().into()
+            Self::Mixture(mixture) if mixture.is_plain() => mixture.model.word_counts().into(),
+            Self::Mixture(mixture) => {
+                let by_word = mixture.sum_by_topic(mixture.model.word_counts().t());
+                by_word.reversed_axes().into()
             }
             Self::Sparse { model, order } => {
-                model.dictionary().mapv(|weight| weight as f32).select(Axis(0), order).into()
+                let dictionary = model.dictionary().mapv(|weight| weight as f32);
+                dictionary.select(Axis(0), order).into()
             }
         }
     }
@@ -147,14 +98,14 @@ impl Engine {
     ) -> Result<Vec<Assignment>, Error> {
         let rows = bags.has_words.iter().copied().zip(0..);
         match self {
-            Self::Mixture { model, .. } => {
+            Self::Mixture(mixture) => {
                 let assign = |((has_words, row), (topic, probability))| {
                     if bags.corpus.document(row).is_empty() {
                         return Assignment::unplaced(has_words);
                     }
                     Assignment::single(id_of(topic), probability)
                 };
-                Ok(rows.zip(self.likeliest(model, bags)?).map(assign).collect())
+                Ok(rows.zip(mixture.likeliest(&bags.corpus, bags.vectors())?).map(assign).collect())
             }
             Self::Sparse { model, order } => {
                 let (codes, mut ids) =
@@ -188,7 +139,7 @@ impl Engine {
             by_size.sort_by_key(|&topic| Reverse(sizes[topic]));
             round += 1;
             match self {
-                Self::Mixture { model, .. } => {
+                Self::Mixture(Mixture { model, .. }) => {
                     let groups: Vec<[usize; 1]> = by_size
                         .iter()
                         .filter(|&&topic| sizes[topic] > 0)

@@ -1,12 +1,13 @@
 //! The distance that the settings ask for, and its graph.
 
 use docgraph::wmd::{Cost, WordMovers};
-use docgraph::{DenseCosine, GnnsGraph, Graph, GrowingGraph, Neighbors, Wmd, WordCosine};
+use docgraph::{DenseCosine, GnnsGraph, Graph, GrowingGraph, Knn, Neighbors, Wmd, WordCosine};
 use ndarray::ArrayView2;
 
 use crate::corpus::vectors::WordVectors;
 use crate::corpus::{Documents, Vocabulary};
 use crate::progress::Tick;
+use crate::settings::GraphConfig;
 use crate::{Builder, Error, Notice, Search, WordCost};
 
 /// Below this share of tokens with a vector, WMD mostly compares spellings.
@@ -78,7 +79,7 @@ impl Metric {
     /// With `embeddings`, a text's nearest by those are joined by its nearest by words.
     pub(crate) fn graph(
         &self,
-        settings: &Builder,
+        settings: &GraphConfig,
         documents: &dyn Documents,
         embeddings: Option<ArrayView2<'_, f32>>,
         search: Search,
@@ -87,33 +88,33 @@ impl Metric {
         let graph = match embeddings {
             None => self.nearest(settings, documents, search, tick)?,
             Some(vectors) => {
-                let knn = settings.knn().on_progress(|at| tick(at.done, at.total));
+                let knn = Knn::new(settings.neighbors).on_progress(|at| tick(at.done, at.total));
                 let cosine = DenseCosine::new(vectors)?;
                 let dense = match search {
                     Search::Exact => knn.dense_cosine(&cosine)?,
                     Search::Approximate => knn.approximate(&cosine, settings.gnns()?, 3)?,
                 };
-                if settings.is_paper() {
+                if !settings.joins_words {
                     dense
                 } else {
                     join(&dense, &self.nearest(settings, documents, search, tick)?)?
                 }
             }
         };
-        Ok(if settings.symmetric == Some(true) { graph.to_symmetric() } else { graph })
+        Ok(if settings.symmetric { graph.to_symmetric() } else { graph })
     }
 
     fn nearest(
         &self,
-        settings: &Builder,
+        settings: &GraphConfig,
         documents: &dyn Documents,
         search: Search,
         tick: Tick<'_>,
     ) -> Result<Graph, Error> {
-        let knn = settings.knn().on_progress(|at| tick(at.done, at.total));
+        let knn = Knn::new(settings.neighbors).on_progress(|at| tick(at.done, at.total));
         let gnns = settings.gnns()?;
         let passes =
-            |if_proposed| if settings.random_starts == Some(true) { 3 } else { if_proposed };
+            |if_proposed| if settings.random_starts { 3 } else { if_proposed };
         let graph = match (self, search) {
             (Self::Words, Search::Exact) => knn.word_cosine(&WordCosine::new(documents)?),
             (Self::Words, _) => knn.approximate(&WordCosine::new(documents)?, gnns, passes(1)),
@@ -133,7 +134,7 @@ impl Metric {
         embeddings: Option<ArrayView2<'_, f32>>,
         work: impl FnOnce(Option<&mut dyn GrowingGraph>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (neighbors, gnns) = (settings.neighbor_count(), settings.gnns()?);
+        let (neighbors, gnns) = (settings.neighbor_count(), settings.graph_config().gnns()?);
         if let Some(vectors) = embeddings {
             return work(Some(&mut GnnsGraph::new(&DenseCosine::new(vectors)?, neighbors, gnns)?));
         }

@@ -7,9 +7,13 @@ use ndarray::{ArrayView2, CowArray, Ix2};
 use rayon::prelude::*;
 
 use crate::corpus::text::{Stemmer, StopList, normalize};
-use crate::corpus::{Corpus, CorpusBuilder, Documents, Vocabulary, WordId, document_frequencies};
+use crate::corpus::{Corpus, CorpusBuilder, Documents, Pruning, Vocabulary, WordId, document_frequencies};
 use crate::intake::Intake;
+use crate::settings::WordLimits;
 use crate::{Batch, Builder, Error, StopWords};
+
+/// The version of the rules by which a text becomes words. A model keeps those that it was fitted with.
+pub(crate) const RULES: u32 = 1;
 
 /// The words that a model knows, and those that it leaves out on purpose.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -26,6 +30,10 @@ pub(crate) struct Lexicon {
     pub(crate) stemmer: Option<Stemmer>,
     /// The stem of each word, under its id. Empty without a stemmer.
     pub(crate) stems: Vocabulary,
+    /// The words that the fit dropped as too common, or their stems. No update learns them.
+    pub(crate) too_common: Vocabulary,
+    pub(crate) analyzer: Option<String>,
+    pub(crate) version: u32,
 }
 
 /// Bags of known words, one for each row.
@@ -72,6 +80,7 @@ impl Lexicon {
             has_tokens: intake.has_tokens,
             language,
             stemmer,
+            version: RULES,
             ..Self::default()
         })
     }
@@ -80,7 +89,7 @@ impl Lexicon {
     pub(crate) fn learn(
         &mut self,
         mut intake: Intake,
-        settings: &Builder,
+        settings: &WordLimits,
     ) -> Result<Bags<'static>, Error> {
         let vectors = intake.take_vectors().map(CowArray::from);
         let mut counted = intake.counted;
@@ -98,10 +107,8 @@ impl Lexicon {
         if let Some(stemmer) = self.stemmer {
             self.join_forms(&mut counted, stemmer)?;
         }
-        let room = settings
-            .max_words
-            .map_or(usize::MAX, |most| most.saturating_sub(self.vocabulary.len()));
-        counted.prune(&settings.pruning().max_words(room), |word| {
+        self.drop_too_common(&mut counted, settings.max_share)?;
+        counted.prune(&settings.pruning(self.vocabulary.len()), |word| {
             self.is_kept(word) || self.vocabulary.id(word).is_some()
         })?;
         if !self.vocabulary.is_empty() {
@@ -117,6 +124,31 @@ impl Lexicon {
             }
         }
         Ok(Bags { corpus, has_words, vectors })
+    }
+
+    /// Drops the words that too many rows of the fit held.
+    fn drop_too_common(&mut self, counted: &mut CorpusBuilder, share: f64) -> Result<(), Error> {
+        // An update's rows may be few or of one theme, so only a fit bars a word for good.
+        let is_first_fit = self.vocabulary.is_empty();
+        if is_first_fit && share < 1.0 {
+            let before = counted.vocabulary().clone();
+            counted.prune(&Pruning::default().max_share(share), |word| self.is_kept(word))?;
+            for word in before.iter().filter(|word| counted.vocabulary().id(word).is_none()) {
+                let stem = self.stem(word);
+                self.too_common.insert(&stem)?;
+            }
+        } else {
+            counted.retain_words(|word| !self.is_too_common(word));
+        }
+        Ok(())
+    }
+
+    fn is_too_common(&self, word: &str) -> bool {
+        !self.too_common.is_empty() && self.too_common.id(&self.stem(word)).is_some()
+    }
+
+    fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        self.stemmer.map_or(word.into(), |stemmer| stemmer.stem(word))
     }
 
     /// Gives the words of one stem one spelling: the known one, or a kept one, or the commonest.
@@ -162,7 +194,7 @@ impl Lexicon {
 
     /// Whether a word counts, and has no id yet.
     pub(crate) fn is_new(&self, word: &str) -> bool {
-        self.counts(word) && self.id(word).is_none()
+        self.counts(word) && self.id(word).is_none() && !self.is_too_common(word)
     }
 
     /// Gives a word an id, if it is new.

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod batch;
+mod carried;
 mod describe;
 mod edit;
 mod engine;
@@ -12,6 +13,7 @@ mod graph;
 mod intake;
 mod lexicon;
 mod memory;
+mod merged;
 mod mixture;
 mod model;
 #[doc(hidden)]

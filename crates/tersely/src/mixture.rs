@@ -9,7 +9,8 @@ use tersely_numerics::permutation;
 
 use crate::corpus::{DocId, Documents, Subset, WordId};
 use crate::graph::Metric;
-use crate::plan::{Plan, search};
+use crate::memory::Shape;
+use crate::plan::Plan;
 use crate::progress::{Monitor, Tick};
 use crate::training::{Trimmed, grouped};
 use crate::{Builder, Error, Method, Search, Stage};
@@ -17,6 +18,10 @@ use crate::{Builder, Error, Method, Search, Stage};
 /// The number of topics is chosen on this many texts, among at most this many topics.
 const LEVEL_TEXTS: usize = 20_000;
 const FINEST_LEVEL: usize = 250;
+
+fn finest_level(texts: usize) -> usize {
+    (texts / 8).max(texts.min(6)).min(FINEST_LEVEL)
+}
 
 /// The inputs of one fit.
 pub(crate) struct Mixture<'a> {
@@ -74,6 +79,12 @@ impl<'a> Mixture<'a> {
         self.part(LEVEL_TEXTS)
     }
 
+    /// The memory that choosing the number of topics needs. Two rough fits run at once.
+    pub(crate) fn level_bytes(shape: Shape) -> u64 {
+        let texts = LEVEL_TEXTS.min(shape.texts as usize);
+        Shape { topics: 2 * finest_level(texts) as u64, ..shape }.sample_bytes(texts)
+    }
+
     /// How well each number of topics suits `part`.
     pub(crate) fn levels(
         &self,
@@ -81,7 +92,7 @@ impl<'a> Mixture<'a> {
         monitor: &mut Monitor<'_>,
     ) -> Result<Vec<Level>, Error> {
         let (graph, texts) = (self.graph(part, monitor)?, part.documents().document_count());
-        let finest = (texts / 8).max(texts.min(6)).min(FINEST_LEVEL);
+        let finest = finest_level(texts);
         let dmm = if texts < self.rows.len() {
             self.dmm(part, finest)?
         } else {
@@ -123,7 +134,7 @@ impl<'a> Mixture<'a> {
         let dmm = dmm.map_or_else(|| self.dmm(&part, plan.topics), Ok)?;
         let fit = self.batch(&part, dmm, start, Stage::Fit, monitor)?;
         let report = fit.report();
-        Ok((fit.into_model(), report, settings.has_graph().then(|| search(settings, texts))))
+        Ok((fit.into_model(), report, settings.has_graph().then(|| settings.graph_config().search(texts))))
     }
 
     fn dmm(&self, part: &Part<'_>, topics: usize) -> Result<Dmm, Error> {
@@ -226,9 +237,10 @@ impl<'a> Mixture<'a> {
         if let Some(graph) = part.graph.get() {
             return Ok(graph);
         }
-        let search = search(self.settings, part.documents().document_count());
+        let config = self.settings.graph_config();
+        let search = config.search(part.documents().document_count());
         let graph = monitor.stage(Stage::Graph, |tick| {
-            self.metric.graph(self.settings, part.documents(), part.vectors(), search, tick)
+            self.metric.graph(&config, part.documents(), part.vectors(), search, tick)
         })?;
         Ok(part.graph.get_or_init(|| graph))
     }

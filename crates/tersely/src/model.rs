@@ -1,15 +1,23 @@
+use std::collections::BTreeMap;
+
 use ndarray::Array2;
+use serde_json::Value;
 
 use crate::batch::EmbeddingKind;
+use crate::carried::Carried;
 use crate::engine::Engine;
 use crate::lexicon::{Bags, Lexicon};
-use crate::{Assignment, Batch, Builder, Error, Fit, Method, Topic, TopicId, Trainer};
+use crate::settings::UpdateConfig;
+use crate::trainer::Start;
+use crate::{Assignment, Batch, Error, Fit, Method, Topic, TopicId, Trainer};
 
 /// Fitted topics, with everything needed to label new texts. It holds no input text.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     pub(crate) method: Method,
-    pub(crate) settings: Builder,
+    /// The settings that the user chose, only to show them.
+    pub(crate) chosen: BTreeMap<String, Value>,
+    pub(crate) update: UpdateConfig,
     pub(crate) lexicon: Lexicon,
     pub(crate) embeddings: Option<EmbeddingKind>,
     pub(crate) engine: Engine,
@@ -17,6 +25,7 @@ pub struct Model {
     pub(crate) topics: Vec<Topic>,
     /// One more than the highest id that a topic ever had.
     pub(crate) next_id: u32,
+    pub(crate) carried: Carried,
 }
 
 impl Model {
@@ -67,9 +76,9 @@ impl Model {
     /// # Errors
     /// As [`predict_batch`](Self::predict_batch), or if the method is sparse.
     pub fn probabilities(&self, batch: &Batch<'_>) -> Result<Array2<f32>, Error> {
-        self.engine.as_mixture(self.method, "give probabilities")?;
+        let mixture = self.engine.as_mixture(self.method, "give probabilities")?;
         let bags = self.read(batch)?;
-        self.engine.probabilities(&bags.corpus, bags.vectors())
+        mixture.probabilities(&bags.corpus, bags.vectors())
     }
 
     /// Rows × [topics](Self::topics), as input for a classifier: the sparse codes, or a mixture's
@@ -98,7 +107,7 @@ impl Model {
     /// If the method is sparse.
     pub fn updater(&self) -> Result<Trainer<'_>, Error> {
         self.engine.as_mixture(self.method, "be updated")?;
-        Ok(Trainer::new(&self.settings, Some(self)))
+        Ok(Trainer::new(Start::Model(self)))
     }
 
     pub(crate) fn read<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {

@@ -35,10 +35,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::{Corpus, DocId, Documents, Subset, WordId, document_frequencies};
 use crate::describe::{Profile, describe};
-use crate::engine::Engine;
+use crate::engine::{Engine, Mixture};
 use crate::graph::Metric;
 use crate::intake::Intake;
-use crate::plan::search;
+use crate::settings::tuned_beta;
 use crate::training::{Trimmed, grouped};
 use crate::{Batch, Error, Model, TopicId};
 
@@ -68,16 +68,15 @@ impl Part {
     /// As [`Model::predict_batch`], or if the model is sparse or has embeddings.
     pub fn new(model: &Model, batch: &Batch<'_>) -> Result<Self, Error> {
         mixture(model)?;
-        let (settings, bags) = (&model.settings, model.read(batch)?);
+        let bags = model.read(batch)?;
         let distinct = Subset::distinct(&bags.corpus);
         let all = (0..distinct.document_count() as DocId).collect();
         let (_, corpus) = grouped(&Trimmed::new(&distinct, usize::MAX), all)?;
-        let search = search(settings, corpus.document_count());
-        let graph = || {
-            Metric::Words
-                .graph(settings, &corpus, None, search, &mut |_, _| ControlFlow::Continue(()))
-        };
-        Ok(Self { graph: settings.has_graph().then(graph).transpose()?, corpus })
+        let graph = model.update.graph.as_ref().map(|config| {
+            let search = config.search(corpus.document_count());
+            Metric::Words.graph(config, &corpus, None, search, &mut |_, _| ControlFlow::Continue(()))
+        });
+        Ok(Self { graph: graph.transpose()?, corpus })
     }
 
     /// One [step of EM](dmm_cvb::Model::expected_counts) under `model`.
@@ -85,7 +84,7 @@ impl Part {
     /// # Errors
     /// If the model is sparse, has embeddings, or has other words than the part.
     pub fn count(&self, model: &Model) -> Result<Counts, Error> {
-        let (own, smoothing) = (mixture(model)?.0, model.settings.smoothing(true)?);
+        let (own, smoothing) = (&mixture(model)?.model, model.update.online_smoothing);
         let counted = own.expected_counts(
             &self.corpus,
             self.graph.as_ref().map(|graph| (graph as &dyn Neighbors, smoothing)),
@@ -138,14 +137,15 @@ pub fn add_words(
     model: &Model,
     words: impl IntoIterator<Item = impl AsRef<str>>,
 ) -> Result<Model, Error> {
-    let ((own, owners), mut wider) = (mixture(model)?, model.clone());
+    let (mixture, mut wider) = (mixture(model)?, model.clone());
+    let own = &mixture.model;
     words.into_iter().try_for_each(|word| wider.lexicon.add(word.as_ref()))?;
     let (sizes, words) = (own.document_counts().to_vec(), wider.vocabulary().len());
     let (tokens, texts) = (own.word_counts().sum().into(), sizes.iter().sum::<f32>() as usize);
     let beta =
-        model.settings.for_counts(sizes.len(), tokens, words, texts).beta.unwrap_or(own.beta());
+        if model.update.tunes_beta { tuned_beta(sizes.len(), tokens, words, texts) } else { own.beta() };
     let next = dmm_cvb::Model::from_counts(own.prior(), beta, &sizes, words, own.entries())?;
-    Ok(Model { engine: Engine::Mixture { model: next, owners: owners.to_vec() }, ..wider })
+    Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..wider })
 }
 
 /// The model with `counts` in place of its own.
@@ -153,12 +153,13 @@ pub fn add_words(
 /// # Errors
 /// If the model is sparse or has embeddings, or the counts are another model's.
 pub fn advance(model: &Model, counts: &Counts) -> Result<Model, Error> {
-    let (own, owners) = mixture(model)?;
+    let mixture = mixture(model)?;
+    let own = &mixture.model;
     require_topics(counts, own.topic_count())?;
     let (words, entries) = (model.vocabulary().len(), counts.entries.iter().copied());
     let next =
         dmm_cvb::Model::from_counts(own.prior(), own.beta(), &counts.documents, words, entries)?;
-    Ok(Model { engine: Engine::Mixture { model: next, owners: owners.to_vec() }, ..model.clone() })
+    Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..model.clone() })
 }
 
 /// Numbers the topics anew by the `size` of each, and describes them. Coherence is measured on `sample`.
@@ -170,7 +171,7 @@ pub fn finish(
     size: impl Fn(TopicId) -> u64,
     sample: &Batch<'_>,
 ) -> Result<Model, Error> {
-    let (own, owners) = mixture(model)?;
+    let Mixture { model: own, owners, .. } = mixture(model)?;
     let mut order: Vec<(usize, u64)> =
         model.topics.iter().map(|topic| size(topic.id)).enumerate().collect();
     order.sort_by_key(|&(_, size)| Reverse(size));
@@ -188,7 +189,7 @@ pub fn finish(
     Ok(Model { engine, next_id: topics.len() as u32, topics, ..model.clone() })
 }
 
-fn mixture(model: &Model) -> Result<(&dmm_cvb::Model, &[usize]), Error> {
+fn mixture(model: &Model) -> Result<&Mixture, Error> {
     Batch::texts(&[""; 0]).check(model.embeddings.as_ref(), 0)?;
     model.engine.as_mixture(model.method, "be fitted in parts")
 }

@@ -18,6 +18,8 @@ pub(crate) fn run(
     intake: Intake,
     mut monitor: Monitor<'_>,
 ) -> Result<Fit, Error> {
+    let chosen = settings.for_display();
+    let settings = &settings.given_embeddings(intake.embeddings.is_some())?;
     let embeddings = intake.embeddings.clone();
     let mut lexicon = monitor.stage(Stage::Words, |_| Lexicon::new(&intake, settings))?;
     let words = intake.counted.vocabulary();
@@ -25,7 +27,7 @@ pub(crate) fn run(
     let absent = named.filter(|word| lexicon.find(words, word).is_none());
     let mut notices: Vec<_> =
         absent.map(|word| Notice::WordNotFound { word: word.clone() }).collect();
-    let bags = monitor.stage(Stage::Words, |_| lexicon.learn(intake, settings))?;
+    let bags = monitor.stage(Stage::Words, |_| lexicon.learn(intake, &settings.word_limits()))?;
     let distinct = monitor.stage(Stage::Words, |_| distinct(&bags))?;
     let (method, mut engine, mut summary) =
         learn(settings, &lexicon, &bags, &distinct, &mut notices, &mut monitor)?;
@@ -47,7 +49,9 @@ pub(crate) fn run(
     })?;
     let model = Model {
         method,
-        settings: settings.for_model(),
+        chosen,
+        update: settings.update_config()?,
+        carried: Default::default(),
         lexicon,
         embeddings,
         engine,
@@ -72,6 +76,14 @@ fn learn(
     let metric = Metric::load(settings, &lexicon.vocabulary, distinct, notices)?;
     let seeds = seeds::resolve(&settings.seeds, lexicon, notices)?;
     let mixture = Mixture::new(settings, &metric, distinct, bags.vectors(), &seeds);
+    // The embeddings as given, those of the distinct texts, centred, and once more for the graph.
+    let vector_bytes =
+        metric.bytes() + bags.vectors().map_or(0, |vectors| 4 * 4 * vectors.len() as u64);
+    let shape = Shape::new(bags.has_words.len(), distinct, 1, vector_bytes);
+    let (needed, limit) = (Mixture::level_bytes(shape), settings.memory_limit());
+    if settings.topics.is_none() && needed > limit {
+        return Err(Error::Memory { needed, limit, remedy: "a given number of topics" });
+    }
     let sample = settings.topics.is_none().then(|| mixture.level_sample()).transpose()?;
     let levels = sample.as_ref().map_or(Ok(Vec::new()), |part| mixture.levels(part, monitor))?;
     let best = dmm_cvb::Level::best(&levels).map_or(1, |level| level.topics);
@@ -81,11 +93,7 @@ fn learn(
         return Err(Error::TooFewTexts { topics, texts });
     }
 
-    // The embeddings as given, those of the distinct texts, centred, and once more for the graph.
-    let vector_bytes =
-        metric.bytes() + bags.vectors().map_or(0, |vectors| 4 * 4 * vectors.len() as u64);
-    let plan =
-        Plan::new(settings, Shape::new(bags.has_words.len(), distinct, topics, vector_bytes))?;
+    let plan = Plan::new(settings, Shape { topics: topics as u64, ..shape })?;
     let mut summary = Summary { levels, vector_coverage: metric.coverage(), ..Summary::new(texts) };
     if plan.method.is_sparse() {
         let bstc = settings.bstc(topics)?;

@@ -1,11 +1,8 @@
 //! The choices that depend on the size of the corpus.
 
 use crate::memory::Shape;
-use crate::{Builder, Error, GraphKind, Method, Search};
+use crate::{Builder, Error, Method};
 
-/// Beyond this many texts, an approximate graph is the better bargain.
-const EXACT: u64 = 100_000;
-const EXACT_WMD: u64 = 25_000;
 /// Beyond this many texts, or this many texts × topics, OLapDMM is.
 const BATCH_TEXTS: u64 = 500_000;
 const BATCH_CELLS: u64 = 20_000_000;
@@ -85,14 +82,3 @@ impl Plan {
 
 /// Keeps the sample's γ within a few hundred MiB.
 const MAX_SAMPLE_CELLS: usize = 8_000_000;
-
-/// How a batch fit of `texts` texts finds its neighbours.
-pub(crate) fn search(settings: &Builder, texts: usize) -> Search {
-    let exact = if settings.graph_kind() == GraphKind::Wmd { EXACT_WMD } else { EXACT };
-    let is_large = texts as u64 > exact && !settings.is_paper();
-    settings.search.unwrap_or(if is_large || settings.tunes_gnns() {
-        Search::Approximate
-    } else {
-        Search::Exact
-    })
-}

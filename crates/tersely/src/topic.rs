@@ -21,6 +21,9 @@ pub struct Topic {
     pub(crate) coherence: Option<f64>,
     pub(crate) words: Vec<String>,
     pub(crate) keywords: Vec<String>,
+    /// The group that it belongs to, which only a file can give it.
+    #[serde(skip)]
+    pub(crate) parent: Option<u32>,
 }
 
 impl Topic {
@@ -64,6 +67,7 @@ impl Topic {
     pub(crate) fn succeed(&mut self, old: &Self) {
         self.name.clone_from(&old.name);
         (self.is_named, self.coherence) = (old.is_named, old.coherence);
+        self.parent = old.parent;
         self.size = self.size.saturating_add(old.size);
     }
 }

@@ -6,21 +6,29 @@ use crate::intake::Intake;
 use crate::progress::Monitor;
 use crate::{Batch, Builder, Error, Fit, Model, Progress, Stage, pipeline, update};
 
+/// What a fit goes on from.
+#[derive(Clone, Copy)]
+pub(crate) enum Start<'a> {
+    Settings(&'a Builder),
+    Model(&'a Model),
+}
+
 /// One fit or [update](Model::updater), taking its rows batch by batch. Only their word counts and
 /// embeddings are kept.
 #[must_use]
 pub struct Trainer<'a> {
-    settings: &'a Builder,
-    /// The model to update.
-    base: Option<&'a Model>,
+    start: Start<'a>,
     intake: Intake,
     monitor: Monitor<'a>,
 }
 
 impl<'a> Trainer<'a> {
-    pub(crate) fn new(settings: &'a Builder, base: Option<&'a Model>) -> Self {
-        let intake = Intake::new(settings.memory_limit(), base.map(|model| &model.embeddings));
-        Self { settings, base, intake, monitor: Monitor::new() }
+    pub(crate) fn new(start: Start<'a>) -> Self {
+        let intake = match start {
+            Start::Settings(settings) => Intake::new(settings.memory_limit(), None),
+            Start::Model(model) => Intake::new(crate::memory::available(), Some(&model.embeddings)),
+        };
+        Self { start, intake, monitor: Monitor::new() }
     }
 
     /// Calls `callback` as the fit goes on, on the thread that runs it. Breaking cancels it.
@@ -38,9 +46,9 @@ impl<'a> Trainer<'a> {
     /// If a text is longer than 16 MiB, the embeddings are wrong, or the rows so far are too many
     /// for the memory.
     pub fn add(&mut self, batch: &Batch<'_>) -> Result<(), Error> {
-        if self.base.is_none() && self.intake.row_count() == 0 {
+        if let (Start::Settings(settings), 0) = (self.start, self.intake.row_count()) {
             // A setting that does not suit the rows should show before they are all read.
-            self.settings.given_embeddings(batch.vectors.is_some()).map(drop)?;
+            settings.given_embeddings(batch.vectors.is_some()).map(drop)?;
         }
         self.monitor.stage(Stage::Words, |_| self.intake.add(batch))
     }
@@ -54,15 +62,11 @@ impl<'a> Trainer<'a> {
     /// If no row has a word, there are fewer distinct texts than topics, the fit would need
     /// too much memory, or it is cancelled.
     pub fn fit(self) -> Result<Fit, Error> {
-        let Self { settings, base, intake, monitor } = self;
-        match base {
+        let Self { start, intake, monitor } = self;
+        match start {
             _ if intake.row_count() == 0 => Err(Error::NoRows),
-            Some(model) => update::run(model, intake, monitor),
-            None => pipeline::run(
-                &settings.given_embeddings(intake.embeddings.is_some())?,
-                intake,
-                monitor,
-            ),
+            Start::Model(model) => update::run(model, intake, monitor),
+            Start::Settings(settings) => pipeline::run(settings, intake, monitor),
         }
     }
 }

@@ -10,19 +10,20 @@ use crate::engine::Engine;
 use crate::graph::Metric;
 use crate::intake::Intake;
 use crate::lexicon::Bags;
-use crate::plan::search;
 use crate::progress::Monitor;
+use crate::settings::UpdateConfig;
 use crate::training::{Trimmed, distinct};
-use crate::{Assignment, Builder, Error, Fit, Model, Notice, Stage, Summary, Topic, TopicId};
+use crate::{Assignment, Error, Fit, Model, Notice, Stage, Summary, Topic, TopicId};
 
 /// A large update goes in parts of at most this many texts, and texts × topics.
 const PART_TEXTS: usize = 100_000;
 const PART_CELLS: usize = 8_000_000;
 
 pub(crate) fn run(base: &Model, intake: Intake, mut monitor: Monitor<'_>) -> Result<Fit, Error> {
-    let (old, owners) = base.engine.as_mixture(base.method, "be updated")?;
+    let earlier = base.engine.as_mixture(base.method, "be updated")?;
+    let old = &earlier.model;
     let mut lexicon = base.lexicon.clone();
-    let bags = monitor.stage(Stage::Words, |_| lexicon.learn(intake, &base.settings))?;
+    let bags = monitor.stage(Stage::Words, |_| lexicon.learn(intake, &base.update.words))?;
     let distinct = distinct(&bags)?;
     let mut summary = Summary::new(distinct.document_count());
 
@@ -34,12 +35,11 @@ pub(crate) fn run(base: &Model, intake: Intake, mut monitor: Monitor<'_>) -> Res
             distinct.ids().iter().copied().skip(part).step_by(parts).collect(),
         )?;
         mixture =
-            Cow::Owned(learn(&base.settings, &mixture, &bags, &rows, &mut summary, &mut monitor)?);
+            Cow::Owned(learn(&base.update, &mixture, &bags, &rows, &mut summary, &mut monitor)?);
     }
     let opened = mixture.topic_count() - old.topic_count();
     summary.opened = (base.next_id..).take(opened).map(TopicId).collect();
-    let owners = owners.iter().copied().chain((base.topics.len()..).take(opened)).collect();
-    let engine = Engine::Mixture { model: mixture.into_owned(), owners };
+    let engine = Engine::Mixture(earlier.continued(mixture.into_owned()));
 
     let ids: Vec<TopicId> =
         base.topics.iter().map(Topic::id).chain(summary.opened.iter().copied()).collect();
@@ -55,12 +55,13 @@ pub(crate) fn run(base: &Model, intake: Intake, mut monitor: Monitor<'_>) -> Res
         let examples = examples(&profiles, &distinct, &assignments, index_of);
         Ok((topics, assignments, examples))
     })?;
-    let (settings, embeddings) = (base.settings.clone(), base.embeddings.clone());
     let model = Model {
         method: base.method,
-        settings,
+        chosen: base.chosen.clone(),
+        update: base.update.clone(),
+        carried: base.carried.clone(),
         lexicon,
-        embeddings,
+        embeddings: base.embeddings.clone(),
         engine,
         topics,
         next_id: base.next_id + opened as u32,
@@ -77,7 +78,7 @@ pub(crate) fn run(base: &Model, intake: Intake, mut monitor: Monitor<'_>) -> Res
 
 /// Fits `rows` on top of `model`, over their own graph. A model keeps no word vectors, so that graph is never WMD's.
 fn learn(
-    settings: &Builder,
+    settings: &UpdateConfig,
     model: &dmm_cvb::Model,
     bags: &Bags<'_>,
     rows: &Subset<'_>,
@@ -87,18 +88,18 @@ fn learn(
     let documents = Trimmed::new(rows, usize::MAX);
     let positions: Vec<usize> = rows.ids().iter().map(|&row| row as usize).collect();
     let vectors = bags.vectors().map(|vectors| vectors.select(Axis(0), &positions));
-    let search = settings.has_graph().then(|| search(settings, positions.len()));
-    let graph = search.map(|search| {
+    let search = settings.graph.as_ref().map(|graph| graph.search(positions.len()));
+    let graph = settings.graph.as_ref().zip(search).map(|(config, search)| {
         let vectors = vectors.as_ref().map(|vectors| vectors.view());
         monitor.stage(Stage::Graph, |tick| {
-            Metric::Words.graph(settings, &documents, vectors, search, tick)
+            Metric::Words.graph(config, &documents, vectors, search, tick)
         })
     });
     let graph = graph.transpose()?;
     let fit = monitor.stage(Stage::Fit, |tick| {
         let mut updater = model.updater(&documents).on_progress(|at| tick(at.done, at.total));
         if let Some(graph) = &graph {
-            updater = updater.graph(graph, settings.smoothing(false)?);
+            updater = updater.graph(graph, settings.smoothing);
         }
         if let Some(vectors) = &vectors {
             updater = updater.raw_embeddings(vectors.view());

@@ -1,157 +1,165 @@
-//! The binary part of the model file. All numbers are little-endian.
+//! The binary part of a model's file: named arrays of little-endian numbers.
 
-use std::collections::BTreeSet;
-use std::iter::repeat_n;
+use serde::{Deserialize, Serialize};
 
-use dmm_cvb::{Centroids, TopicPrior};
-use ndarray::ArrayView2;
+use super::error::FormatError;
+use crate::carried::Array;
 
-use super::header::Layout;
-use super::{FormatError, invalid};
-use crate::corpus::WordId;
-use crate::engine::Engine;
+/// Each array starts at a multiple of this many bytes.
+pub(super) const ALIGNMENT: usize = 8;
 
-/// A smaller model is not worth asking the system about.
-const SURELY_FITS: u64 = 64 << 20;
+/// A type that an array can hold.
+pub(super) trait Number: Copy {
+    /// Its name in the header.
+    const NAME: &'static str;
 
-pub(super) fn write(engine: &Engine, out: &mut Vec<u8>) {
-    match engine {
-        Engine::Mixture { model, .. } => {
-            write_entries(
-                model.vocabulary_size(),
-                model.entries().map(|(word, topic, count)| (word, topic, count.to_le_bytes())),
-                out,
-            );
-            out.extend(model.document_counts().iter().flat_map(|count| count.to_le_bytes()));
-            if let Some(centroids) = model.centroids() {
-                out.extend(
-                    centroids
-                        .mean()
-                        .iter()
-                        .chain(centroids.sums())
-                        .flat_map(|value| value.to_le_bytes()),
-                );
+    fn write(self, out: &mut Vec<u8>);
+
+    fn read_all(bytes: &[u8]) -> Vec<Self>;
+}
+
+macro_rules! numbers {
+    ($($type:ty),+) => {$(
+        impl Number for $type {
+            const NAME: &'static str = stringify!($type);
+
+            fn write(self, out: &mut Vec<u8>) {
+                out.extend(self.to_le_bytes());
+            }
+
+            fn read_all(bytes: &[u8]) -> Vec<Self> {
+                let (numbers, _) = bytes.as_chunks();
+                numbers.iter().copied().map(Self::from_le_bytes).collect()
             }
         }
-        Engine::Sparse { model, .. } => {
-            write_entries(
-                model.vocabulary_size(),
-                model.entries().map(|(word, topic, weight)| (word, topic, weight.to_le_bytes())),
-                out,
-            );
-            out.extend(model.idf().iter().flat_map(|idf| idf.to_le_bytes()));
+    )+};
+}
+numbers!(u16, f32, f64);
+
+/// What the header says about one array.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Place {
+    name: String,
+    #[serde(rename = "type")]
+    number_type: String,
+    shape: Vec<usize>,
+    /// In bytes, from the end of the header.
+    offset: usize,
+}
+
+/// The arrays of one file, in order.
+#[derive(Default)]
+pub(super) struct Arrays<'a>(pub(super) Vec<Array<'a>>);
+
+impl<'a> Arrays<'a> {
+    /// Finds the arrays in `bytes`, and copies nothing.
+    pub(super) fn unpack(places: &[Place], bytes: &'a [u8]) -> Result<Self, FormatError> {
+        let mut arrays = Self::default();
+        let mut end: usize = 0;
+        for place in places {
+            // Arrays that overlapped could stand for far more memory than the file takes.
+            let is_next = place.offset == end.next_multiple_of(ALIGNMENT);
+            FormatError::require(is_next, "an array is out of place")?;
+            let mut rest = bytes.get(place.offset..).ok_or_else(too_long)?;
+            arrays.cut(&place.name, &place.number_type, &place.shape, &mut rest)?;
+            end = bytes.len() - rest.len();
         }
-    }
-}
-
-/// How many entries each word has, then the topic of each entry, then its value.
-fn write_entries<const N: usize>(
-    words: usize,
-    entries: impl Iterator<Item = (WordId, usize, [u8; N])>,
-    out: &mut Vec<u8>,
-) {
-    let (mut lengths, mut topics, mut values) = (vec![0u16; words], Vec::new(), Vec::new());
-    for (word, topic, value) in entries {
-        lengths[word as usize] += 1;
-        topics.push(topic as u16);
-        values.push(value);
-    }
-    out.extend(lengths.into_iter().chain(topics).flat_map(u16::to_le_bytes));
-    out.extend(values.as_flattened());
-}
-
-/// `width` is that of the embeddings, if there are any.
-pub(super) fn read(
-    layout: Layout,
-    words: usize,
-    width: Option<usize>,
-    bytes: &[u8],
-) -> Result<Engine, FormatError> {
-    let mut rest = Cursor(bytes);
-    let engine = match layout {
-        Layout::Mixture { owners, alpha, beta, kappa } if kappa.is_some() == width.is_some() => {
-            let used: BTreeSet<usize> = owners.iter().copied().collect();
-            require(used.iter().copied().eq(0..used.len()), "a topic has no counts")?;
-            let entries = rest
-                .entries(words)?
-                .map(|(word, topic, count)| (word, topic, f32::from_le_bytes(count)));
-            let sizes = rest.numbers(owners.len(), f32::from_le_bytes)?;
-            require_memory(4 * words as u64 * owners.len() as u64)?;
-            let prior = alpha.map_or(TopicPrior::Uniform, TopicPrior::Learned);
-            let mut model = dmm_cvb::Model::from_counts(prior, beta, &sizes, words, entries)
-                .map_err(invalid)?;
-            if let Some((kappa, width)) = kappa.zip(width) {
-                let mean = rest.numbers(width, f32::from_le_bytes)?;
-                let sums = rest.numbers(width * owners.len(), f32::from_le_bytes)?;
-                let sums = ArrayView2::from_shape((owners.len(), width), &sums).map_err(invalid)?;
-                model = Centroids::new(&mean, sums, kappa)
-                    .and_then(|centroids| model.with_centroids(centroids))
-                    .map_err(invalid)?;
-            }
-            Engine::Mixture { model, owners }
-        }
-        Layout::Sparse { order, settings, scales } if width.is_none() => {
-            let entries = rest
-                .entries(words)?
-                .map(|(word, topic, weight)| (word, topic, f64::from_le_bytes(weight)));
-            let (idf, topics) = (rest.numbers(words, f64::from_le_bytes)?, settings.topic_count());
-            let listed: BTreeSet<usize> = order.iter().copied().collect();
-            require(
-                listed.len() == order.len() && listed.last().is_some_and(|&last| last < topics),
-                "the topics' order is broken",
-            )?;
-            require_memory(8 * (topics as u64).pow(2))?;
-            let model = bstc::Model::from_parts(settings, idf, scales, entries).map_err(invalid)?;
-            require(
-                model.entries().all(|(_, topic, _)| listed.contains(&topic)),
-                "a live topic is not listed",
-            )?;
-            Engine::Sparse { model: Box::new(model), order }
-        }
-        _ => return Err(invalid("the embeddings do not match the centroids")),
-    };
-    require(rest.0.is_empty(), "bytes are left over")?;
-    Ok(engine)
-}
-
-fn require(holds: bool, problem: &str) -> Result<(), FormatError> {
-    if holds { Ok(()) } else { Err(invalid(problem)) }
-}
-
-/// The file leaves out zeros, so a small one can stand for a large matrix.
-fn require_memory(needed: u64) -> Result<(), FormatError> {
-    if needed <= SURELY_FITS || needed <= crate::memory::available() {
-        Ok(())
-    } else {
-        Err(FormatError::Memory { needed })
-    }
-}
-
-struct Cursor<'a>(&'a [u8]);
-
-impl<'a> Cursor<'a> {
-    fn take<const N: usize>(&mut self, count: usize) -> Result<&'a [[u8; N]], FormatError> {
-        let taken = count.checked_mul(N).and_then(|length| self.0.split_off(..length));
-        Ok(taken.ok_or_else(|| invalid("an array is longer than the file"))?.as_chunks().0)
+        FormatError::require(end == bytes.len(), "bytes are left over")?;
+        Ok(arrays)
     }
 
-    fn numbers<T, const N: usize>(
+    /// Takes an array off the front of `rest`, and gives its bytes.
+    pub(super) fn cut(
         &mut self,
-        count: usize,
-        decode: fn([u8; N]) -> T,
+        name: &str,
+        number_type: &str,
+        shape: &[usize],
+        rest: &mut &'a [u8],
+    ) -> Result<&'a [u8], FormatError> {
+        let mut length = bytes_per_number(number_type)?;
+        for &side in shape {
+            length = length.checked_mul(side).ok_or_else(too_long)?;
+        }
+        let bytes = rest.split_off(..length).ok_or_else(too_long)?;
+        self.0.push(Array {
+            name: name.to_owned(),
+            number_type: number_type.to_owned(),
+            shape: shape.to_vec(),
+            bytes: bytes.into(),
+        });
+        Ok(bytes)
+    }
+
+    /// Removes an array, which must have this type and shape.
+    pub(super) fn take<T: Number>(
+        &mut self,
+        name: &str,
+        shape: &[usize],
     ) -> Result<Vec<T>, FormatError> {
-        Ok(self.take(count)?.iter().copied().map(decode).collect())
+        let Some(position) = self.0.iter().position(|array| array.name == name) else {
+            return Err(FormatError::invalid(format!("the array {name} is missing")));
+        };
+        let array = self.0.remove(position);
+        if array.number_type != T::NAME || array.shape != shape {
+            return Err(FormatError::invalid(format!("the array {name} does not fit the model")));
+        }
+        Ok(T::read_all(&array.bytes))
     }
 
-    fn entries<const N: usize>(
+    /// Adds an array to be written.
+    pub(super) fn push<T: Number>(
         &mut self,
-        words: usize,
-    ) -> Result<impl Iterator<Item = (WordId, usize, [u8; N])> + use<'a, N>, FormatError> {
-        let index = |bytes: &[u8; 2]| usize::from(u16::from_le_bytes(*bytes));
-        let lengths = self.take(words)?.iter().map(index);
-        let count = lengths.clone().sum();
-        let (topics, values) = (self.take(count)?.iter().map(index), self.take(count)?);
-        let words = (0..).zip(lengths).flat_map(|(word, length)| repeat_n(word, length));
-        Ok(words.zip(topics).zip(values).map(|((word, topic), &value)| (word, topic, value)))
+        name: &str,
+        shape: &[usize],
+        numbers: impl IntoIterator<Item = T>,
+    ) {
+        let mut bytes = Vec::with_capacity(size_of::<T>() * shape.iter().product::<usize>());
+        for number in numbers {
+            number.write(&mut bytes);
+        }
+        self.0.push(Array {
+            name: name.to_owned(),
+            number_type: T::NAME.to_owned(),
+            shape: shape.to_vec(),
+            bytes: bytes.into(),
+        });
     }
+
+    /// Where [`write`](Self::write) puts each array.
+    pub(super) fn places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        let mut offset = 0;
+        for array in &self.0 {
+            places.push(Place {
+                name: array.name.clone(),
+                number_type: array.number_type.clone(),
+                shape: array.shape.clone(),
+                offset,
+            });
+            offset += array.bytes.len().next_multiple_of(ALIGNMENT);
+        }
+        places
+    }
+
+    /// Appends the arrays to `out`, whose length is a multiple of the alignment.
+    pub(super) fn write(self, out: &mut Vec<u8>) {
+        for array in self.0 {
+            out.resize(out.len().next_multiple_of(ALIGNMENT), 0);
+            out.extend_from_slice(&array.bytes);
+        }
+    }
+}
+
+fn bytes_per_number(number_type: &str) -> Result<usize, FormatError> {
+    match number_type {
+        "u8" | "i8" => Ok(1),
+        "u16" | "i16" | "f16" => Ok(2),
+        "u32" | "i32" | "f32" => Ok(4),
+        "u64" | "i64" | "f64" => Ok(8),
+        _ => Err(FormatError::invalid("an array has an unknown type")),
+    }
+}
+
+fn too_long() -> FormatError {
+    FormatError::invalid("an array is longer than the file")
 }

@@ -1,131 +1,212 @@
-//! The JSON part of the model file.
+//! The JSON part of a model's file, as format 2 has it.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tersely_corpus::Vocabulary;
+use tersely_corpus::text::{Stemmer, StopList};
 
-use super::{FormatError, arrays, invalid};
-use crate::batch::EmbeddingKind;
-use crate::corpus::Vocabulary;
-use crate::corpus::text::{Stemmer, StopList};
+use super::arrays::{Arrays, Place};
+use super::engine::{Extent, Layout};
+use super::error::FormatError;
+use crate::batch::{EmbeddingKind, EncoderId};
+use crate::carried::Carried;
 use crate::engine::Engine;
-use crate::lexicon::Lexicon;
-use crate::{Builder, Method, Model, Topic};
+use crate::lexicon::{Lexicon, RULES};
+use crate::settings::UpdateConfig;
+use crate::{Method, Model, Topic};
+
+/// Ids stay below this, so that an update cannot run out of them.
+const ID_LIMIT: u32 = 1 << 31;
 
 #[derive(Serialize, Deserialize)]
-struct Header<'a> {
-    method: Method,
-    settings: Cow<'a, Builder>,
-    topics: Cow<'a, [Topic]>,
-    next_id: u32,
-    engine: Layout,
-    embeddings: Option<EmbeddingKind>,
-    language: Option<String>,
-    stemmer: Option<String>,
-    stop_words: Cow<'a, StopList>,
-    keep: Cow<'a, [String]>,
-    has_tokens: bool,
-    words: Cow<'a, Vocabulary>,
-    stems: Cow<'a, Vocabulary>,
+pub(super) struct Header {
+    /// The features that a reader must know. This version writes none.
+    pub(super) needs: Vec<String>,
+    pub(super) method: Method,
+    pub(super) text: Text,
+    pub(super) words: Vocabulary,
+    pub(super) engine: Layout,
+    pub(super) embedder: Option<Embedder>,
+    pub(super) taxonomy: Topics,
+    pub(super) update: UpdateConfig,
+    pub(super) chosen: BTreeMap<String, Value>,
+    pub(super) arrays: Vec<Place>,
 }
 
-/// What the arrays mean.
+/// How a text becomes words.
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Layout {
-    Mixture { owners: Vec<usize>, alpha: Option<f64>, beta: f64, kappa: Option<f64> },
-    Sparse { order: Vec<usize>, settings: bstc::Bstc, scales: Vec<f64> },
+pub(super) struct Text {
+    pub(super) analyzer: Option<String>,
+    pub(super) rules: u32,
+    /// The steps that clean a text before it is split. This version has none.
+    pub(super) cleaning: Vec<String>,
+    pub(super) has_tokens: bool,
+    pub(super) language: Option<String>,
+    pub(super) stop_words: StopList,
+    pub(super) keep: Vec<String>,
+    pub(super) stemmer: Option<String>,
+    pub(super) stems: Vocabulary,
+    pub(super) too_common: Vocabulary,
 }
 
-pub(super) fn write(model: &Model) -> Vec<u8> {
-    let lexicon = &model.lexicon;
-    let engine = match &model.engine {
-        Engine::Mixture { model, owners } => Layout::Mixture {
-            owners: owners.clone(),
-            alpha: if let dmm_cvb::TopicPrior::Learned(alpha) = model.prior() {
-                Some(alpha)
-            } else {
-                None
-            },
-            beta: model.beta(),
-            kappa: model.centroids().map(dmm_cvb::Centroids::kappa),
-        },
-        Engine::Sparse { model, order } => Layout::Sparse {
-            order: order.clone(),
-            settings: model.settings(),
-            scales: model.scales().to_vec(),
-        },
-    };
-    let header = Header {
-        method: model.method,
-        settings: Cow::Borrowed(&model.settings),
-        topics: Cow::Borrowed(&model.topics),
-        next_id: model.next_id,
-        engine,
-        embeddings: model.embeddings.clone(),
-        language: lexicon.language.clone(),
-        stemmer: lexicon.stemmer.map(|stemmer| stemmer.language().into()),
-        stop_words: Cow::Borrowed(&lexicon.stop_list),
-        keep: Cow::Borrowed(&lexicon.keep),
-        has_tokens: lexicon.has_tokens,
-        words: Cow::Borrowed(&lexicon.vocabulary),
-        stems: Cow::Borrowed(&lexicon.stems),
-    };
-    serde_json::to_vec(&header).unwrap_or_else(|_| unreachable!("all keys and paths are strings"))
+/// Where embeddings come from.
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum Embedder {
+    Given { width: usize },
+    Encoder { width: usize, name: String, fingerprint: String },
 }
 
-pub(super) fn read(json: &[u8], arrays: &[u8]) -> Result<Model, FormatError> {
-    let header: Header<'_> = serde_json::from_slice(json).map_err(invalid)?;
-    header.settings.validate().map_err(invalid)?;
-    let stemmer = header
-        .stemmer
-        .map(|language| {
-            Stemmer::for_language(&language).ok_or_else(|| invalid("the stemmer is unknown"))
+#[derive(Serialize, Deserialize)]
+pub(super) struct Topics {
+    pub(super) next_id: u32,
+    pub(super) topics: Vec<StoredTopic>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredTopic {
+    #[serde(flatten)]
+    pub(super) topic: Topic,
+    pub(super) parent: Option<u32>,
+    pub(super) components: Vec<usize>,
+}
+
+impl Header {
+    pub(super) fn of(model: &Model, arrays: &Arrays<'_>) -> Self {
+        let stored = |(topic, components): (&Topic, Vec<usize>)| StoredTopic {
+            topic: topic.clone(),
+            parent: topic.parent,
+            components,
+        };
+        let topics = model.topics().iter().zip(model.engine.components()).map(stored).collect();
+        Self {
+            needs: Vec::new(),
+            method: model.method,
+            text: Text::of(&model.lexicon),
+            words: model.lexicon.vocabulary.clone(),
+            engine: Layout::of(&model.engine),
+            embedder: model.embeddings.clone().map(Embedder::from),
+            taxonomy: Topics { next_id: model.next_id, topics },
+            update: model.update.clone(),
+            chosen: model.chosen.clone(),
+            arrays: arrays.places(),
+        }
+    }
+
+    /// Checks that the parts belong together. The arrays that it does not know are carried along.
+    pub(super) fn into_model(self, mut arrays: Arrays<'_>) -> Result<Model, FormatError> {
+        let lexicon = self.text.into_lexicon(self.words)?;
+        let embeddings = self.embedder.map(EmbeddingKind::from);
+        let next_id = self.taxonomy.next_id;
+        let (topics, components) = self.taxonomy.into_parts()?;
+
+        let extent = Extent {
+            words: lexicon.vocabulary.len(),
+            components,
+            width: embeddings.as_ref().map(|kind| kind.width),
+        };
+        let engine = self.engine.read(&extent, &mut arrays)?;
+        let suits_method = self.method.is_sparse() == matches!(engine, Engine::Sparse { .. });
+        FormatError::require(suits_method, "the method does not match the counts")?;
+
+        let unknown_arrays = arrays.0.into_iter().map(|array| array.into_owned()).collect();
+        Ok(Model {
+            method: self.method,
+            chosen: self.chosen,
+            update: self.update,
+            lexicon,
+            embeddings,
+            engine,
+            topics,
+            next_id,
+            carried: Carried { arrays: unknown_arrays, ..Carried::default() },
         })
-        .transpose()?;
-    let (topics, words) = (&header.topics, header.words.len());
-    let engine = arrays::read(
-        header.engine,
-        words,
-        header.embeddings.as_ref().map(|kind| kind.width),
-        arrays,
-    )?;
-    let checks = [
-        (
-            words > 0 && header.stems.len() == stemmer.map_or(0, |_| words),
-            "the words and their stems do not match",
-        ),
-        (topics.len() == engine.topic_count(), "the topics do not match the counts"),
-        (topics.is_sorted_by(|a, b| a.id < b.id), "the topics are out of order"),
-        (
-            topics.last().is_some_and(|last| last.id.0 < header.next_id)
-                && header.next_id < 1 << 31,
-            "the ids are out of range",
-        ),
-        (
-            header.method.is_sparse() == matches!(engine, Engine::Sparse { .. }),
-            "the method does not match the counts",
-        ),
-    ];
-    checks
-        .into_iter()
-        .try_for_each(|(holds, problem)| holds.then_some(()).ok_or_else(|| invalid(problem)))?;
-    let lexicon = Lexicon {
-        vocabulary: header.words.into_owned(),
-        stop_list: header.stop_words.into_owned(),
-        keep: header.keep.into_owned(),
-        has_tokens: header.has_tokens,
-        language: header.language,
-        stemmer,
-        stems: header.stems.into_owned(),
-    };
-    Ok(Model {
-        method: header.method,
-        settings: header.settings.into_owned(),
-        lexicon,
-        embeddings: header.embeddings,
-        engine,
-        topics: header.topics.into_owned(),
-        next_id: header.next_id,
-    })
+    }
+}
+
+impl Text {
+    fn of(lexicon: &Lexicon) -> Self {
+        let rules = lexicon;
+        Self {
+            analyzer: rules.analyzer.clone(),
+            rules: rules.version,
+            cleaning: Vec::new(),
+            has_tokens: rules.has_tokens,
+            language: rules.language.clone(),
+            stop_words: rules.stop_list.clone(),
+            keep: rules.keep.clone(),
+            stemmer: rules.stemmer.map(|stemmer| stemmer.language().into()),
+            stems: lexicon.stems.clone(),
+            too_common: lexicon.too_common.clone(),
+        }
+    }
+
+    fn into_lexicon(self, vocabulary: Vocabulary) -> Result<Lexicon, FormatError> {
+        if self.rules > RULES {
+            let feature = format!("text rules {}", self.rules);
+            return Err(FormatError::LaterFeature { feature });
+        }
+        if let Some(step) = self.cleaning.first() {
+            return Err(FormatError::LaterFeature { feature: format!("the cleaning step {step}") });
+        }
+        let stemmer = self.stemmer.as_deref().map(known_stemmer).transpose()?;
+        let stems = if stemmer.is_some() { vocabulary.len() } else { 0 };
+        FormatError::require(!vocabulary.is_empty(), "there are no words")?;
+        FormatError::require(self.stems.len() == stems, "the words and their stems do not match")?;
+        Ok(Lexicon {
+            analyzer: self.analyzer,
+            version: self.rules,
+            has_tokens: self.has_tokens,
+            language: self.language,
+            stop_list: self.stop_words,
+            keep: self.keep,
+            stemmer,
+            vocabulary,
+            stems: self.stems,
+            too_common: self.too_common,
+        })
+    }
+}
+
+fn known_stemmer(language: &str) -> Result<Stemmer, FormatError> {
+    Stemmer::for_language(language).ok_or_else(|| FormatError::invalid("the stemmer is unknown"))
+}
+
+impl Topics {
+    /// The topics, and the components of each.
+    fn into_parts(self) -> Result<(Vec<Topic>, Vec<Vec<usize>>), FormatError> {
+        let mut topics = Vec::new();
+        let mut components = Vec::new();
+        for stored in self.topics {
+            topics.push(Topic { parent: stored.parent, ..stored.topic });
+            components.push(stored.components);
+        }
+        let is_ordered = topics.is_sorted_by(|first, second| first.id < second.id);
+        FormatError::require(is_ordered, "the topics are out of order")?;
+        let is_next = topics.last().is_some_and(|last| last.id.0 < self.next_id);
+        FormatError::require(is_next && self.next_id < ID_LIMIT, "the ids are out of range")?;
+        Ok((topics, components))
+    }
+}
+
+impl From<EmbeddingKind> for Embedder {
+    fn from(EmbeddingKind { width, encoder }: EmbeddingKind) -> Self {
+        match encoder {
+            None => Self::Given { width },
+            Some(EncoderId { name, fingerprint }) => Self::Encoder { width, name, fingerprint },
+        }
+    }
+}
+
+impl From<Embedder> for EmbeddingKind {
+    fn from(embedder: Embedder) -> Self {
+        match embedder {
+            Embedder::Given { width } => Self { width, encoder: None },
+            Embedder::Encoder { width, name, fingerprint } => {
+                Self { width, encoder: Some(EncoderId { name, fingerprint }) }
+            }
+        }
+    }
 }

@@ -124,17 +124,13 @@ impl Report<'_> {
             ("stop words".into(), format!("{source}, {} words", lexicon.stop_list.iter().len())),
         ];
         shown.extend(model.embeddings.as_ref().map(|kind| ("embeddings".into(), kind.to_string())));
-        let mut settings =
-            model.settings.clone().method(None).seed(model.settings.seed.unwrap_or(0));
-        settings.preset.get_or_insert(crate::Preset::Default);
-        if let Ok(Value::Object(chosen)) = serde_json::to_value(settings) {
-            let text =
-                |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            shown.extend(
-                chosen
-                    .into_iter()
-                    .map(|(name, value)| (name.replace('_', " "), excerpt(&text(value)))),
-            );
+        let mut chosen = model.chosen.clone();
+        chosen.remove("method");
+        chosen.entry("seed".into()).or_insert(0.into());
+        chosen.entry("preset".into()).or_insert("default".into());
+        for (name, value) in chosen {
+            let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            shown.push((name.replace('_', " "), excerpt(&text)));
         }
         shown.push(("Tersely".into(), env!("CARGO_PKG_VERSION").into()));
         shown

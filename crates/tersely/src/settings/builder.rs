@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tersely_corpus::text::StopList;
 
 use super::{GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost};
@@ -177,14 +179,16 @@ impl Builder {
         self.keep.iter().chain(self.seeds.iter().flat_map(|seed| &seed.words)).cloned().collect()
     }
 
-    /// What a model remembers: no path, no stop list beside its own, and no limit of this machine.
-    pub(crate) fn for_model(&self) -> Self {
-        let vectors = self
-            .vectors
-            .as_ref()
-            .and_then(|path| path.file_name())
-            .map(|name| name.to_string_lossy().into_owned().into());
-        Self { vectors, stop_words: None, max_memory: None, ..self.clone() }
+    /// What a model shows of its settings: no path, no second copy of its stop list, and no limit
+    /// of this machine.
+    pub(crate) fn for_display(&self) -> BTreeMap<String, Value> {
+        let file_name = self.vectors.as_ref().and_then(|path| path.file_name());
+        let vectors = file_name.map(|name| name.to_string_lossy().into_owned().into());
+        let shown = Self { vectors, stop_words: None, max_memory: None, ..self.clone() };
+        match serde_json::to_value(shown) {
+            Ok(Value::Object(settings)) => settings.into_iter().collect(),
+            _ => unreachable!("settings are a map, and the one path is valid Unicode"),
+        }
     }
 
     /// Checks the settings.

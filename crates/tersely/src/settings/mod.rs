@@ -3,11 +3,15 @@
 mod builder;
 mod choices;
 mod resolve;
+mod update;
 mod validate;
 
 pub use builder::Builder;
 pub use choices::{GraphKind, Method, Preset, Prior, Search, StopWords, WordCost};
+pub(crate) use resolve::tuned_beta;
+pub(crate) use update::{GraphConfig, UpdateConfig, WordLimits};
 
+use crate::trainer::Start;
 use crate::{Batch, Error, Fit, Trainer};
 
 /// Checked settings, ready to fit any number of corpora.
@@ -42,6 +46,6 @@ impl Tersely {
 
     /// Prepares a fit that takes its texts batch by batch, and can report progress.
     pub fn trainer(&self) -> Trainer<'_> {
-        Trainer::new(&self.settings, None)
+        Trainer::new(Start::Settings(&self.settings))
     }
 }

@@ -2,23 +2,40 @@
 
 use bstc::{Bstc, BstcBuilder, Start, Variant};
 use dmm_cvb::{Dmm, Online, Schedule, Smoothing, TopicPrior};
-use docgraph::{Gnns, Knn, Starts};
+use docgraph::Knn;
 use ot_sinkhorn::Sinkhorn;
-use tersely_corpus::Pruning;
 
-use super::{Builder, GraphKind, Method, Preset, Prior};
+use super::{
+    Builder, GraphConfig, GraphKind, Method, Preset, Prior, Search, UpdateConfig, WordLimits,
+};
 use crate::Error;
+
+/// Beyond this many texts, an approximate graph is the better bargain.
+const MOST_EXACT: usize = 100_000;
+const MOST_EXACT_WMD: usize = 25_000;
 
 impl Builder {
     pub(crate) fn is_paper(&self) -> bool {
         self.preset == Some(Preset::Paper)
     }
 
-    pub(crate) fn pruning(&self) -> Pruning {
-        Pruning::default()
-            .min_documents(self.min_documents.unwrap_or(1))
-            .max_share(self.max_share.unwrap_or(1.0))
-            .max_words(self.max_words.unwrap_or(usize::MAX))
+    pub(crate) fn word_limits(&self) -> WordLimits {
+        WordLimits {
+            ignore: self.ignore.clone(),
+            min_documents: self.min_documents.unwrap_or(1),
+            max_share: self.max_share.unwrap_or(1.0),
+            max_words: self.max_words,
+        }
+    }
+
+    pub(crate) fn update_config(&self) -> Result<UpdateConfig, Error> {
+        Ok(UpdateConfig {
+            words: self.word_limits(),
+            graph: self.has_graph().then(|| self.graph_config()),
+            smoothing: self.smoothing(false)?,
+            online_smoothing: self.smoothing(true)?,
+            tunes_beta: self.beta.is_none() && !self.is_paper(),
+        })
     }
 
     fn topic_prior(&self) -> TopicPrior {
@@ -70,7 +87,7 @@ impl Builder {
         words: usize,
         texts: usize,
     ) -> Self {
-        let beta = (tokens / (topics * words) as f64).max(1000.0 / texts as f64).clamp(0.01, 0.1);
+        let beta = tuned_beta(topics, tokens, words, texts);
         self.clone().beta(self.beta.or((!self.is_paper()).then_some(beta)))
     }
 
@@ -162,16 +179,29 @@ impl Builder {
         self.has_graph() && !self.is_paper()
     }
 
-    pub(crate) fn gnns(&self) -> Result<Gnns, Error> {
-        let gnns = Gnns::builder()
-            .restarts(self.restarts.unwrap_or(5))
-            .steps(self.search_steps.unwrap_or(5))
-            .starts(if self.random_starts == Some(true) {
-                Starts::Random
-            } else {
-                Starts::Proposed
-            })
-            .seed(self.seed.unwrap_or(0));
-        Ok(gnns.build()?)
+    pub(crate) fn graph_config(&self) -> GraphConfig {
+        let approximate_from = match self.search {
+            Some(Search::Exact) => None,
+            Some(Search::Approximate) => Some(0),
+            None if self.tunes_gnns() => Some(0),
+            None if self.is_paper() => None,
+            None if self.graph_kind() == GraphKind::Wmd => Some(MOST_EXACT_WMD + 1),
+            None => Some(MOST_EXACT + 1),
+        };
+        GraphConfig {
+            neighbors: self.neighbor_count(),
+            symmetric: self.symmetric.unwrap_or(false),
+            joins_words: !self.is_paper(),
+            approximate_from,
+            restarts: self.restarts.unwrap_or(5),
+            search_steps: self.search_steps.unwrap_or(5),
+            random_starts: self.random_starts.unwrap_or(false),
+            seed: self.seed.unwrap_or(0),
+        }
     }
+}
+
+/// The β for `tokens` tokens of `words` words, out of a corpus of `texts` texts.
+pub(crate) fn tuned_beta(topics: usize, tokens: f64, words: usize, texts: usize) -> f64 {
+    (tokens / (topics * words) as f64).max(1000.0 / texts as f64).clamp(0.01, 0.1)
 }

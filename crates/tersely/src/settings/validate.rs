@@ -46,11 +46,11 @@ impl Builder {
         self.online(topics, self.passes.unwrap_or(1))?;
         self.smoothing(false)?;
         self.sinkhorn()?;
-        self.gnns()?;
+        self.graph_config().gnns()?;
         dmm_cvb::Embeddings::new(ndarray::Array2::zeros((0, 1)).view(), self.embedding_weight())?;
         self.stem.as_deref().filter(|&language| language != "auto").map(stemmer).transpose()?;
         self.knn().validate()?;
-        Ok(self.pruning().validate()?)
+        Ok(self.word_limits().pruning(0).validate()?)
     }
 
     fn validate_seeds(&self, topics: usize) -> Result<(), Error> {

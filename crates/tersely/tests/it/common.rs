@@ -1,4 +1,4 @@
-use tersely::{Assignment, Fit, Status, Tersely};
+use tersely::{Assignment, Fit, Model, Status, Tersely};
 
 pub(crate) const BASE: [&str; 6] = [
     "printer paper jam",
@@ -11,6 +11,18 @@ pub(crate) const BASE: [&str; 6] = [
 
 pub(crate) fn fit(topics: usize, texts: &[impl AsRef<str> + Sync]) -> Fit {
     Tersely::builder().topics(topics).build().unwrap().fit(texts).unwrap()
+}
+
+pub(crate) fn ids(model: &Model) -> Vec<u32> {
+    model.topics().iter().map(|topic| topic.id().0).collect()
+}
+
+pub(crate) fn labels(model: &Model, texts: &[impl AsRef<str>]) -> Vec<Option<u32>> {
+    model.predict(texts).unwrap().iter().map(|row| row.topic().map(|id| id.0)).collect()
+}
+
+pub(crate) fn reopened(model: &Model) -> Model {
+    Model::from_bytes(&model.to_bytes()).unwrap()
 }
 
 pub(crate) fn statuses(assignments: &[Assignment]) -> Vec<Status> {

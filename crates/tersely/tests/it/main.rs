@@ -3,6 +3,7 @@
 
 mod common;
 mod defaults;
+mod file;
 mod model;
 #[cfg(feature = "report")]
 mod report;

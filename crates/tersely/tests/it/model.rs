@@ -1,73 +1,9 @@
-//! A model that lasts: its file, its edits and its updates.
+//! A model that lasts: its edits and its updates.
 
 use proptest::prelude::*;
-use tersely::{Batch, Error, Method, Model, Status, Tersely, Topic, TopicId};
+use tersely::{Batch, Method, Model, Tersely, Topic, TopicId};
 
-use crate::common::{BASE, fit, planted};
-
-fn ids(model: &Model) -> Vec<u32> {
-    model.topics().iter().map(|topic| topic.id().0).collect()
-}
-
-fn labels(model: &Model, texts: &[impl AsRef<str>]) -> Vec<Option<u32>> {
-    model.predict(texts).unwrap().iter().map(|row| row.topic().map(|id| id.0)).collect()
-}
-
-fn reopened(model: &Model) -> Model {
-    Model::from_bytes(&model.to_bytes()).unwrap()
-}
-
-/// `tests/formats/README.md` tells how the files were made.
-#[test]
-fn files_of_every_format_open_whole() {
-    let open = |name| {
-        Model::load(format!("{}/tests/formats/1-{name}.tersely", env!("CARGO_MANIFEST_DIR")))
-            .unwrap()
-    };
-    let texts = ["paper jams", "password", "walrus"];
-    let edited = open("edited");
-    assert_eq!((ids(&edited), edited.topics()[1].name()), (vec![0, 2], "Kept"));
-    assert_eq!(labels(edited.update(&BASE).unwrap().model(), &texts), labels(&edited, &texts));
-    for name in ["edited", "bstc-p", "bstc-n", "stc"] {
-        let (model, batch) = (open(name), Batch::texts(&texts));
-        let keyword = |row: usize| {
-            model.topic(TopicId(labels(&model, &texts)[row].unwrap())).unwrap().words().to_vec()
-        };
-        assert!(
-            keyword(0).contains(&"paper".into()) && keyword(1).contains(&"password".into()),
-            "{name}"
-        );
-        assert_eq!(model.predict_batch(&batch).unwrap()[2].status(), Status::Unknown);
-        assert_eq!(reopened(&model), model);
-    }
-    let vectors = ndarray::array![[1.0, 0.0], [0.0, 1.0]];
-    let by_vector = open("embedded")
-        .predict_batch(&Batch::texts(&["paper login"; 2]).embeddings(vectors.view()))
-        .unwrap();
-    assert_ne!(by_vector[0].topic(), by_vector[1].topic());
-}
-
-#[test]
-fn a_broken_file_is_a_plain_error_with_its_path() {
-    let (folder, bytes) = (tempfile::tempdir().unwrap(), fit(2, &BASE).model().to_bytes());
-    let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 2], &bytes[at + 1..]].concat();
-    let cases = [
-        (bytes[..bytes.len() / 2].to_vec(), "cut short"),
-        (Vec::new(), "empty"),
-        (changed(90), "checksum"),
-        (changed(8), "format 3"),
-    ];
-    for (content, cause) in cases {
-        let path = folder.path().join("broken.tersely");
-        std::fs::write(&path, content).unwrap();
-        let error = Model::load(&path).unwrap_err();
-        assert!(error.to_string().contains("broken.tersely"));
-        assert!(
-            matches!(&error, Error::Load { source, .. } if source.to_string().contains(cause)),
-            "{error:?}"
-        );
-    }
-}
+use crate::common::{BASE, fit, ids, labels, planted, reopened};
 
 #[test]
 fn a_name_and_an_id_outlast_a_merge() {
@@ -96,6 +32,55 @@ fn an_update_learns_words_and_keeps_ids() {
     );
     assert_eq!(labels(&new, &BASE), labels(&old, &BASE));
     assert_eq!(reopened(&new), new);
+}
+
+#[test]
+fn an_update_does_not_learn_the_words_that_were_too_common() {
+    let texts: Vec<String> = planted(300, 3).iter().map(|text| format!("{text} tickets")).collect();
+    let mut later = planted(100, 3);
+    later[0] += " tickets ticket parcel";
+    let plain = Tersely::builder().topics(3).max_share(0.5);
+    // With a stemmer, the other forms of the word are barred too.
+    for (builder, learned) in [(plain.clone(), "ticket parcel"), (plain.stem("en"), "parcel")] {
+        let old = reopened(builder.build().unwrap().fit(&texts).unwrap().model());
+        let new = old.update(&later).unwrap().into_model();
+        let new_words: Vec<&str> = new.vocabulary().iter().skip(old.vocabulary().len()).collect();
+        assert_eq!(new_words.join(" "), learned);
+
+        let unknown = tersely::partitioned::unknown_words(&old, &Batch::texts(&later)).unwrap();
+        let unknown: Vec<String> = unknown.into_iter().map(|(word, _)| word).collect();
+        assert_eq!(unknown.join(" "), learned);
+    }
+}
+
+/// Rows with a word of each of three themes, so that two topics together often outweigh the third.
+fn torn_rows() -> Vec<String> {
+    (0..400).map(|row| format!("t0w{} t1w{} t2w{}", row % 20, row / 20, row % 7)).collect()
+}
+
+fn largest(model: &Model, texts: &[String]) -> Vec<Option<u32>> {
+    let probabilities = model.probabilities(&Batch::texts(texts)).unwrap();
+    let topic_of = |row: ndarray::ArrayView1<'_, f32>| {
+        assert!((row.sum() - 1.0).abs() < 1e-5);
+        Some(ids(model)[tersely_numerics::argmax(&row.to_vec())])
+    };
+    probabilities.rows().into_iter().map(topic_of).collect()
+}
+
+#[test]
+fn a_merge_draws_no_row_from_another_topic() {
+    let fitted = fit(3, &planted(300, 3)).into_model();
+    let texts = torn_rows();
+    let before = labels(&fitted, &texts);
+    for (kept, gone) in [(0, 1), (2, 0)] {
+        let mut model = fitted.clone();
+        model.merge(&[TopicId(kept), TopicId(gone)]).unwrap();
+        let model = reopened(&model);
+        let follow = |&id: &Option<u32>| if id == Some(gone) { Some(kept) } else { id };
+        let expected: Vec<Option<u32>> = before.iter().map(follow).collect();
+        assert_eq!(labels(&model, &texts), expected);
+        assert_eq!(largest(&model, &texts), expected);
+    }
 }
 
 #[test]

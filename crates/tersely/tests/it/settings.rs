@@ -13,6 +13,12 @@ fn two() -> Builder {
     Tersely::builder().topics(2)
 }
 
+/// What a fit learned. Whole models would differ by their settings alone.
+fn learned(builder: Builder, texts: &[String]) -> ndarray::Array2<f32> {
+    let fit = builder.build().unwrap().fit(texts).unwrap();
+    fit.model().features(&tersely::Batch::texts(texts)).unwrap()
+}
+
 #[test]
 fn refused_settings_are_named() {
     let message = |builder: Builder| builder.build().unwrap_err().to_string();
@@ -32,8 +38,7 @@ fn refused_settings_are_named() {
 #[test]
 fn each_parameter_changes_the_model() {
     let texts = planted(300, 4);
-    let model =
-        |builder: Builder| builder.topics(5).build().unwrap().fit(&texts).unwrap().into_model();
+    let model = |builder: Builder| learned(builder.topics(5), &texts);
     let changed = [
         two().method(Method::Dmm),
         two().preset(Preset::Paper),
@@ -53,6 +58,7 @@ fn each_parameter_changes_the_model() {
         two().min_documents(12),
     ];
     let plain = model(two());
+    assert_eq!(model(two().seed(0)), plain);
     for builder in changed {
         assert!(model(builder.clone()) != plain, "{builder:?}");
     }
@@ -108,9 +114,9 @@ fn a_trainer_can_finish_on_another_thread() {
 fn each_online_parameter_changes_the_model() {
     let texts = planted(300, 4);
     let online = || Tersely::builder().topics(5).batch_size(50).passes(2);
-    let model = |builder: Builder| builder.build().unwrap().fit(&texts).unwrap().into_model();
+    let model = |builder: Builder| learned(builder, &texts);
     let plain = model(online());
-    assert_eq!(plain.method(), Method::OLapDmm);
+    assert_eq!(model(online().method(Method::OLapDmm)), plain);
     let changed = [
         online().batch_size(20),
         online().passes(1),
@@ -145,4 +151,13 @@ fn short_memory_changes_the_method_or_refuses_the_fit() {
     assert_eq!(fit(two().max_memory(needed - 1)).unwrap().model().method(), Method::OLapDmm);
     let refused = fit(two().method(Method::LapDmm).max_memory(needed - 1)).unwrap_err();
     assert!(refused.to_string().ends_with("MiB is allowed; use the method olapdmm"), "{refused}");
+}
+
+#[test]
+fn short_memory_is_refused_before_the_number_of_topics_is_sought() {
+    let tersely = Tersely::builder().max_memory(4 << 20).build().unwrap();
+    let mut trainer = tersely.trainer().on_progress(|at| panic!("it went on to {}", at.stage));
+    trainer.add(&tersely::Batch::texts(&planted(3000, 4))).unwrap();
+    let refused = trainer.fit().unwrap_err().to_string();
+    assert!(refused.ends_with("4.0 MiB is allowed; use a given number of topics"), "{refused}");
 }

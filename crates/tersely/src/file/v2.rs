@@ -1,0 +1,42 @@
+//! Format 2, which leaves room for later features.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::arrays::Arrays;
+use super::engine::arrays_of;
+use super::error::FormatError;
+use super::header::Header;
+use super::unknown_keys;
+use crate::Model;
+
+/// The header as JSON, and the arrays that it lists.
+pub(super) fn write(model: &Model) -> (Vec<u8>, Arrays<'static>) {
+    let mut arrays = arrays_of(&model.engine);
+    arrays.0.extend(model.carried.arrays.iter().cloned());
+    let mut header = to_json(&Header::of(model, &arrays));
+    unknown_keys::restore(&mut header, &model.carried.keys);
+    // The order of keys would otherwise depend on the features that `serde_json` was built with.
+    header.sort_all_objects();
+    (header.to_string().into_bytes(), arrays)
+}
+
+pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
+    let given: Value = serde_json::from_slice(json).map_err(FormatError::invalid)?;
+    // This comes first, as a later feature may change what the other keys hold.
+    if let Some(feature) = given["needs"][0].as_str() {
+        return Err(FormatError::LaterFeature { feature: feature.to_owned() });
+    }
+    let header = Header::deserialize(&given).map_err(FormatError::invalid)?;
+    FormatError::require(given.is_object(), "the header is not an object")?;
+    let unknown_keys = unknown_keys::find(&given, &to_json(&header));
+    let arrays = Arrays::unpack(&header.arrays, bytes)?;
+
+    let mut model = header.into_model(arrays)?;
+    model.carried.keys = unknown_keys;
+    Ok(model)
+}
+
+fn to_json(header: &Header) -> Value {
+    serde_json::to_value(header).unwrap_or_else(|_| unreachable!("all its keys are strings"))
+}

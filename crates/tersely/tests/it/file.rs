@@ -1,0 +1,154 @@
+//! The model file: each format opens, and format 2 has room for what comes later.
+
+use serde_json::{Value, json};
+use tersely::{Batch, Error, FormatError, Model, Status, Tersely, TopicId};
+
+use crate::common::{BASE, fit, ids, labels, planted, reopened};
+
+/// The bytes before the header's length, and before the header.
+const LENGTH_START: usize = 12;
+const HEADER_START: usize = 20;
+
+/// `tests/formats/README.md` tells how the files were made.
+fn open(name: &str) -> Model {
+    Model::load(format!("{}/tests/formats/{name}.tersely", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn split(bytes: &[u8]) -> (Value, Vec<u8>) {
+    let length = u64::from_le_bytes(bytes[LENGTH_START..HEADER_START].try_into().unwrap());
+    let (header, arrays) = bytes[HEADER_START..bytes.len() - 4].split_at(length as usize);
+    (serde_json::from_slice(header).unwrap(), arrays.to_vec())
+}
+
+/// The model as it opens after `change` to its header and arrays.
+fn changed(
+    model: &Model,
+    change: impl FnOnce(&mut Value, &mut Vec<u8>),
+) -> Result<Model, FormatError> {
+    let saved = model.to_bytes();
+    let (mut header, mut arrays) = split(&saved);
+    change(&mut header, &mut arrays);
+    let header = header.to_string().into_bytes();
+    let length = (header.len() as u64).to_le_bytes();
+    let mut bytes = [&saved[..LENGTH_START], &length, &header, &arrays].concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    Model::from_bytes(&bytes)
+}
+
+#[test]
+fn files_of_every_format_open_whole() {
+    let texts = ["paper jams", "password", "walrus"];
+    for format in [1, 2] {
+        let edited = open(&format!("{format}-edited"));
+        assert_eq!((ids(&edited), edited.topics()[1].name()), (vec![0, 2], "Kept"));
+        assert_eq!(labels(edited.update(&BASE).unwrap().model(), &texts), labels(&edited, &texts));
+
+        for name in ["edited", "bstc-p", "bstc-n", "stc"] {
+            let model = open(&format!("{format}-{name}"));
+            let rows = model.predict(&texts).unwrap();
+            let words = |row: usize| model.topic(rows[row].topic().unwrap()).unwrap().words();
+            assert!(words(0).contains(&"paper".into()), "{format}-{name}");
+            assert!(words(1).contains(&"password".into()), "{format}-{name}");
+            assert_eq!(rows[2].status(), Status::Unknown);
+            assert_eq!(reopened(&model), model);
+        }
+
+        let vectors = ndarray::array![[1.0, 0.0], [0.0, 1.0]];
+        let batch = Batch::texts(&["paper login"; 2]).embeddings(vectors.view());
+        let by_vector = open(&format!("{format}-embedded")).predict_batch(&batch).unwrap();
+        assert_ne!(by_vector[0].topic(), by_vector[1].topic());
+    }
+}
+
+#[test]
+fn a_merge_of_format_1_still_adds_up_its_parts() {
+    // Topic 2 suits this text better than either part of topic 0, but not better than both.
+    let torn = ["TORN"];
+    assert_eq!(labels(&open("1-edited"), &torn), [Some(0)]);
+    assert_eq!(labels(&reopened(&open("1-edited")), &torn), [Some(0)]);
+    assert_eq!(labels(&open("2-edited"), &torn), [Some(2)]);
+}
+
+#[test]
+fn a_model_with_embeddings_and_no_smoothing_opens() {
+    let vectors = ndarray::Array2::from_shape_fn((6, 2), |(row, at)| f32::from(row / 3 == at));
+    let batch = Batch::texts(&BASE).embeddings(vectors.view());
+    let two = || Tersely::builder().topics(2);
+    for builder in [two().rho(0.0), two().smoothing_steps(0)] {
+        let fit = builder.build().unwrap().fit_batch(&batch).unwrap();
+        assert_eq!(reopened(fit.model()).predict_batch(&batch).unwrap(), fit.assignments());
+    }
+    assert_eq!(open("1-unsmoothed").predict_batch(&batch).unwrap()[0].status(), Status::Ok);
+}
+
+#[test]
+fn a_broken_file_is_a_plain_error_with_its_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let bytes = fit(2, &BASE).model().to_bytes();
+    let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
+    let cases = [
+        (bytes[..bytes.len() / 2].to_vec(), "cut short"),
+        (Vec::new(), "empty"),
+        (flipped(90), "checksum"),
+        (flipped(8), "format 3"),
+    ];
+    for (content, cause) in cases {
+        let path = folder.path().join("broken.tersely");
+        std::fs::write(&path, content).unwrap();
+        let error = Model::load(&path).unwrap_err();
+        assert!(error.to_string().contains("broken.tersely"));
+        assert!(
+            matches!(&error, Error::Load { source, .. } if source.to_string().contains(cause)),
+            "{error:?}"
+        );
+    }
+}
+
+#[test]
+fn a_header_that_asks_too_much_or_contradicts_itself_is_refused() {
+    let model = fit(2, &BASE).into_model();
+    let cases = [
+        ("/needs", json!(["telepathy"]), "\"telepathy\", which this version does not have"),
+        ("/text/rules", json!(900), "upgrade"),
+        ("/text/cleaning", json!(["telepathy"]), "upgrade"),
+        ("/arrays/0/shape", json!([1u64 << 40, 1u64 << 40]), "longer than the file"),
+        ("/arrays/1/offset", json!(0), "out of place"),
+        ("/arrays/0/type", json!("f16"), "counts.lengths does not fit"),
+        ("/taxonomy/topics/0/components", json!([1]), "topics do not match"),
+        ("/taxonomy/next_id", json!(1), "out of range"),
+        ("/engine/mixture/pools", json!([0, 0]), "pools do not match"),
+    ];
+    for (key, value, cause) in cases {
+        let outcome = changed(&model, |header, _| *header.pointer_mut(key).unwrap() = value);
+        let message = outcome.unwrap_err().to_string();
+        assert!(message.contains(cause), "{key}: {message}");
+    }
+}
+
+#[test]
+fn unknown_keys_and_arrays_outlast_edits_and_updates() {
+    let texts = planted(300, 3);
+    let later = changed(fit(3, &texts).model(), |header, arrays| {
+        header["owner"] = json!({ "team": "support" });
+        header["text"]["accents"] = json!("kept");
+        header["chosen"]["rho"] = json!("a value of a later version");
+        header["taxonomy"]["topics"][2]["distinct"] = json!(77);
+        header["taxonomy"]["topics"][2]["parent"] = json!(5);
+        arrays.resize(arrays.len().next_multiple_of(8), 0);
+        let place = json!({ "name": "later", "type": "u8", "shape": [3], "offset": arrays.len() });
+        header["arrays"].as_array_mut().unwrap().push(place);
+        arrays.extend([7, 8, 9]);
+    });
+    let mut model = later.unwrap();
+    model.merge(&[TopicId(0), TopicId(1)]).unwrap();
+    let (header, arrays) = split(&model.update(&texts).unwrap().model().to_bytes());
+
+    assert_eq!(header["owner"], json!({ "team": "support" }));
+    assert_eq!(header["text"]["accents"], "kept");
+    assert_eq!(header["chosen"]["rho"], "a value of a later version");
+    let topic = &header["taxonomy"]["topics"][1];
+    assert_eq!([&topic["id"], &topic["distinct"], &topic["parent"]], [2, 77, 5]);
+    let place = header["arrays"].as_array().unwrap().last().unwrap();
+    assert_eq!(place["name"], "later");
+    assert_eq!(arrays[place["offset"].as_u64().unwrap() as usize..], [7, 8, 9]);
+}
