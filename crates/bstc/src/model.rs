@@ -43,7 +43,6 @@ impl Model {
     ///
     /// # Errors
     /// If they do not belong together, or a value is out of range.
-    #[doc(hidden)]
     pub fn from_parts(
         settings: Bstc,
         idf: Vec<f64>,
@@ -92,7 +91,6 @@ impl Model {
     }
 
     /// What coding needs besides the dictionary: BSTC-P's expected words in each topic, or BSTC-N's variance.
-    #[doc(hidden)]
     pub fn scales(&self) -> &[f64] {
         &self.scales
     }

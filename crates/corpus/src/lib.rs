@@ -14,6 +14,7 @@ mod subset;
 pub mod table;
 #[cfg(feature = "tokenize")]
 pub mod text;
+mod trimmed;
 #[cfg(feature = "vectors")]
 pub mod vectors;
 mod vocabulary;
@@ -25,4 +26,5 @@ pub use error::Error;
 pub use frequency::{Pruning, TfIdf, document_frequencies};
 pub use ndarray;
 pub use subset::Subset;
+pub use trimmed::Trimmed;
 pub use vocabulary::Vocabulary;

@@ -2,12 +2,15 @@
 
 use std::hash::BuildHasher;
 
+use foldhash::HashSet;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
+use ndarray::ArrayView2;
+use rayon::prelude::*;
 
 use crate::documents::bags;
-use crate::{Bag, DocId, Documents, Error};
+use crate::{Bag, Corpus, DocId, Documents, Error, WordId, document_frequencies};
 
 /// A view of chosen documents, renumbered from 0.
 #[derive(Clone)]
@@ -48,10 +51,86 @@ impl<'a> Subset<'a> {
         Self { all, ids }
     }
 
+    /// As [`distinct`](Self::distinct), for documents that each have a row of `embeddings`. Equal
+    /// bags with different embeddings are no copies.
+    ///
+    /// # Errors
+    /// If there is not one embedding for each document.
+    pub fn distinct_embedded(
+        all: &'a dyn Documents,
+        embeddings: ArrayView2<'_, f32>,
+    ) -> Result<Self, Error> {
+        if embeddings.nrows() != all.document_count() {
+            return Err(Error::Parameter {
+                name: "the number of embeddings",
+                value: embeddings.nrows() as f64,
+                allowed: "the number of documents",
+            });
+        }
+        // A hash stands for each embedding, so it must be one in which collisions are rare.
+        let hasher = std::hash::RandomState::new();
+        let mut seen = HashSet::default();
+        let mut ids = Vec::new();
+        for (id, embedding) in (0..=DocId::MAX).zip(embeddings.rows()) {
+            let bag = all.document(id);
+            let digest = hasher.hash_one(embedding.mapv(f32::to_bits));
+            if !bag.is_empty() && seen.insert((bag, digest)) {
+                ids.push(id);
+            }
+        }
+        Ok(Self { all, ids })
+    }
+
+    /// The same documents, ordered by their two commonest words.
+    ///
+    /// In a [copy](Self::to_corpus) of that order, neighbours tend to lie close in memory, so that
+    /// searching and smoothing find them in the cache.
+    ///
+    /// # Errors
+    /// If the documents break their contract.
+    pub fn grouped(self) -> Result<Self, Error> {
+        let frequencies = document_frequencies(&self)?;
+        let Self { all, mut ids } = self;
+        ids.par_sort_by_cached_key(|&id| two_commonest_words(all.document(id), &frequencies));
+        Ok(Self { all, ids })
+    }
+
+    /// A copy of the documents, in their order here.
+    ///
+    /// # Errors
+    /// If they break their contract.
+    pub fn to_corpus(&self) -> Result<Corpus, Error> {
+        let mut offsets = vec![0];
+        let mut words = Vec::new();
+        let mut counts = Vec::new();
+        for bag in bags(self) {
+            words.extend(bag.words);
+            counts.extend(bag.counts);
+            offsets.push(words.len());
+        }
+        Corpus::from_csr(offsets, words, counts, self.vocabulary_size())
+    }
+
     /// The id that each document has in the whole collection.
     pub fn ids(&self) -> &[DocId] {
         &self.ids
     }
+}
+
+/// The commonest word of `bag` and the next, each after its frequency. Zeros stand in for none.
+fn two_commonest_words(bag: Bag<'_>, frequencies: &[u32]) -> [(u32, WordId); 2] {
+    let mut first = (0, 0);
+    let mut second = (0, 0);
+    for &word in bag.words {
+        let candidate = (frequencies[word as usize], word);
+        if candidate > first {
+            second = first;
+            first = candidate;
+        } else if candidate > second {
+            second = candidate;
+        }
+    }
+    [first, second]
 }
 
 impl Documents for Subset<'_> {

@@ -1,4 +1,4 @@
-use crate::{CorpusError, GraphError};
+use crate::{CorpusError, GraphError, Step};
 
 /// Why a model could not be fitted or used.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -25,6 +25,14 @@ pub enum Error {
     NoEmbeddings,
     #[error("the fit was cancelled")]
     Cancelled,
+    #[error("{what} needs {needs}")]
+    Unsupported { what: &'static str, needs: &'static str },
+    #[error("topics is {topics}, but must be at most the number of distinct texts, {texts}")]
+    TooFewTexts { topics: usize, texts: usize },
+    /// A [`Recipe`](crate::Recipe) refused to begin `step`. `online_fits` says whether
+    /// [`Mode::Online`](crate::Mode::Online) would stay within the limit.
+    #[error("the fit would need about {needed} bytes, but {limit} are allowed")]
+    Memory { needed: u64, limit: u64, step: Step, online_fits: bool },
 }
 
 /// Checks a setting. Write `valid` so that NaN makes it false.

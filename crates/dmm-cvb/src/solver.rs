@@ -23,8 +23,6 @@ pub(crate) struct Solver<'a> {
     pub(crate) postings: Corpus,
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
     pub(crate) embeddings: Option<&'a Embeddings>,
-    /// Documents that stay in the topic given.
-    pub(crate) pinned: Vec<(DocId, usize)>,
 }
 
 impl<'a> Solver<'a> {
@@ -37,7 +35,7 @@ impl<'a> Solver<'a> {
         if let Some((graph, _)) = graph {
             require_graph(graph, documents)?;
         }
-        Ok(Self { documents, postings, graph, embeddings: None, pinned: Vec::new() })
+        Ok(Self { documents, postings, graph, embeddings: None })
     }
 
     pub(crate) fn with_embeddings(self, embeddings: Option<&'a Embeddings>) -> Result<Self, Error> {
@@ -54,8 +52,20 @@ impl<'a> Solver<'a> {
     pub(crate) fn run(
         &self,
         dmm: &Dmm,
+        gamma: Rows,
+        earlier: Option<&Model>,
+        on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Fit, Error> {
+        self.run_pinned(dmm, gamma, earlier, &[], on_progress)
+    }
+
+    /// The same, while each document of `pins` stays in the topic given.
+    pub(crate) fn run_pinned(
+        &self,
+        dmm: &Dmm,
         mut gamma: Rows,
         earlier: Option<&Model>,
+        pins: &[(DocId, usize)],
         on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Fit, Error> {
         let Dmm { priors, max_iterations, tolerance, .. } = *dmm;
@@ -74,7 +84,7 @@ impl<'a> Solver<'a> {
         while report.iterations < max_iterations && !report.converged {
             self.cvb0(&counts, centroids(&gamma).as_ref(), priors, &gamma, &mut next);
             self.smooth(&mut counts, earlier, priors, &mut next, &mut spare);
-            pin(&mut next, self.pinned.iter().copied());
+            pin(&mut next, pins.iter().copied());
             report.change = settling.settle(&gamma, &mut next);
             swap(&mut gamma, &mut next);
             counts.recount(&self.postings, &gamma, earlier);

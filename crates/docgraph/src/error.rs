@@ -32,7 +32,8 @@ pub enum Error {
     RepeatedNeighbor { node: DocId, neighbor: DocId },
     #[error("the search was cancelled")]
     Cancelled,
-    /// The failure of a [`GrowingGraph`](crate::GrowingGraph) from another crate.
+    /// The failure of a [`GraphSource`](crate::GraphSource) or a
+    /// [`GrowingGraph`](crate::GrowingGraph) from another crate.
     #[error("{message}")]
     Custom { message: String },
 }

@@ -49,7 +49,6 @@ pub fn validate(graph: &dyn Neighbors) -> Result<(), Error> {
 ///
 /// # Errors
 /// If there is no such node, or its list breaks the contract of [`Neighbors`].
-#[doc(hidden)]
 pub fn validate_node(graph: &dyn Neighbors, node: DocId) -> Result<(), Error> {
     let count = graph.node_count();
     if node as usize >= count {

@@ -45,6 +45,20 @@ impl<'a> Knn<'a> {
         Self { on_progress: Some(Box::new(callback)), ..self }
     }
 
+    /// The most neighbours that it finds for each point.
+    pub fn neighbor_count(&self) -> usize {
+        self.neighbors
+    }
+
+    /// The same search with the same callback, which leaves this one for a further search.
+    pub fn by_ref(&mut self) -> Knn<'_> {
+        let knn = Knn::new(self.neighbors);
+        match &mut self.on_progress {
+            Some(callback) => knn.on_progress(callback),
+            None => knn,
+        }
+    }
+
     /// Checks the settings, as every search does first.
     ///
     /// # Errors

@@ -8,6 +8,7 @@ mod gnns;
 mod graph;
 mod knn;
 mod nearest;
+mod source;
 #[cfg(feature = "serde")]
 mod stored;
 #[cfg(feature = "wmd")]
@@ -24,6 +25,7 @@ pub use knn::{Knn, Progress};
 pub use ndarray;
 #[cfg(feature = "wmd")]
 pub use ot_sinkhorn::{Error as TransportError, Estimate, Sinkhorn, wmd};
+pub use source::GraphSource;
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
 #[cfg(feature = "wmd")]
 pub use word_movers::{Wmd, WmdQuery};

@@ -40,7 +40,6 @@ impl<'a> Wmd<'a> {
     }
 
     /// The transport problems that its finished queries solved. Lower bounds spared all other pairs.
-    #[doc(hidden)]
     pub fn solved_pairs(&self) -> u64 {
         self.solved.load(Ordering::Relaxed)
     }

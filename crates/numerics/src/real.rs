@@ -11,33 +11,26 @@ mod sealed {
 /// `f32` or `f64`.
 pub trait Real: NdFloat + Default + sealed::Sealed {
     /// The nearest value to `value`.
-    #[doc(hidden)]
     fn nearest_to(value: f64) -> Self;
 
     /// The same value in double precision.
-    #[doc(hidden)]
     fn into_f64(self) -> f64;
 
     /// Replaces each value by its exponential, or by zero if it is below `floor`. The length is a
     /// multiple of 8, and the values from `floor` up must have normal, finite exponentials.
-    #[doc(hidden)]
     fn exp_in_place(values: &mut [Self], floor: Self);
 
     /// `Σ a · b`, for slices of one length.
-    #[doc(hidden)]
     fn dot(a: &[Self], b: &[Self]) -> Self;
 
     /// Adds `scale · values` to `sum`, of the same length.
-    #[doc(hidden)]
     fn add_scaled(sum: &mut [Self], scale: Self, values: &[Self]);
 
     /// Runs Sinkhorn's iteration until it ends in one of the ways that [`Scaling`] lists. Gives the
     /// iterations done and the last error.
-    #[doc(hidden)]
     fn scale(scaling: Scaling<'_, Self>) -> (usize, Self);
 
     /// `Σ_ij left[i] · a[i, j] · b[i, j] · right[j]`, for rows as long as `right`, a multiple of 8.
-    #[doc(hidden)]
     fn bilinear_product(left: &[Self], a: &[Self], b: &[Self], right: &[Self]) -> Self;
 }
 

@@ -1,7 +1,6 @@
 //! Choosing a start and a number of topics, without labels.
 
 mod levels;
-mod merging;
 mod multi_start;
 mod seeds;
 mod starts;

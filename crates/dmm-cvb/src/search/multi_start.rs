@@ -5,13 +5,13 @@ use docgraph::{modularity, spectral_clusters};
 use rayon::prelude::*;
 
 use super::levels::{Level, agreement};
-use super::merging::Merges;
 use super::seeds::Seeds;
 use super::starts::{CONSENSUS_ITERATIONS, ROUGH_ITERATIONS, Starts, TRIAL_ITERATIONS, Tick};
 use crate::error::require;
 use crate::solver::{Solver, one_hot};
 use crate::trainer::OnProgress;
-use crate::{Dmm, Documents, Embeddings, Error, Fit, Neighbors, Progress, Smoothing, WordId};
+use crate::tree::Shape;
+use crate::{Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, TopicTree, WordId};
 
 /// Beyond this many topics, joining groups and finding eigenvectors would cost more than the fit.
 const MOST_TOPICS: usize = 400;
@@ -47,7 +47,7 @@ pub struct MultiStart<'a> {
     documents: &'a dyn Documents,
     graph: &'a dyn Neighbors,
     smoothing: Smoothing,
-    seed_words: Vec<Vec<WordId>>,
+    guidance: Guidance,
     embeddings: Option<&'a Embeddings>,
     on_progress: OnProgress<'a>,
 }
@@ -60,13 +60,22 @@ impl<'a> MultiStart<'a> {
         smoothing: Smoothing,
     ) -> Self {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Self { documents, graph, smoothing, seed_words: Vec::new(), embeddings: None, on_progress }
+        Self { documents, graph, smoothing, guidance: Guidance::new(), embeddings: None, on_progress }
     }
 
     /// Makes the first topics those that the caller expects, each given by a few words. Documents
     /// with those words start in them, and the words' counts in them are raised.
     pub fn seed_words(self, topics: &[impl AsRef<[WordId]>]) -> Self {
-        Self { seed_words: topics.iter().map(|words| words.as_ref().to_vec()).collect(), ..self }
+        let mut guidance = Guidance::new();
+        for (topic, words) in topics.iter().enumerate() {
+            guidance = guidance.seed_words(topic, words.as_ref());
+        }
+        self.guidance(guidance)
+    }
+
+    /// The same with pins, which must be ids of the documents.
+    pub(crate) fn guidance(self, guidance: Guidance) -> Self {
+        Self { guidance, ..self }
     }
 
     /// Fits the joint model of words and `embeddings`.
@@ -144,14 +153,15 @@ impl<'a> MultiStart<'a> {
         let tick = &mut counting(on_progress, (3 - usize::from(is_small)) * ROUGH_ITERATIONS);
         let tree = |round: u64, tick: Tick<'_>| {
             let groups = starts.labels(&starts.rough(dmm, dmm.topics, round, tick)?);
-            Ok((Merges::new(starts.documents, &groups, dmm.topics, 1, 0, dmm.priors.beta), groups))
+            let shape = Shape::whole(dmm.topics);
+            Ok((TopicTree::grow(starts.documents, &groups, shape, dmm.priors.beta), groups))
         };
         let (first, second) = both(is_small, tick, |tick| tree(0, tick), |tick| tree(1, tick))?;
         let trees = [first, second, tree(2, tick)?];
-        let finest = trees.iter().map(|(merges, _)| merges.group_count()).max().unwrap_or(1);
+        let finest = trees.iter().map(|(tree, _)| tree.leaf_count()).max().unwrap_or(1);
         let ladder = std::iter::successors(Some(1), |topics| Some(topics + 1 + topics / 10));
         let level = |topics| {
-            let [a, b, c] = trees.each_ref().map(|(merges, groups)| merges.cut(groups, topics));
+            let [a, b, c] = trees.each_ref().map(|(tree, groups)| tree.relabel(groups, topics));
             let modularity = [&a, &b, &c]
                 .into_iter()
                 .map(|groups| modularity(starts.graph, groups))
@@ -175,7 +185,7 @@ impl<'a> MultiStart<'a> {
         let Self { documents, graph, smoothing, embeddings, .. } = *self;
         let solver =
             Solver::new(documents, Some((graph, smoothing)))?.with_embeddings(embeddings)?;
-        Ok(Starts { documents, graph, solver, seeds: Seeds::new(documents, &self.seed_words)? })
+        Ok(Starts { documents, graph, solver, seeds: Seeds::new(documents, &self.guidance)? })
     }
 }
 
@@ -221,6 +231,6 @@ fn both<T: Send>(
 
 impl std::fmt::Debug for MultiStart<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("MultiStart").field("seed_words", &self.seed_words).finish_non_exhaustive()
+        f.debug_struct("MultiStart").field("guidance", &self.guidance).finish_non_exhaustive()
     }
 }

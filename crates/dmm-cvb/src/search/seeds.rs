@@ -1,60 +1,75 @@
-//! Topics that the caller expects, each known by a few words.
+//! How guidance shapes the starts of a search.
 
 use crate::counts::{Counts, column_sums};
-use crate::{CorpusError, DocId, Documents, Error, WordId};
+use crate::{CorpusError, DocId, Documents, Error, Guidance, WordId};
 
 pub(super) struct Seeds {
-    /// Each seed word with its topic and the documents that hold it, by word.
-    words: Vec<(WordId, usize, u32)>,
+    /// Ordered by word.
+    words: Vec<SeedWord>,
+    pub(super) pins: Vec<(DocId, usize)>,
     count: usize,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SeedWord {
+    word: WordId,
+    topic: usize,
+    /// The documents that hold it.
+    frequency: u32,
+}
+
 impl Seeds {
-    pub(super) fn new(documents: &dyn Documents, topics: &[Vec<WordId>]) -> Result<Self, Error> {
+    /// The pins of `guidance` must be ids of `documents`.
+    pub(super) fn new(documents: &dyn Documents, guidance: &Guidance) -> Result<Self, Error> {
         let frequencies = tersely_corpus::document_frequencies(documents)?;
         let mut words = Vec::new();
-        for (topic, listed) in topics.iter().enumerate() {
-            for &word in listed {
-                let stray = CorpusError::WordOutOfRange {
-                    document: topic as DocId,
-                    word,
-                    vocabulary_size: frequencies.len(),
-                };
-                words.push((word, topic, *frequencies.get(word as usize).ok_or(stray)?));
-            }
+        for &(word, topic) in &guidance.words {
+            let Some(&frequency) = frequencies.get(word as usize) else {
+                let (document, vocabulary_size) = (topic as DocId, frequencies.len());
+                return Err(CorpusError::WordOutOfRange { document, word, vocabulary_size }.into());
+            };
+            words.push(SeedWord { word, topic, frequency });
         }
         words.sort_unstable();
         words.dedup();
-        Ok(Self { words, count: topics.len() })
+        Ok(Self { words, pins: guidance.pin_list(), count: guidance.topic_count() })
     }
 
+    /// The guided topics.
     pub(super) fn count(&self) -> usize {
         self.count
     }
 
-    /// Makes room for the seeded topics before `groups`, and moves into each the documents whose
-    /// rarest seed word is one of its own.
+    /// Makes room for the guided topics before `groups`. Each gets its pinned documents, and those
+    /// whose rarest seed word is one of its own.
     pub(super) fn claim(&self, documents: &dyn Documents, groups: &[usize]) -> Vec<usize> {
-        let group = |(id, &group): (DocId, &usize)| {
-            let seed = |word: &WordId| {
-                self.words.binary_search_by_key(word, |seed| seed.0).ok().map(|at| self.words[at])
-            };
-            let rarest =
-                documents.document(id).words.iter().filter_map(seed).min_by_key(|seed| seed.2);
-            rarest.map_or(self.count + group, |seed| seed.1)
-        };
-        (0..).zip(groups).map(group).collect()
+        let mut claimed = Vec::with_capacity(groups.len());
+        for (id, &group) in (0..).zip(groups) {
+            let seeds = documents.document(id).words.iter().filter_map(|&word| self.seed(word));
+            let rarest = seeds.min_by_key(|seed| seed.frequency);
+            claimed.push(rarest.map_or(self.count + group, |seed| seed.topic));
+        }
+        for &(id, topic) in &self.pins {
+            claimed[id as usize] = topic;
+        }
+        claimed
+    }
+
+    fn seed(&self, word: WordId) -> Option<SeedWord> {
+        let position = self.words.binary_search_by_key(&word, |seed| seed.word).ok()?;
+        Some(self.words[position])
     }
 
     /// Counts that hold each seed word in its topic as firmly as all its documents could pull it away.
     pub(super) fn anchors(&self, vocabulary_size: usize, topics: usize) -> Option<Counts> {
-        (self.count > 0).then(|| {
-            let mut counts = Counts::zeros(vocabulary_size, topics);
-            self.words.iter().for_each(|&(word, topic, frequency)| {
-                counts.words.row_mut(word as usize)[topic] = frequency as f32
-            });
-            counts.tokens = column_sums(&counts.words);
-            counts
-        })
+        if self.count == 0 {
+            return None;
+        }
+        let mut counts = Counts::zeros(vocabulary_size, topics);
+        for seed in &self.words {
+            counts.words.row_mut(seed.word as usize)[seed.topic] = seed.frequency as f32;
+        }
+        counts.tokens = column_sums(&counts.words);
+        Some(counts)
     }
 }

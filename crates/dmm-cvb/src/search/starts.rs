@@ -7,11 +7,11 @@ use std::ops::ControlFlow;
 use docgraph::modularity;
 use tersely_numerics::{Rows, hash};
 
-use super::merging::Merges;
 use super::seeds::Seeds;
 use crate::params::Priors;
 use crate::solver::{Solver, one_hot, random_start};
-use crate::{Dmm, Documents, Error, Fit, Model, Neighbors};
+use crate::tree::Shape;
+use crate::{Dmm, Documents, Error, Fit, Model, Neighbors, TopicTree};
 
 /// A rough fit has a smaller β, under which topics separate sooner.
 const ROUGH_BETA: f64 = 0.3;
@@ -76,15 +76,9 @@ impl Starts<'_> {
         tick: Tick<'_>,
     ) -> Result<Trial, Error> {
         let (groups, seeded) = (self.seeds.claim(self.documents, groups), self.seeds.count());
-        let start = Merges::new(
-            self.documents,
-            &groups,
-            count + seeded,
-            dmm.topics,
-            seeded,
-            dmm.priors.beta,
-        )
-        .cut(&groups, dmm.topics);
+        let shape = Shape { leaves: count + seeded, roots: dmm.topics, apart: seeded };
+        let tree = TopicTree::grow(self.documents, &groups, shape, dmm.priors.beta);
+        let start = tree.relabel(&groups, dmm.topics);
         let brief = Dmm { max_iterations: dmm.max_iterations.min(TRIAL_ITERATIONS), ..*dmm };
         let labels = self.labels(&self.run(
             &brief,
@@ -95,7 +89,7 @@ impl Starts<'_> {
         Ok(Trial { modularity: modularity(self.graph, &labels)?, labels })
     }
 
-    /// If `anchored`, the first topics are the seeded ones.
+    /// If `anchored`, the first topics are the guided ones.
     pub(super) fn run(
         &self,
         dmm: &Dmm,
@@ -103,11 +97,12 @@ impl Starts<'_> {
         anchored: bool,
         tick: Tick<'_>,
     ) -> Result<Fit, Error> {
-        let anchors = anchored
-            .then(|| self.seeds.anchors(self.documents.vocabulary_size(), start.width()))
-            .flatten();
+        if !anchored {
+            return self.solver.run(dmm, start, None, &mut |_| tick());
+        }
+        let anchors = self.seeds.anchors(self.documents.vocabulary_size(), start.width());
         let anchors = anchors.map(|counts| Model::new(counts, dmm.priors));
-        self.solver.run(dmm, start, anchors.as_ref(), &mut |_| tick())
+        self.solver.run_pinned(dmm, start, anchors.as_ref(), &self.seeds.pins, &mut |_| tick())
     }
 
     pub(super) fn labels(&self, fit: &Fit) -> Vec<usize> {

@@ -12,7 +12,7 @@ use crate::error::require;
 use crate::solver::{Solver, pin};
 use crate::trainer::OnProgress;
 use crate::{
-    Centroids, Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Progress, Smoothing,
+    Centroids, Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Prediction, Progress, Smoothing,
 };
 
 const ITERATIONS: usize = 15;
@@ -86,7 +86,7 @@ impl<'a> Updater<'a> {
             return Err(Error::NoEmbeddings);
         }
         let embeddings = self.vectors.map(|vectors| model.place(documents, vectors)).transpose()?;
-        let mut solver =
+        let solver =
             Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
         let known = model.responsibilities(documents, embeddings.as_ref());
         let mut groups = novelty::groups(
@@ -104,7 +104,7 @@ impl<'a> Updater<'a> {
             start.view_mut().slice_mut(s![.., ..topics]).assign(&known.view());
             let placed = || groups.iter().zip(topics..);
             pin(&mut start, placed().flat_map(Group::members));
-            solver.pinned =
+            let pins: Vec<(DocId, usize)> =
                 placed().filter(|(group, _)| group.is_pinned).flat_map(Group::members).collect();
             let dmm = Dmm {
                 topics: start.width(),
@@ -114,19 +114,24 @@ impl<'a> Updater<'a> {
                 seed: 0,
             };
             let earlier = model.widened(words, dmm.topics);
-            let fit = solver.run(&dmm, start, Some(&earlier), &mut self.on_progress)?;
+            let fit = solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
 
-            // A group stands if the model keeps most of it together. A small one can drain into a large
-            // old topic and take its words along, so it gets a second try with its members held in place.
             let labels = fit.model().labels(documents, embeddings.as_ref());
-            let (mut own, mut all_stand) = (topics.., true);
-            groups.retain_mut(|group| {
-                let topic = own.next();
-                let kept = group.ids.iter().filter(|&&id| Some(labels[id as usize].topic) == topic);
-                let stands = 2 * kept.count() > group.ids.len();
-                all_stand &= stands;
-                stands || !std::mem::replace(&mut group.is_pinned, true)
-            });
+            let mut all_stand = true;
+            let mut remaining = Vec::new();
+            for (group, topic) in groups.into_iter().zip(topics..) {
+                if group.stands(&labels, topic) {
+                    remaining.push(group);
+                    continue;
+                }
+                all_stand = false;
+                // A small group can drain into a large old topic and take its words along, so it
+                // gets a second try with its members held in place.
+                if !group.is_pinned {
+                    remaining.push(Group { is_pinned: true, ..group });
+                }
+            }
+            groups = remaining;
             if all_stand {
                 return Ok(fit);
             }
@@ -141,6 +146,12 @@ struct Group {
 }
 
 impl Group {
+    /// Whether the model keeps most of the group in its own `topic`.
+    fn stands(&self, labels: &[Prediction], topic: usize) -> bool {
+        let kept = self.ids.iter().filter(|&&id| labels[id as usize].topic == topic).count();
+        2 * kept > self.ids.len()
+    }
+
     fn members((group, topic): (&Self, usize)) -> impl Iterator<Item = (DocId, usize)> {
         group.ids.iter().map(move |&id| (id, topic))
     }

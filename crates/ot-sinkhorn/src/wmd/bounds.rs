@@ -75,7 +75,6 @@ impl WordMovers {
 impl RelaxedBound<'_> {
     /// For each word of the vocabulary, its cost to the nearest word of the text. Their mean over
     /// another text's tokens is half of the bound, and can be taken for a whole corpus in one sweep.
-    #[doc(hidden)]
     pub fn least_costs(&self) -> &[f32] {
         &self.least
     }

@@ -120,7 +120,6 @@ impl WordMovers {
     /// # Errors
     /// As [`distance`](Self::distance).
     #[inline]
-    #[doc(hidden)]
     pub fn check(&self, side: &'static str, text: Text<'_>) -> Result<(), Error> {
         let (words, counts, count) = (text.words.len(), text.counts.len(), self.vocabulary_size());
         if words != counts {

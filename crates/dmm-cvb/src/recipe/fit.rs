@@ -1,0 +1,40 @@
+//! What a recipe gives back.
+
+use super::params::Mode;
+use crate::{Level, Model, Report};
+
+/// The model that a [`Recipe`](crate::Recipe) fitted, with the choices that it made.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RecipeFit {
+    pub(super) model: Model,
+    pub(super) report: Report,
+    pub(super) mode: Mode,
+    pub(super) levels: Vec<Level>,
+}
+
+impl RecipeFit {
+    /// The model. [`Model::predict`] labels the documents, copies included.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model, freeing the rest.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// How the last of its fits ended.
+    pub fn report(&self) -> Report {
+        self.report
+    }
+
+    /// How it went through the documents.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The numbers of topics that it considered, if that was left open. It took the [best](Level::best).
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+}

@@ -1,0 +1,82 @@
+//! Estimates of the memory that a fit needs, besides its input.
+
+use crate::{Documents, MultiStart};
+
+/// A row of topics is padded to a multiple of this many values, for SIMD.
+const LANES: u64 = 8;
+/// A batch fit holds γ, the next γ, and one to smooth into.
+const GAMMA_COPIES: u64 = 3;
+/// The model is copied once, when it is handed on.
+const MODEL_COPIES: u64 = 2;
+/// A word of a text with its count.
+const POSTING_BYTES: u64 = 8;
+/// A search by words indexes the corpus both ways round.
+const INDEX_COPIES: u64 = 2;
+/// A neighbour with its distance.
+const EDGE_BYTES: u64 = 8;
+/// What a search and its graph keep for each text besides its edges, as measured.
+const NODE_BYTES: u64 = 72;
+/// A sampled text's copy, index and edges, as measured.
+const SAMPLED_TEXT_BYTES: u64 = 300;
+
+/// The sizes that decide a fit's time and memory.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Size {
+    pub(super) texts: usize,
+    /// The distinct words of each text, summed.
+    postings: u64,
+    words: u64,
+    /// `None` without a graph.
+    pub(super) neighbors: Option<usize>,
+}
+
+impl Size {
+    pub(super) fn new(documents: &dyn Documents, neighbors: Option<usize>) -> Self {
+        let texts = documents.document_count();
+        let ids = (0..).take(texts);
+        let postings = ids.map(|id| documents.document(id).words.len() as u64).sum();
+        Self { texts, postings, words: documents.vocabulary_size() as u64, neighbors }
+    }
+
+    /// A batch fit of all the texts.
+    pub(super) fn batch_bytes(&self, topics: usize) -> u64 {
+        let gamma = GAMMA_COPIES * row_bytes(topics) * self.texts as u64;
+        let transposed_corpus = POSTING_BYTES * self.postings;
+        self.model_bytes(topics) + self.graph_bytes() + gamma + transposed_corpus
+    }
+
+    /// A batch fit of `sample` texts.
+    pub(super) fn sample_bytes(&self, topics: usize, sample: usize) -> u64 {
+        let each_text = GAMMA_COPIES * row_bytes(topics) + SAMPLED_TEXT_BYTES;
+        self.model_bytes(topics) + each_text * sample.min(self.texts) as u64
+    }
+
+    /// The same from several starts.
+    pub(super) fn starts_bytes(&self, topics: usize, sample: usize) -> u64 {
+        self.sample_bytes(MultiStart::peak_topics(sample, topics), sample)
+    }
+
+    /// Passes that update `at_once` texts at a time, with a graph of `visited` texts.
+    pub(super) fn online_bytes(&self, topics: usize, visited: usize, at_once: usize) -> u64 {
+        let gamma = GAMMA_COPIES * row_bytes(topics) * at_once.min(self.texts) as u64;
+        let graph = self.graph_bytes() as f64 * visited as f64 / self.texts as f64;
+        let running_counts = row_bytes(topics) * self.words;
+        self.model_bytes(topics) + gamma + graph as u64 + running_counts
+    }
+
+    fn model_bytes(&self, topics: usize) -> u64 {
+        MODEL_COPIES * row_bytes(topics) * self.words
+    }
+
+    fn graph_bytes(&self) -> u64 {
+        let Some(neighbors) = self.neighbors else { return 0 };
+        let index = INDEX_COPIES * POSTING_BYTES * self.postings;
+        let each_text = EDGE_BYTES * neighbors as u64 + NODE_BYTES;
+        index + each_text * self.texts as u64
+    }
+}
+
+/// The bytes of a number for each topic.
+fn row_bytes(topics: usize) -> u64 {
+    size_of::<f32>() as u64 * (topics as u64).next_multiple_of(LANES)
+}

@@ -1,0 +1,129 @@
+//! The choices that depend on the size of the corpus.
+
+use super::memory::Size;
+use super::params::{Mode, Recipe};
+use super::step::Step;
+use crate::Error;
+
+/// Beyond this many texts, or this many texts × topics, a fit goes online.
+const MOST_BATCH_TEXTS: usize = 500_000;
+const MOST_BATCH_CELLS: u64 = 20_000_000;
+/// Topics have settled after this many texts, and finding neighbours is most of the cost.
+const MOST_VISITED: usize = 2_000_000;
+
+/// A batch fit tries its starts on this many texts for each topic, and on at least so many.
+const SAMPLE_PER_TOPIC: usize = 500;
+const LEAST_SAMPLE: usize = 25_000;
+/// The same for the start of an online fit, which also takes at least one text in so many.
+const ONLINE_SAMPLE_PER_TOPIC: usize = 100;
+const LEAST_ONLINE_SAMPLE: usize = 2000;
+const ONLINE_SAMPLE_ONE_IN: usize = 4;
+/// Keeps a sample's γ within a few hundred MiB.
+const MOST_SAMPLE_CELLS: usize = 8_000_000;
+
+/// The number of topics is chosen on this many texts, among at most this many topics.
+pub(super) const LEVEL_TEXTS: usize = 20_000;
+const FINEST_LEVEL: usize = 250;
+/// The finest level has this many texts in a topic, unless that would leave fewer topics than so many.
+const TEXTS_PER_FINEST_TOPIC: usize = 8;
+const LEAST_FINEST_LEVEL: usize = 6;
+/// Levels come from rough fits, of which this many run at once.
+const LEVEL_FITS_AT_ONCE: usize = 2;
+
+/// The most topics that are considered for `texts` texts.
+pub(super) fn finest_level(texts: usize) -> usize {
+    let least = texts.min(LEAST_FINEST_LEVEL);
+    (texts / TEXTS_PER_FINEST_TOPIC).clamp(least, FINEST_LEVEL)
+}
+
+/// Refuses to choose the number of topics if that would need more than `limit` bytes.
+pub(super) fn require_memory_for_levels(size: Size, limit: u64) -> Result<(), Error> {
+    let texts = size.texts.min(LEVEL_TEXTS);
+    let needed = size.sample_bytes(LEVEL_FITS_AT_ONCE * finest_level(texts), texts);
+    if needed > limit {
+        return Err(Error::Memory { needed, limit, step: Step::Levels, online_fits: false });
+    }
+    Ok(())
+}
+
+/// How a corpus is to be fitted.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Plan {
+    pub(super) mode: Mode,
+    pub(super) topics: usize,
+    /// The texts of a batch fit that the fit of everything starts from, if there is one.
+    pub(super) sample: Option<usize>,
+    /// The texts that an online fit visits with a graph.
+    pub(super) visited: usize,
+}
+
+impl Plan {
+    /// Picks the mode if it was left open, and refuses a fit that would need more than `limit` bytes.
+    pub(super) fn new(recipe: &Recipe, size: Size, topics: usize, limit: u64) -> Result<Self, Error> {
+        let has_several_starts = size.neighbors.is_some() && !recipe.is_paper();
+        let start_bytes = |sample| {
+            if has_several_starts {
+                size.starts_bytes(topics, sample)
+            } else {
+                size.sample_bytes(topics, sample)
+            }
+        };
+
+        let batch_sample = batch_sample(size.texts, topics);
+        let batch_bytes = size.batch_bytes(topics).max(start_bytes(batch_sample));
+
+        let online_sample = online_sample(recipe, size.texts, topics);
+        let visited = visited(recipe, size.texts);
+        let pass_bytes = size.online_bytes(topics, visited, updated_at_once(recipe));
+        let online_bytes = pass_bytes.max(start_bytes(online_sample));
+
+        let cells = size.texts as u64 * topics as u64;
+        let is_large =
+            size.texts > MOST_BATCH_TEXTS || cells > MOST_BATCH_CELLS || batch_bytes > limit;
+        let by_size = if is_large { Mode::Online } else { Mode::Batch };
+        let mode = recipe.settled_mode().unwrap_or(by_size);
+
+        let (needed, sample) = match mode {
+            Mode::Batch => {
+                let is_sampled = has_several_starts && batch_sample < size.texts;
+                (batch_bytes, is_sampled.then_some(batch_sample))
+            }
+            Mode::Online => (online_bytes, (online_sample > 0).then_some(online_sample)),
+        };
+        if needed > limit {
+            let online_fits = online_bytes <= limit;
+            return Err(Error::Memory { needed, limit, step: Step::Fit, online_fits });
+        }
+        Ok(Self { mode, topics, sample, visited })
+    }
+}
+
+/// The texts on which a batch fit tries its starts.
+fn batch_sample(texts: usize, topics: usize) -> usize {
+    let wanted = (SAMPLE_PER_TOPIC * topics).max(LEAST_SAMPLE);
+    let affordable = (MOST_SAMPLE_CELLS / topics).max(2 * topics);
+    wanted.min(affordable).min(texts)
+}
+
+/// The texts of the batch fit that an online fit starts from.
+fn online_sample(recipe: &Recipe, texts: usize, topics: usize) -> usize {
+    if let Some(sample) = recipe.chosen.sample {
+        return sample;
+    }
+    if recipe.is_paper() {
+        return 0;
+    }
+    let wanted = (ONLINE_SAMPLE_PER_TOPIC * topics).max(LEAST_ONLINE_SAMPLE);
+    wanted.max(texts / ONLINE_SAMPLE_ONE_IN).min(batch_sample(texts, topics))
+}
+
+fn visited(recipe: &Recipe, texts: usize) -> usize {
+    let must_visit_all = recipe.chosen.passes.is_some() || recipe.is_paper();
+    if must_visit_all { texts } else { texts.min(MOST_VISITED) }
+}
+
+/// The paper updates the neighbours of a batch along with it.
+fn updated_at_once(recipe: &Recipe) -> usize {
+    let each_text = if recipe.is_paper() { 1 + recipe.neighbor_count() } else { 1 };
+    recipe.batch_size() * each_text
+}

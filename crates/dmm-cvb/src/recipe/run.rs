@@ -1,0 +1,245 @@
+//! The fits that a recipe is made of, in their order.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+
+use docgraph::Knn;
+
+use super::fit::RecipeFit;
+use super::memory::Size;
+use super::params::{Mode, Recipe};
+use super::plan::{LEVEL_TEXTS, Plan, finest_level, require_memory_for_levels};
+use super::step::Step;
+use super::texts::{Sample, Texts};
+use crate::{
+    Dmm, Documents, Error, Fit, Graph, GraphSource, GrowingGraph, Level, Model, MultiStart,
+    OnlineFit, Progress, Report,
+};
+
+pub(super) type OnStep<'a> = Box<dyn FnMut(Step, Progress) -> ControlFlow<()> + 'a>;
+
+/// Checked input, and the caller's callback.
+pub(super) struct Run<'a> {
+    pub(super) recipe: &'a Recipe,
+    pub(super) texts: &'a Texts<'a>,
+    pub(super) source: Option<&'a dyn GraphSource>,
+    /// Shared, as an online fit and its graph both report to it.
+    pub(super) on_progress: RefCell<OnStep<'a>>,
+}
+
+/// A model of a sample, with the settings that it was fitted with.
+struct Start {
+    dmm: Dmm,
+    model: Model,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn fit(&self, size: Size, max_memory: u64) -> Result<RecipeFit, Error> {
+        // The sample of the levels has its graph, so a later fit of the same size takes it over.
+        let mut spare = None;
+        let mut levels = Vec::new();
+        if self.recipe.chosen.topics.is_none() {
+            require_memory_for_levels(size, max_memory)?;
+            let sample = self.texts.for_batch(LEVEL_TEXTS)?;
+            levels = self.levels(&sample)?;
+            spare = Some(sample);
+        }
+        let plan = Plan::new(self.recipe, size, self.topic_count(&levels)?, max_memory)?;
+
+        let mut start = None;
+        if let Some(count) = plan.sample {
+            let sample = self.reuse_or_draw(spare.take(), count)?;
+            let dmm = self.dmm_for(plan.topics, &sample)?;
+            let model = self.fit_batch(Step::Start, &sample, dmm, None)?.into_model();
+            start = Some(Start { dmm, model });
+        }
+        let (report, model) = match plan.mode {
+            Mode::Batch => {
+                let all = self.reuse_or_draw(spare, self.texts.count())?;
+                self.fit_all_at_once(plan, &all, start)?
+            }
+            Mode::Online => {
+                drop(spare);
+                self.fit_all_online(plan, start.map(|start| start.model))?
+            }
+        };
+        Ok(RecipeFit { model, report, mode: plan.mode, levels })
+    }
+
+    /// How well each number of topics suits `sample`.
+    fn levels(&self, sample: &Sample<'_>) -> Result<Vec<Level>, Error> {
+        let Some(graph) = self.graph_of(sample)? else { return Ok(Vec::new()) };
+        let finest = finest_level(sample.asked);
+        let is_whole_corpus = sample.asked == self.texts.count();
+        let dmm = if is_whole_corpus {
+            self.recipe.dmm(finest, None)?
+        } else {
+            self.dmm_for(finest, sample)?
+        };
+        self.begin(Step::Levels)?;
+        self.starts(Step::Levels, sample, graph)?.levels(&dmm)
+    }
+
+    fn topic_count(&self, levels: &[Level]) -> Result<usize, Error> {
+        let best = Level::best(levels).map_or(1, |level| level.topics);
+        let guided = self.texts.guidance.topic_count();
+        let topics = self.recipe.chosen.topics.unwrap_or(best.max(guided));
+        let texts = self.texts.count();
+        if texts < topics { Err(Error::TooFewTexts { topics, texts }) } else { Ok(topics) }
+    }
+
+    fn reuse_or_draw(&self, spare: Option<Sample<'a>>, count: usize) -> Result<Sample<'a>, Error> {
+        let count = count.min(self.texts.count());
+        match spare.filter(|sample| sample.asked == count) {
+            Some(sample) => Ok(sample),
+            None => self.texts.for_batch(count),
+        }
+    }
+
+    fn dmm_for(&self, topics: usize, sample: &Sample<'_>) -> Result<Dmm, Error> {
+        self.recipe.dmm_for(topics, sample.documents(), self.texts.count())
+    }
+
+    fn fit_all_at_once(
+        &self,
+        plan: Plan,
+        all: &Sample<'_>,
+        start: Option<Start>,
+    ) -> Result<(Report, Model), Error> {
+        let fit = match start {
+            Some(Start { dmm, model }) => self.fit_batch(Step::Fit, all, dmm, Some(model))?,
+            None => self.fit_batch(Step::Fit, all, self.dmm_for(plan.topics, all)?, None)?,
+        };
+        Ok((fit.report(), fit.into_model()))
+    }
+
+    /// A batch fit from the labels of `start`, or else from several starts, or else from a random one.
+    fn fit_batch(
+        &self,
+        step: Step,
+        sample: &Sample<'_>,
+        dmm: Dmm,
+        start: Option<Model>,
+    ) -> Result<Fit, Error> {
+        let graph = self.graph_of(sample)?;
+        self.begin(step)?;
+        if let Some(graph) = graph
+            && start.is_none()
+            && !self.recipe.is_paper()
+        {
+            return self.starts(step, sample, graph)?.guidance(sample.guidance.clone()).fit(&dmm);
+        }
+
+        let labels = start.map(|model| labels_of(&model, sample.documents())).transpose()?;
+        let pins = sample.guidance.pin_list();
+        let mut trainer = dmm.trainer(sample.documents()).pins(&pins);
+        if let Some(graph) = graph {
+            trainer = trainer.graph(graph, self.recipe.smoothing(Mode::Batch)?);
+        }
+        if let Some(embeddings) = &sample.embeddings {
+            trainer = trainer.embeddings(embeddings);
+        }
+        if let Some(labels) = &labels {
+            trainer = trainer.start(labels);
+        }
+        trainer.on_progress(|progress| self.report(step, progress)).fit()
+    }
+
+    fn starts<'s>(
+        &'s self,
+        step: Step,
+        sample: &'s Sample<'_>,
+        graph: &'s Graph,
+    ) -> Result<MultiStart<'s>, Error> {
+        let smoothing = self.recipe.smoothing(Mode::Batch)?;
+        let mut starts = MultiStart::new(sample.documents(), graph, smoothing);
+        if let Some(embeddings) = &sample.embeddings {
+            starts = starts.embeddings(embeddings);
+        }
+        Ok(starts.on_progress(move |progress| self.report(step, progress)))
+    }
+
+    /// OLapDMM; then, if that left texts unvisited, passes over all of them without a graph.
+    fn fit_all_online(&self, plan: Plan, start: Option<Model>) -> Result<(Report, Model), Error> {
+        let visited = self.texts.for_online(plan.visited)?;
+        self.begin(Step::Fit)?;
+        let mut fit = match self.source {
+            Some(source) => self.fit_over_growing_graph(plan, &visited, source, start.as_ref())?,
+            None => self.fit_online(plan, visited.documents(), None, start.as_ref())?,
+        };
+        if plan.visited < self.texts.count() {
+            fit = self.fit_online(plan, &self.texts.documents, None, Some(fit.model()))?;
+        }
+        let OnlineFit { mut model, report } = fit;
+        if let Some(embeddings) = &visited.embeddings {
+            model = model.fit_centroids(visited.documents(), embeddings)?;
+        }
+        Ok((report, model))
+    }
+
+    fn fit_over_growing_graph(
+        &self,
+        plan: Plan,
+        sample: &Sample<'_>,
+        source: &dyn GraphSource,
+        start: Option<&Model>,
+    ) -> Result<OnlineFit, Error> {
+        let documents = sample.documents();
+        let mut outcome =
+            Err(Error::Unsupported { what: "an online fit", needs: "its source to lend a graph" });
+        source.grow(documents, &sample.rows, self.knn(), &mut |graph| {
+            outcome = self.fit_online(plan, documents, Some(graph), start);
+        })?;
+        outcome
+    }
+
+    fn fit_online(
+        &self,
+        plan: Plan,
+        documents: &dyn Documents,
+        graph: Option<&mut dyn GrowingGraph>,
+        start: Option<&Model>,
+    ) -> Result<OnlineFit, Error> {
+        let passes = self.recipe.passes(self.texts.count());
+        let mut trainer = self.recipe.online(plan.topics, passes)?.trainer(documents);
+        if let Some(graph) = graph {
+            trainer = trainer.graph(graph, self.recipe.smoothing(Mode::Online)?);
+        }
+        if let Some(start) = start {
+            trainer = trainer.start(start);
+        }
+        trainer.on_progress(|progress| self.report(Step::Fit, progress)).fit()
+    }
+
+    /// The graph of `sample`, if the fit has a source of graphs.
+    fn graph_of<'s>(&self, sample: &'s Sample<'_>) -> Result<Option<&'s Graph>, Error> {
+        if let Some(source) = self.source
+            && sample.graph.get().is_none()
+        {
+            self.begin(Step::Graph)?;
+            let graph = source.graph(sample.documents(), &sample.rows, self.knn())?;
+            sample.graph.get_or_init(|| graph);
+        }
+        Ok(sample.graph.get())
+    }
+
+    fn knn(&self) -> Knn<'_> {
+        Knn::new(self.recipe.neighbor_count()).on_progress(|search| {
+            self.report(Step::Graph, Progress { done: search.done, total: search.total })
+        })
+    }
+
+    fn begin(&self, step: Step) -> Result<(), Error> {
+        let flow = self.report(step, Progress { done: 0, total: 1 });
+        flow.continue_value().ok_or(Error::Cancelled)
+    }
+
+    fn report(&self, step: Step, progress: Progress) -> ControlFlow<()> {
+        let mut callback = self.on_progress.borrow_mut();
+        callback(step, progress)
+    }
+}
+
+fn labels_of(model: &Model, documents: &dyn Documents) -> Result<Vec<usize>, Error> {
+    Ok(model.predict(documents)?.iter().map(|label| label.topic).collect())
+}

@@ -1,0 +1,91 @@
+//! What the likelihood gains when two groups of documents join.
+
+use libm::lgamma;
+
+use crate::{DocId, Documents, WordId};
+
+/// Counts below this have their logarithms worked out once.
+const TABULATED: u32 = 4096;
+
+/// The counts of each word in each group.
+pub(super) struct GroupCounts {
+    beta: f64,
+    total_beta: f64,
+    /// `ln Γ(β + n) − ln Γ(β)` for small `n`.
+    rising: Vec<f64>,
+    /// For each word, the groups that hold it, with its count.
+    holders: Vec<Vec<(usize, u64)>>,
+    words: Vec<Vec<WordId>>,
+    tokens: Vec<f64>,
+}
+
+impl GroupCounts {
+    pub(super) fn new(documents: &dyn Documents, groups: &[usize], count: usize, beta: f64) -> Self {
+        let mut holders = vec![Vec::<(usize, u64)>::new(); documents.vocabulary_size()];
+        let (mut words, mut tokens) = (vec![Vec::new(); count], vec![0.0; count]);
+        // Group by group, a word's entry is either its last or a new one.
+        let mut ids: Vec<usize> = (0..groups.len()).collect();
+        ids.sort_by_key(|&id| groups[id]);
+        for (group, bag) in ids.into_iter().map(|id| (groups[id], documents.document(id as DocId)))
+        {
+            tokens[group] += bag.token_count() as f64;
+            for (word, count) in bag.iter() {
+                match holders[word as usize].last_mut().filter(|last| last.0 == group) {
+                    Some(last) => last.1 += u64::from(count),
+                    None => {
+                        holders[word as usize].push((group, count.into()));
+                        words[group].push(word);
+                    }
+                }
+            }
+        }
+        Self {
+            beta,
+            total_beta: beta * documents.vocabulary_size() as f64,
+            rising: (0..TABULATED).map(|n| lgamma(beta + f64::from(n)) - lgamma(beta)).collect(),
+            holders,
+            words,
+            tokens,
+        }
+    }
+
+    fn rising(&self, count: u64) -> f64 {
+        self.rising
+            .get(count as usize)
+            .copied()
+            .unwrap_or_else(|| lgamma(self.beta + count as f64) - lgamma(self.beta))
+    }
+
+    /// The change in likelihood from joining `group` with each other. Only shared words add to it.
+    pub(super) fn gains(&self, group: usize) -> Vec<f64> {
+        let total = |tokens: f64| lgamma(self.total_beta + tokens);
+        let (own, alone) = (self.tokens[group], total(self.tokens[group]) - total(0.0));
+        let mut gains: Vec<f64> =
+            self.tokens.iter().map(|&other| alone + total(other) - total(own + other)).collect();
+        for holders in self.words[group].iter().map(|&word| &self.holders[word as usize]) {
+            let own = holders.iter().find(|holder| holder.0 == group).map_or(0, |holder| holder.1);
+            let alone = self.rising(own);
+            for &(other, count) in holders {
+                gains[other] += self.rising(own + count) - alone - self.rising(count);
+            }
+        }
+        gains
+    }
+
+    pub(super) fn join(&mut self, kept: usize, gone: usize) {
+        self.tokens[kept] += std::mem::take(&mut self.tokens[gone]);
+        for word in std::mem::take(&mut self.words[gone]) {
+            let holders = &mut self.holders[word as usize];
+            let count: u64 =
+                holders.extract_if(.., |holder| holder.0 == gone).map(|holder| holder.1).sum();
+            match holders.iter_mut().find(|holder| holder.0 == kept) {
+                Some(holder) => holder.1 += count,
+                None => {
+                    holders.push((kept, count));
+                    self.words[kept].push(word);
+                }
+            }
+        }
+    }
+}
+
