@@ -56,7 +56,8 @@ fn setting_of(error: &anyhow::Error) -> Option<(&'static str, String)> {
             Some(
                 Error::Parameter { name, .. }
                 | Error::Inapplicable { name, .. }
-                | Error::Missing { name, .. },
+                | Error::Missing { name, .. }
+                | Error::Unreadable { name, .. },
             ),
             _,
         )

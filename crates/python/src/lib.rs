@@ -2,6 +2,7 @@
 
 mod blocks;
 mod failure;
+mod labels;
 mod model;
 mod partitioned;
 mod report;
@@ -15,6 +16,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::blocks::{coherence, knn_graph, scores, sinkhorn};
+    #[pymodule_export]
+    use crate::labels::{Labels, label_columns};
     #[pymodule_export]
     use crate::model::{Model, fit};
     #[pymodule_export]

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use ndarray::{Array2, Axis};
-use numpy::{IntoPyArray, PyArray1, PyArray2};
+use numpy::{IntoPyArray, PyArray2};
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
-use tersely::{Assignment, Batch, Error, Status, TopicId, Trainer};
+use serde_json::{Map, Value, json};
+use tersely::{Assignment, Batch, Column, Error, Topic, TopicId, Trainer};
 
 use crate::failure::Result;
+use crate::labels::Labels;
 use crate::rows::Rows;
 use crate::settings;
 use crate::work::{Run, Watch};
@@ -16,21 +19,13 @@ use crate::work::{Run, Watch};
 #[pyclass(frozen, module = "tersely._native")]
 pub(crate) struct Model(pub(crate) tersely::Model);
 
-/// Each row's topic or −1, its confidence or NaN, and the position of its status in ok, empty, unknown.
-type Labels<'py> = (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<f32>>, Bound<'py, PyArray1<u8>>);
 /// The model, the labels, the warnings, and each topic's most typical rows.
-type Fitted<'py> = (Model, Labels<'py>, Vec<String>, Vec<Vec<usize>>);
-type Described<'a> = (u32, &'a str, u64, &'a [String], &'a [String], Option<f64>);
+type Fitted = (Model, Labels, Vec<String>, Vec<Vec<usize>>);
 
 #[pyfunction]
-pub(crate) fn fit<'py>(
-    py: Python<'py>,
-    settings: &str,
-    rows: &Rows,
-    run: Run,
-) -> PyResult<Fitted<'py>> {
+pub(crate) fn fit(py: Python<'_>, settings: &str, rows: &Rows, run: Run) -> PyResult<Fitted> {
     let tersely = settings::resolve(settings)?;
-    Ok(fitted(py, run.run(py, |watch| learn(tersely.trainer(), rows, watch))?))
+    Ok(fitted(run.run(py, |watch| learn(tersely.trainer(), rows, watch))?))
 }
 
 #[pymethods]
@@ -68,25 +63,27 @@ impl Model {
         self.0.vocabulary().iter().collect()
     }
 
-    fn topics(&self) -> Vec<Described<'_>> {
-        self.0
-            .topics()
-            .iter()
-            .map(|topic| {
-                (
-                    topic.id().0,
-                    topic.name(),
-                    topic.size(),
-                    topic.words(),
-                    topic.keywords(),
-                    topic.coherence(),
-                )
-            })
-            .collect()
+    /// A JSON list, with an object for each topic.
+    fn topics(&self) -> String {
+        let model = &self.0;
+        let described = |topic: &Topic| -> Map<String, Value> {
+            let columns = Column::of_topics().iter();
+            columns.map(|column| (column.name().into(), json!(column.cell(model, topic)))).collect()
+        };
+        model.topics().iter().map(described).collect::<Value>().to_string()
     }
 
-    fn predict<'py>(&self, py: Python<'py>, rows: &Rows, run: Run) -> PyResult<Labels<'py>> {
-        Ok(labels(py, &run.run(py, |watch| self.assign(rows, watch))?))
+    fn predict(&self, py: Python<'_>, rows: &Rows, run: Run) -> PyResult<Labels> {
+        run.run(py, |watch| self.assign(rows, watch)).map(Labels)
+    }
+
+    fn column<'py>(
+        &self,
+        py: Python<'py>,
+        labels: &Labels,
+        name: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        labels.column(py, &self.0, name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))
     }
 
     fn probabilities<'py>(
@@ -107,8 +104,8 @@ impl Model {
         matrix(py, rows, &run, |batch| self.0.features(batch))
     }
 
-    fn update<'py>(&self, py: Python<'py>, rows: &Rows, run: Run) -> PyResult<Fitted<'py>> {
-        Ok(fitted(py, run.run(py, |watch| learn(self.0.updater()?, rows, watch))?))
+    fn update(&self, py: Python<'_>, rows: &Rows, run: Run) -> PyResult<Fitted> {
+        Ok(fitted(run.run(py, |watch| learn(self.0.updater()?, rows, watch))?))
     }
 
     fn renamed(&self, py: Python<'_>, id: u32, name: &str) -> PyResult<Self> {
@@ -148,23 +145,12 @@ fn learn<'a>(trainer: Trainer<'a>, rows: &Rows, watch: &'a Watch) -> Result<ters
     Ok(trainer.fit()?)
 }
 
-fn fitted(py: Python<'_>, fit: tersely::Fit) -> Fitted<'_> {
-    let (labels, warnings) =
-        (labels(py, fit.assignments()), fit.notices().iter().map(ToString::to_string).collect());
-    let examples =
-        fit.model().topics().iter().map(|topic| fit.examples(topic.id()).to_vec()).collect();
+fn fitted(fit: tersely::Fit) -> Fitted {
+    let labels = Labels(fit.assignments().to_vec());
+    let warnings = fit.notices().iter().map(ToString::to_string).collect();
+    let topics = fit.model().topics().iter();
+    let examples = topics.map(|topic| fit.examples(topic.id()).to_vec()).collect();
     (Model(fit.into_model()), labels, warnings, examples)
-}
-
-fn labels<'py>(py: Python<'py>, rows: &[Assignment]) -> Labels<'py> {
-    let status = |row: &Assignment| {
-        u8::from(row.status() != Status::Ok) + u8::from(row.status() == Status::Unknown)
-    };
-    (
-        PyArray1::from_iter(py, rows.iter().map(|row| row.topic().map_or(-1, |id| id.0.into()))),
-        PyArray1::from_iter(py, rows.iter().map(|row| row.confidence().unwrap_or(f32::NAN))),
-        PyArray1::from_iter(py, rows.iter().map(status)),
-    )
 }
 
 fn matrix<'py>(

@@ -30,16 +30,12 @@ pub(crate) fn resolve(json: &str) -> PyResult<Tersely> {
 }
 
 fn named(name: &str) -> PyResult<StopWords> {
-    match name {
-        "auto" => Ok(StopWords::Auto),
-        "none" => Ok(StopWords::List(StopList::new())),
-        _ => StopList::for_language(name).map(StopWords::List).ok_or_else(|| {
-            let languages = StopList::languages().collect::<Vec<_>>().join(", ");
-            PyValueError::new_err(format!(
-                "stop_words is {name:?}, but must be auto, none, a list or one of {languages}"
-            ))
-        }),
-    }
+    StopWords::named(name).ok_or_else(|| {
+        let languages = StopList::languages().collect::<Vec<_>>().join(", ");
+        PyValueError::new_err(format!(
+            "stop_words is {name:?}, but must be auto, none, a list or one of {languages}"
+        ))
+    })
 }
 
 fn parse<T: DeserializeOwned>(name: &str, value: Value) -> PyResult<T> {

@@ -1,51 +1,48 @@
 #![doc = include_str!("../README.md")]
 
-mod assignment;
-mod batch;
-mod carried;
-mod describe;
-mod edit;
-mod engine;
-mod error;
-mod file;
-mod fit;
+// Each folder imports only from those above it. `.ci/layers.py` reads the order here.
+mod base;
+
+mod settings;
+
+mod text;
+
+mod embed;
+
+mod dataset;
+
 mod graph;
-mod intake;
-mod lexicon;
-mod memory;
-mod merged;
-mod mixture;
+
+mod learn;
+
+mod topics;
+
 mod model;
-#[doc(hidden)]
-pub mod partitioned;
-mod pipeline;
-mod plan;
-mod progress;
+
+mod file;
+
+mod driver;
+
+mod output;
+
 #[cfg(feature = "report")]
 pub mod report;
-mod seeds;
-mod settings;
-mod topic;
-mod trainer;
-mod training;
-mod update;
 
-pub use assignment::{Assignment, Status};
-pub use batch::Batch;
-pub use error::Error;
-#[doc(hidden)]
-pub use file::StagedFile;
-pub use file::{FormatError, ModelLock};
-pub use fit::{Fit, Notice, Summary};
-pub use model::Model;
-pub use progress::{Progress, Stage};
+pub use base::{Error, FormatError, Method, Notice, Progress, Stage, TopicId};
+pub use dataset::Batch;
+pub use driver::{Dataset, Fit, Tersely, Trainer, partitioned};
+pub use embed::Embedder;
+pub use file::{ModelLock, StagedFile};
+pub use learn::Summary;
+pub use model::{Assignment, Model, Status};
+pub use output::{Cell, Column, ColumnKind};
 pub use settings::{
-    Builder, GraphKind, Method, Preset, Prior, Search, StopWords, Tersely, WordCost,
+    Builder, GraphKind, Preset, Prior, Search, Setting, SettingKind, StopWords, WordCost,
 };
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;
-pub use topic::{Topic, TopicId};
-pub use trainer::Trainer;
+pub use text::Analyzer;
+pub use topics::{Edit, Taxonomy, Topic};
 pub use {
     bstc, dmm_cvb, docgraph, ndarray, ot_sinkhorn, tersely_corpus as corpus,
     tersely_metrics as metrics,

@@ -2,6 +2,7 @@
 
 mod input;
 mod settings;
+mod table_flags;
 
 use std::path::PathBuf;
 
@@ -153,11 +154,11 @@ pub(crate) struct TopicsArgs {
     pub(crate) json: bool,
 
     #[command(subcommand)]
-    pub(crate) edit: Option<Edit>,
+    pub(crate) edit: Option<EditCommand>,
 }
 
 #[derive(Debug, Subcommand)]
-pub(crate) enum Edit {
+pub(crate) enum EditCommand {
     /// Give a topic a name
     Rename {
         id: u32,

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tersely::report::DateOrder;
 use tersely::{Fit, Trainer};
 
-use crate::input::{Dates, Embedder, Input};
+use crate::input::{Dates, EmbeddingSource, Input};
 use crate::output::progress::Bar;
 use crate::scores::{Classes, Scores};
 
@@ -29,7 +29,7 @@ pub(super) fn learn<'a>(
         ControlFlow::Continue(())
     });
     let (mut classes, mut dates) = (Classes::default(), Dates::new(input.args));
-    let mut embedder = Embedder::open(input.args, true, bar)?;
+    let mut embedder = EmbeddingSource::open(input.args, true, bar)?;
     input.read(|chunk| {
         embedder.embed(chunk, bar, |batch| Ok(trainer.add(batch)?))?;
         chunk.cells(chunk.layout.label).try_for_each(|label| classes.push(label))?;

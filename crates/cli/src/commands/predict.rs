@@ -9,7 +9,7 @@ use tersely::report::DateOrder;
 
 use crate::args::PredictArgs;
 use crate::failure::WrongCall;
-use crate::input::{Dates, Embedder, Input, Readings};
+use crate::input::{Dates, EmbeddingSource, Input, Readings};
 use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
@@ -30,7 +30,7 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     protect_inputs(args.input.files().chain([args.model.as_path()]), &outputs)?;
     let (model, bar) = (Model::load(&args.model)?, Bar::new());
     let (mut input, date_order) = open(args)?;
-    let mut embedder = Embedder::open(&args.input, false, &bar)?;
+    let mut embedder = EmbeddingSource::open(&args.input, false, &bar)?;
 
     let [file, report] =
         [out, args.report.as_ref()].map(|path| path.map(|path| Staged::create(path)).transpose());

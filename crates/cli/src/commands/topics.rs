@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use tersely::{Model, TopicId};
 
-use crate::args::{Edit, TopicsArgs};
+use crate::args::{EditCommand, TopicsArgs};
 use crate::output::model::{lock, save};
 use crate::output::{json, summary, terminal};
 
@@ -12,8 +12,8 @@ pub(crate) fn run(args: &TopicsArgs) -> Result<()> {
     let mut model = Model::load(&args.model)?;
     if let Some(edit) = &args.edit {
         let edited = match edit {
-            Edit::Rename { id, name } => model.rename(TopicId(*id), name),
-            Edit::Merge { ids } => {
+            EditCommand::Rename { id, name } => model.rename(TopicId(*id), name),
+            EditCommand::Merge { ids } => {
                 model.merge(&ids.iter().copied().map(TopicId).collect::<Vec<_>>())
             }
         };

@@ -10,7 +10,7 @@ use super::Chunk;
 use crate::args::InputArgs;
 use crate::output::progress::Bar;
 
-pub(crate) enum Embedder {
+pub(crate) enum EmbeddingSource {
     None,
     File {
         reader: npy::Reader<File>,
@@ -21,7 +21,7 @@ pub(crate) enum Embedder {
     Encoder(Box<super::encoder::Named>),
 }
 
-impl Embedder {
+impl EmbeddingSource {
     /// With `keeps`, an encoder's results go into the cache, as a fit tends to be run again.
     #[cfg_attr(not(feature = "encoder"), allow(unused_variables))]
     pub(crate) fn open(args: &InputArgs, keeps: bool, bar: &Bar) -> Result<Self> {

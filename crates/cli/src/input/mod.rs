@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use tersely::corpus::table::Row;
 
 pub(crate) use dates::Dates;
-pub(crate) use embedder::Embedder;
+pub(crate) use embedder::EmbeddingSource;
 pub(crate) use layout::Layout;
 pub(crate) use source::{Readings, Source};
 

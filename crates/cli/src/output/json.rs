@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 use tersely::dmm_cvb::Level;
-use tersely::{Fit, Model, Topic};
+use tersely::{Column, Fit, Model, Topic};
 
 use super::tally::Tally;
 use crate::scores::Scores;
@@ -33,7 +33,7 @@ pub(crate) fn fit(
         "language": model.language(),
         "iterations": summary.iterations,
         "converged": summary.converged,
-        "topics": model.topics().iter().map(topic).collect::<Value>(),
+        "topics": topics(model),
         "opened": summary.opened,
         "levels": summary.levels.iter().map(level).collect::<Value>(),
         "scores": scores.map(Scores::to_json),
@@ -66,17 +66,14 @@ pub(crate) fn model(model: &Model) -> Value {
         "method": model.method().to_string(),
         "vocabulary": model.vocabulary().len(),
         "language": model.language(),
-        "topics": model.topics().iter().map(topic).collect::<Value>(),
+        "topics": topics(model),
     })
 }
 
-fn topic(topic: &Topic) -> Value {
-    json!({
-        "topic": topic.id(),
-        "name": topic.name(),
-        "size": topic.size(),
-        "words": topic.words(),
-        "keywords": topic.keywords(),
-        "coherence": topic.coherence(),
-    })
+fn topics(model: &Model) -> Value {
+    let described = |topic: &Topic| -> Map<String, Value> {
+        let columns = Column::of_topics().iter().filter(|column| column.applies_to(model));
+        columns.map(|column| (column.name().into(), json!(column.cell(model, topic)))).collect()
+    };
+    model.topics().iter().map(described).collect()
 }

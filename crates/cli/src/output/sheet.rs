@@ -3,6 +3,8 @@
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
+use tersely::Cell;
+
 /// A CSV writer whose text cells stay text in a spreadsheet.
 pub(crate) struct Sheet<W: Write> {
     csv: csv::Writer<W>,
@@ -26,20 +28,27 @@ impl<W: Write> Sheet<W> {
         Self { is_terminal, ..self }
     }
 
+    pub(super) fn cell(&mut self, cell: Cell<'_>) -> io::Result<()> {
+        match cell {
+            Cell::Text(text) => self.text(text),
+            Cell::Empty | Cell::Topic(_) | Cell::Count(_) | Cell::Share(_) => self.value(cell),
+            // Whatever may hold a user's words is treated as text.
+            _ => self.text(&cell.to_string()),
+        }
+    }
+
     pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
         let printable = self.is_terminal.then(|| super::terminal::printable(text));
         let text = printable.as_deref().unwrap_or(text);
         if !self.raw_text && is_formula(text) {
-            return self.value(Some(format_args!("'{text}")));
+            return self.value(format_args!("'{text}"));
         }
         self.csv.write_field(text).map_err(into_io)
     }
 
-    pub(super) fn value(&mut self, value: Option<impl Display>) -> io::Result<()> {
+    pub(super) fn value(&mut self, value: impl Display) -> io::Result<()> {
         self.cell.clear();
-        if let Some(value) = value {
-            write!(self.cell, "{value}").map_err(io::Error::other)?;
-        }
+        write!(self.cell, "{value}").map_err(io::Error::other)?;
         self.csv.write_field(&self.cell).map_err(into_io)
     }
 

@@ -1,20 +1,57 @@
-//! `assignments.csv` and `topics.csv`.
+//! `assignments.csv` and `topics.csv`: the library's columns, with those of the input among them.
 
-use std::fmt::Display;
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use tersely::report::excerpt;
-use tersely::{Assignment, Model, Topic, TopicId};
+use tersely::{Assignment, Column, Model, Topic};
 
 use super::sheet::Sheet;
 use crate::input::{Chunk, Layout};
 
 const EXAMPLES: usize = 3;
+/// The library's columns that come before a row's text, and before a topic's examples.
+const COLUMNS_BEFORE_TEXT: usize = 4;
+const COLUMNS_BEFORE_EXAMPLES: usize = 6;
+
+/// The columns that `model` has, split where the command puts one of its own.
+struct Columns<'a, Row: 'static> {
+    model: &'a Model,
+    before: Vec<&'static Column<Row>>,
+    after: Vec<&'static Column<Row>>,
+}
+
+impl<'a, Row> Columns<'a, Row> {
+    fn new(model: &'a Model, all: &'static [Column<Row>], split: usize) -> Self {
+        let (before, after) = all.split_at(split);
+        let of_model = |columns: &'static [Column<Row>]| {
+            columns.iter().filter(|column| column.applies_to(model)).collect()
+        };
+        Self { model, before: of_model(before), after: of_model(after) }
+    }
+
+    fn names(&self, own: &'static str) -> impl Iterator<Item = &'static str> {
+        let before = self.before.iter().map(|column| column.name());
+        let after = self.after.iter().map(|column| column.name());
+        before.chain([own]).chain(after)
+    }
+
+    fn write(&self, sheet: &mut Sheet<impl Write>, row: &Row, own: &str) -> io::Result<()> {
+        for column in &self.before {
+            sheet.cell(column.cell(self.model, row))?;
+        }
+        sheet.text(own)?;
+        for column in &self.after {
+            sheet.cell(column.cell(self.model, row))?;
+        }
+        Ok(())
+    }
+}
 
 /// Writes a row for each input row.
 pub(crate) struct AssignmentsTable<'a, W: Write> {
     sheet: Sheet<W>,
-    model: &'a Model,
+    columns: Columns<'a, Assignment>,
     keeps_columns: bool,
     /// The input's columns that follow ours.
     kept: Vec<usize>,
@@ -22,7 +59,8 @@ pub(crate) struct AssignmentsTable<'a, W: Write> {
 
 impl<'a, W: Write> AssignmentsTable<'a, W> {
     pub(crate) fn new(sheet: Sheet<W>, model: &'a Model, keeps_columns: bool) -> Self {
-        Self { sheet, model, keeps_columns, kept: Vec::new() }
+        let columns = Columns::new(model, Column::of_assignments(), COLUMNS_BEFORE_TEXT);
+        Self { sheet, columns, keeps_columns, kept: Vec::new() }
     }
 
     pub(crate) fn write(
@@ -35,19 +73,14 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
         }
         let sheet = &mut self.sheet;
         for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
-            sheet.value(Some(chunk.before + at + 1))?;
-            chunk.layout.id.map_or(Ok(()), |column| sheet.text(row.cell(column)))?;
-            sheet.value(assignment.topic())?;
-            sheet.text(
-                assignment.topic().and_then(|id| self.model.topic(id)).map_or("", Topic::name),
-            )?;
-            sheet.value(assignment.confidence().map(Share))?;
-            sheet.text(assignment.status().as_str())?;
-            sheet.text(&chunk.texts[at])?;
-            if self.model.method().is_sparse() {
-                sheet.value(Some(Mix(assignment.mix())))?;
+            sheet.value(chunk.before + at + 1)?;
+            if let Some(column) = chunk.layout.id {
+                sheet.text(row.cell(column))?;
             }
-            self.kept.iter().try_for_each(|&column| sheet.text(row.cell(column)))?;
+            self.columns.write(sheet, assignment, &chunk.texts[at])?;
+            for &column in &self.kept {
+                sheet.text(row.cell(column))?;
+            }
             sheet.end_row()?;
         }
         sheet.flush()
@@ -55,48 +88,22 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
 
     /// Writes the header. A kept column whose name is taken gets a prefix, unless it is there already.
     fn start(&mut self, layout: &Layout) -> io::Result<()> {
-        let ours = ["row", "id", "topic", "name", "confidence", "status", "text", "mix"];
-        let is_wanted = |&name: &&str| {
-            (layout.id.is_some() || name != "id")
-                && (self.model.method().is_sparse() || name != "mix")
-        };
-        let mut names: Vec<String> = ours.into_iter().filter(is_wanted).map(String::from).collect();
-        let mut taken: std::collections::HashSet<String> = names.iter().cloned().collect();
+        let id = layout.id.map(|_| "id");
+        let ours = ["row"].into_iter().chain(id).chain(self.columns.names("text"));
+        let mut names: Vec<String> = ours.map(String::from).collect();
+        let mut taken: HashSet<String> = names.iter().cloned().collect();
         for (column, name) in layout.names.iter().enumerate().filter(|_| self.keeps_columns) {
-            if (name == "id" && layout.id == Some(column))
-                || (name == "text" && layout.text == [column])
-            {
+            let is_our_id = name == "id" && layout.id == Some(column);
+            let is_our_text = name == "text" && layout.text == [column];
+            if is_our_id || is_our_text {
                 continue;
             }
-            let mut choices = [name.clone(), format!("input_{name}")]
-                .into_iter()
-                .chain((column + 1..).map(|number| format!("input_{name}_{number}")));
+            let numbered = (column + 1..).map(|number| format!("input_{name}_{number}"));
+            let mut choices = [name.clone(), format!("input_{name}")].into_iter().chain(numbered);
             names.extend(choices.find(|choice| taken.insert(choice.to_lowercase())));
             self.kept.push(column);
         }
         self.sheet.header(names.iter().map(String::as_str))
-    }
-}
-
-/// A number from 0 to 1 with four decimals, shown several times faster than by `{:.4}`.
-struct Share(f32);
-
-impl Display for Share {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let scaled = (self.0 * 10_000.0).round() as u32;
-        write!(f, "{}.{:04}", scaled / 10_000, scaled % 10_000)
-    }
-}
-
-/// Topics with their shares, as `3=0.6200 7=0.3800`. With colons a spreadsheet would see a time.
-struct Mix<'a>(&'a [(TopicId, f32)]);
-
-impl Display for Mix<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut entries = self.0.iter().enumerate();
-        entries.try_for_each(|(at, &(topic, share))| {
-            write!(f, "{}{topic}={}", if at > 0 { " " } else { "" }, Share(share))
-        })
     }
 }
 
@@ -106,16 +113,11 @@ pub(crate) fn write_topics<'a>(
     model: &Model,
     examples: impl Fn(&Topic) -> Vec<&'a str>,
 ) -> io::Result<()> {
-    sheet.header(["topic", "name", "size", "words", "keywords", "coherence", "examples"])?;
+    let columns = Columns::new(model, Column::of_topics(), COLUMNS_BEFORE_EXAMPLES);
+    sheet.header(columns.names("examples"))?;
     for topic in model.topics() {
-        sheet.value(Some(topic.id()))?;
-        sheet.text(topic.name())?;
-        sheet.value(Some(topic.size()))?;
-        sheet.text(&topic.words().join(" "))?;
-        sheet.text(&topic.keywords().join(" "))?;
-        sheet.value(topic.coherence().map(|coherence| format!("{coherence:.3}")))?;
         let examples: Vec<_> = examples(topic).into_iter().take(EXAMPLES).map(excerpt).collect();
-        sheet.text(&examples.join(" | "))?;
+        columns.write(&mut sheet, topic, &examples.join(" | "))?;
         sheet.end_row()?;
     }
     sheet.flush()

@@ -16,11 +16,11 @@ impl Tally {
     pub(crate) fn add(&mut self, assignments: &[Assignment]) {
         self.rows += assignments.len();
         for row in assignments {
-            match row.topic() {
-                Some(id) => *self.sizes.entry(id).or_default() += 1,
-                None if row.status() == Status::Empty => self.empty += 1,
-                None => self.unknown += 1,
+            if let Some(id) = row.topic() {
+                *self.sizes.entry(id).or_default() += 1;
             }
+            self.empty += usize::from(row.status() == Status::Empty);
+            self.unknown += usize::from(row.status() == Status::Unknown);
         }
     }
 

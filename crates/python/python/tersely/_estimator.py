@@ -14,7 +14,7 @@ from sklearn.utils.metaestimators import available_if
 
 from . import _input, _native
 from ._blocks import scores
-from ._results import STATUSES, Assignments, Report, Topic
+from ._results import Assignments, Report, Topic, assignments_of, topics_of
 from ._running import OnProgress, encode, running
 
 Words = Sequence[str] | None
@@ -146,10 +146,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     ) -> Assignments:
         """The topic, confidence and status of each row."""
         with running(self.threads, self.progress) as run:
-            topic, confidence, status = self._model.predict(
-                self._rows(X, embeddings, vocabulary), run
-            )
-        return Assignments(topic, confidence, STATUSES[status])
+            labels = self._model.predict(self._rows(X, embeddings, vocabulary), run)
+        return assignments_of(self._model, labels)
 
     def predict(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
@@ -252,7 +250,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     @property
     def topics_(self) -> list[Topic]:
         """The topics, in the order of their ids."""
-        return [Topic(*fields) for fields in self._model.topics()]
+        return topics_of(self._model)
 
     @property
     def labels_(self) -> NDArray[np.int64]:
@@ -284,7 +282,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     @classmethod
     def _around(cls, model: _native.Model) -> "Tersely":
-        estimator = cls(len(model.topics()), method=model.method())
+        estimator = cls(len(topics_of(model)), method=model.method())
         estimator._fitted, estimator._columns = model, None
         return estimator
 
@@ -302,8 +300,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return _input.rows(X, embeddings, vocabulary)
 
     def _take(self, fitted: "_native._Fitted") -> "Tersely":
-        self._fitted, (topic, confidence, status), notices, examples = fitted
-        self.assignments_ = Assignments(topic, confidence, STATUSES[status])
+        self._fitted, labels, notices, examples = fitted
+        self.assignments_ = assignments_of(self._fitted, labels)
         self.examples_ = {
             topic.topic: rows for topic, rows in zip(self.topics_, examples, strict=True)
         }

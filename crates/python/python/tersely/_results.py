@@ -1,16 +1,15 @@
 """What a model gives back."""
 
 import html
+import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-
-STATUSES = np.array(["ok", "empty", "unknown"], dtype=object)
 
 
 @dataclass(frozen=True)
@@ -60,3 +59,12 @@ class Report:
             'title="Topics" sandbox="allow-scripts" style="width: 100%; height: 700px; border: 0"'
         )
         return f'<iframe {frame} srcdoc="{html.escape(self.html)}"></iframe>'
+
+
+def topics_of(model: _native.Model) -> list[Topic]:
+    return [Topic(**columns) for columns in json.loads(model.topics())]
+
+
+def assignments_of(model: _native.Model, labels: _native.Labels) -> Assignments:
+    names = [column.name for column in fields(Assignments)]
+    return Assignments(**{name: model.column(labels, name) for name in names})

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::error::FormatError;
-use crate::carried::Array;
+use crate::base::FormatError;
+use crate::model::Array;
 
 /// Each array starts at a multiple of this many bytes.
 pub(super) const ALIGNMENT: usize = 8;

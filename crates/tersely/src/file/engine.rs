@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use tersely_corpus::WordId;
 
 use super::arrays::{Arrays, Number};
-use super::error::FormatError;
-use crate::engine::{Engine, Mixture};
-use crate::memory::available;
+use crate::base::{FormatError, available_memory};
+use crate::learn::{Engine, Mixture};
 
 pub(super) const LENGTHS: &str = "counts.lengths";
 pub(super) const COMPONENTS: &str = "counts.topics";
@@ -230,7 +229,7 @@ fn read_sparse(
 /// The file leaves out zeros, so a small one can stand for a large matrix.
 fn require_memory<T>(rows: usize, columns: usize) -> Result<(), FormatError> {
     let needed = size_of::<T>() as u64 * rows as u64 * columns as u64;
-    if needed <= SURELY_FITS || needed <= available() {
+    if needed <= SURELY_FITS || needed <= available_memory() {
         Ok(())
     } else {
         Err(FormatError::Memory { needed })

@@ -1,7 +1,7 @@
 //! What all formats share: a mark, the format's number, a header, arrays and a checksum.
 
 use super::arrays::{ALIGNMENT, Arrays};
-use super::error::{FORMAT, FormatError};
+use crate::base::{FORMAT, FormatError};
 
 pub(super) const MAGIC: [u8; 8] = *b"TERSELY\0";
 /// The bytes of the mark, the format and the header's length.

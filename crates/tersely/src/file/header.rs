@@ -9,13 +9,14 @@ use tersely_corpus::text::{Stemmer, StopList};
 
 use super::arrays::{Arrays, Place};
 use super::engine::{Extent, Layout};
-use super::error::FormatError;
-use crate::batch::{EmbeddingKind, EncoderId};
-use crate::carried::Carried;
-use crate::engine::Engine;
-use crate::lexicon::{Lexicon, RULES};
+use crate::base::{FormatError, Method};
+use crate::dataset::Lexicon;
+use crate::embed::{EmbeddingKind, EncoderId};
+use crate::learn::Engine;
+use crate::model::{Carried, Model};
 use crate::settings::UpdateConfig;
-use crate::{Method, Model, Topic};
+use crate::text::{RULES, TextRules};
+use crate::topics::{Taxonomy, Topic};
 
 /// Ids stay below this, so that an update cannot run out of them.
 const ID_LIMIT: u32 = 1 << 31;
@@ -28,7 +29,7 @@ pub(super) struct Header {
     pub(super) text: Text,
     pub(super) words: Vocabulary,
     pub(super) engine: Layout,
-    pub(super) embedder: Option<Embedder>,
+    pub(super) embedder: Option<EmbeddingSource>,
     pub(super) taxonomy: Topics,
     pub(super) update: UpdateConfig,
     pub(super) chosen: BTreeMap<String, Value>,
@@ -54,7 +55,7 @@ pub(super) struct Text {
 /// Where embeddings come from.
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum Embedder {
+pub(super) enum EmbeddingSource {
     Given { width: usize },
     Encoder { width: usize, name: String, fingerprint: String },
 }
@@ -87,8 +88,8 @@ impl Header {
             text: Text::of(&model.lexicon),
             words: model.lexicon.vocabulary.clone(),
             engine: Layout::of(&model.engine),
-            embedder: model.embeddings.clone().map(Embedder::from),
-            taxonomy: Topics { next_id: model.next_id, topics },
+            embedder: model.embeddings.clone().map(EmbeddingSource::from),
+            taxonomy: Topics { next_id: model.taxonomy.next_id, topics },
             update: model.update.clone(),
             chosen: model.chosen.clone(),
             arrays: arrays.places(),
@@ -119,8 +120,7 @@ impl Header {
             lexicon,
             embeddings,
             engine,
-            topics,
-            next_id,
+            taxonomy: Taxonomy { topics, next_id },
             carried: Carried { arrays: unknown_arrays, ..Carried::default() },
         })
     }
@@ -128,7 +128,7 @@ impl Header {
 
 impl Text {
     fn of(lexicon: &Lexicon) -> Self {
-        let rules = lexicon;
+        let rules = &lexicon.rules;
         Self {
             analyzer: rules.analyzer.clone(),
             rules: rules.version,
@@ -155,7 +155,7 @@ impl Text {
         let stems = if stemmer.is_some() { vocabulary.len() } else { 0 };
         FormatError::require(!vocabulary.is_empty(), "there are no words")?;
         FormatError::require(self.stems.len() == stems, "the words and their stems do not match")?;
-        Ok(Lexicon {
+        let rules = TextRules {
             analyzer: self.analyzer,
             version: self.rules,
             has_tokens: self.has_tokens,
@@ -163,10 +163,8 @@ impl Text {
             stop_list: self.stop_words,
             keep: self.keep,
             stemmer,
-            vocabulary,
-            stems: self.stems,
-            too_common: self.too_common,
-        })
+        };
+        Ok(Lexicon { rules, vocabulary, stems: self.stems, too_common: self.too_common })
     }
 }
 
@@ -191,7 +189,7 @@ impl Topics {
     }
 }
 
-impl From<EmbeddingKind> for Embedder {
+impl From<EmbeddingKind> for EmbeddingSource {
     fn from(EmbeddingKind { width, encoder }: EmbeddingKind) -> Self {
         match encoder {
             None => Self::Given { width },
@@ -200,11 +198,11 @@ impl From<EmbeddingKind> for Embedder {
     }
 }
 
-impl From<Embedder> for EmbeddingKind {
-    fn from(embedder: Embedder) -> Self {
+impl From<EmbeddingSource> for EmbeddingKind {
+    fn from(embedder: EmbeddingSource) -> Self {
         match embedder {
-            Embedder::Given { width } => Self { width, encoder: None },
-            Embedder::Encoder { width, name, fingerprint } => {
+            EmbeddingSource::Given { width } => Self { width, encoder: None },
+            EmbeddingSource::Encoder { width, name, fingerprint } => {
                 Self { width, encoder: Some(EncoderId { name, fingerprint }) }
             }
         }

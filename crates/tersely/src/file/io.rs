@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::error::FormatError;
 use super::frame::{self, MAGIC};
 use super::staged::StagedFile;
 use super::{v1, v2};
-use crate::{Error, Model};
+use crate::base::{Error, FormatError};
+use crate::model::Model;
 
 impl Model {
     /// Writes the model to `path`. An earlier file there stays whole until the new one is.

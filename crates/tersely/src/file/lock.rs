@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use crate::Error;
+use crate::base::Error;
 
 /// Makes all others who ask for the lock of a model's file wait, until it is dropped. Hold one from
 /// loading a model to saving it, as the command does, and two changes made at once both last. Reading

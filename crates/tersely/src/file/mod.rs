@@ -2,7 +2,6 @@
 
 mod arrays;
 mod engine;
-mod error;
 mod frame;
 mod header;
 mod io;
@@ -12,6 +11,5 @@ mod unknown_keys;
 mod v1;
 mod v2;
 
-pub use error::FormatError;
 pub use lock::ModelLock;
 pub use staged::StagedFile;

@@ -8,16 +8,19 @@ use tempfile::NamedTempFile;
 
 /// A file under a temporary name, which is removed unless it is committed.
 ///
-/// It is for the command and the Python package, and no part of the public API.
+/// [`Model::save`](crate::Model::save) writes through one. Use it for results that a crash must not
+/// leave half written.
 #[derive(Debug)]
 pub struct StagedFile {
     temporary: NamedTempFile,
     path: PathBuf,
 }
 
-#[allow(clippy::missing_errors_doc, reason = "they are those of the file system")]
 impl StagedFile {
     /// Starts the file that is to be `path`.
+    ///
+    /// # Errors
+    /// If `path` is something other than a file, or its folder cannot be written to.
     pub fn create(path: &Path) -> io::Result<Self> {
         // A link stays a link, and its target is replaced.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -37,6 +40,9 @@ impl StagedFile {
     }
 
     /// Writes all of `path`. An earlier file there stays whole until the new one is.
+    ///
+    /// # Errors
+    /// As [`create`](Self::create), or if the write fails.
     pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         let staged = Self::create(path)?;
         staged.file().write_all(bytes)?;
@@ -55,6 +61,9 @@ impl StagedFile {
     }
 
     /// Gives it its name. It must have been synced.
+    ///
+    /// # Errors
+    /// If it cannot be renamed.
     pub fn commit(self) -> io::Result<()> {
         self.temporary.persist(&self.path)?;
         // Makes the rename last too, where a folder can be opened.

@@ -6,10 +6,12 @@ use tersely_corpus::text::StopList;
 
 use super::arrays::{Arrays, Number};
 use super::engine::{self, Layout, MixtureLayout, SparseLayout};
-use super::error::FormatError;
-use super::header::{Embedder, Header, StoredTopic, Text, Topics};
-use crate::batch::EmbeddingKind;
-use crate::{Builder, Method, Model, Topic};
+use super::header::{EmbeddingSource, Header, StoredTopic, Text, Topics};
+use crate::base::{FormatError, Method};
+use crate::embed::EmbeddingKind;
+use crate::model::Model;
+use crate::settings::Builder;
+use crate::topics::Topic;
 
 /// The text rules of every model in this format.
 const RULES: u32 = 1;
@@ -71,7 +73,7 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         text,
         words: old.words,
         engine,
-        embedder: old.embeddings.map(Embedder::from),
+        embedder: old.embeddings.map(EmbeddingSource::from),
         taxonomy: Topics { next_id: old.next_id, topics },
         update: old.settings.update_config().map_err(FormatError::invalid)?,
         chosen: old.settings.for_display(),

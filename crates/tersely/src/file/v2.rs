@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use super::arrays::Arrays;
 use super::engine::arrays_of;
-use super::error::FormatError;
 use super::header::Header;
 use super::unknown_keys;
-use crate::Model;
+use crate::base::FormatError;
+use crate::model::Model;
 
 /// The header as JSON, and the arrays that it lists.
 pub(super) fn write(model: &Model) -> (Vec<u8>, Arrays<'static>) {

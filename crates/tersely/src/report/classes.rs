@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value, json};
 
-use super::excerpt;
+use super::excerpt::excerpt;
 
 /// The classes that are told apart. A column of ids would otherwise fill the memory.
 const COUNTED: usize = 5000;

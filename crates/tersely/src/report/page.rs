@@ -5,12 +5,16 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use tersely_corpus::{DocId, Documents};
+use tersely_numerics::largest;
 
+use super::builder::Report;
+use super::excerpt::excerpt;
 use super::sample::Text;
-use super::{Report, excerpt};
-use crate::corpus::Documents;
-use crate::describe::Profile;
-use crate::{Batch, Error, Method};
+use crate::base::Error;
+use crate::dataset::{Batch, Needs};
+use crate::text::{Analyzer, require_analyzer};
+use crate::topics::Profile;
 
 /// The largest topics, which the page lists; and those of them that it also charts.
 const LISTED: usize = 1000;
@@ -18,112 +22,125 @@ const CHARTED: usize = 200;
 const TEXT_BYTES: usize = 2_500_000;
 const LINKS: usize = 4;
 const EXAMPLES: usize = 8;
+const NOTES: usize = 100;
+const KEYWORD_CHARACTERS: usize = 40;
 
 impl Report<'_> {
     /// The page. It needs no network, and its policy forbids any request.
     ///
     /// # Errors
-    /// If its sample of the texts cannot be read into words.
+    /// If the model has an analyzer of your own, or the texts cannot be read into words.
     pub fn to_html(&self) -> Result<String, Error> {
+        self.page(None)
+    }
+
+    /// The same for a model with an analyzer of your own, which it needs to find typical texts.
+    ///
+    /// # Errors
+    /// If the model has another analyzer, or the texts cannot be read into words.
+    pub fn to_html_with(&self, analyzer: &Analyzer<'_>) -> Result<String, Error> {
+        self.page(Some(analyzer))
+    }
+
+    fn page(&self, analyzer: Option<&Analyzer<'_>>) -> Result<String, Error> {
+        let needed = self.model.lexicon.rules.analyzer.as_deref();
+        require_analyzer(needed, analyzer.map(Analyzer::name))?;
         let scripts = [include_str!("dom.js"), include_str!("charts.js"), include_str!("page.js")];
         Ok(format!(
             include_str!("page.html"),
             title = excerpt(&self.title).replace('&', "&amp;").replace('<', "&lt;"),
             style = include_str!("page.css"),
-            data = embed(&self.data()?),
+            data = embed(&self.data(analyzer)?),
             script = scripts.concat(),
         ))
     }
 
-    fn data(&self) -> Result<Value, Error> {
-        let (model, profiles) = (self.model, Profile::all(self.model.engine.word_weights().view()));
+    fn data(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Value, Error> {
+        let profiles = Profile::all(self.model.engine.word_weights().view());
         let mut listed: Vec<usize> = (0..profiles.len()).collect();
         listed.sort_by_key(|&topic| Reverse(self.samples[topic].rows));
         listed.truncate(LISTED);
         let charted = &listed[..listed.len().min(CHARTED)];
+
         let topic = |&index: &usize| {
-            let topic = &model.topics[index];
-            let mut links: Vec<_> = charted
-                .iter()
-                .enumerate()
-                .filter(|&(_, &other)| other != index)
-                .map(|(place, &other)| (place, profiles[index].likeness(&profiles[other])))
-                .collect();
-            links.sort_by(|a, b| b.1.total_cmp(&a.1));
-            links.retain(|link| link.1 > 0.0);
-            let texts = self.texts(index, &profiles[index], TEXT_BYTES / listed.len())?;
+            let topic = &self.model.topics()[index];
+            let shortened = |word: &String| word.chars().take(KEYWORD_CHARACTERS).collect();
+            let keywords: Vec<String> = topic.keywords.iter().map(shortened).collect();
+            let texts = self.typical_first(index, &profiles[index], analyzer)?;
             Ok(json!({
                 "id": topic.id,
                 "name": excerpt(&topic.name),
                 "size": self.samples[index].rows,
                 "coherence": topic.coherence.map(round),
-                "keywords": topic.keywords.iter().map(|word| word.chars().take(40).collect::<String>()).collect::<Value>(),
-                "links": links.iter().take(LINKS).map(|&(place, likeness)| json!([place, round(likeness.into())])).collect::<Value>(),
-                "texts": texts,
+                "keywords": keywords,
+                "links": links(index, charted, &profiles),
+                "texts": as_many_as_fit(&texts, TEXT_BYTES / listed.len()),
             }))
         };
-        let left_out = json!({ "empty": self.empty, "unknown": self.unknown });
+        let topics: Vec<Value> = listed.par_iter().map(topic).collect::<Result<_, Error>>()?;
+        let notes: Vec<String> = self.notes.iter().take(NOTES).map(|note| excerpt(note)).collect();
         Ok(json!({
             "title": excerpt(&self.title),
             "rows": self.rows,
             "topic_count": profiles.len(),
             "charted": charted.len(),
-            "topics": listed.par_iter().map(topic).collect::<Result<Vec<Value>, Error>>()?,
+            "topics": topics,
             "timeline": self.timeline.to_json(charted),
             "classes": self.classes.to_json(charted),
-            "left_out": left_out,
-            "notes": self.notes.iter().take(100).map(|note| excerpt(note)).collect::<Value>(),
+            "left_out": { "empty": self.empty, "unknown": self.unknown },
+            "notes": notes,
             "settings": self.settings(),
         }))
     }
 
-    /// A topic's most typical texts that differ in their words, then others of its sample, up to `bytes`.
-    fn texts(
+    /// A topic's most typical texts that differ in their words, then the others of its sample.
+    fn typical_first(
         &self,
         topic: usize,
         profile: &Profile,
-        mut bytes: usize,
-    ) -> Result<Vec<Value>, Error> {
+        analyzer: Option<&Analyzer<'_>>,
+    ) -> Result<Vec<&Text>, Error> {
         let texts: Vec<&Text> = self.samples[topic].texts.values().collect();
         let excerpts: Vec<&str> = texts.iter().map(|text| text.excerpt.as_str()).collect();
-        let bags = self.model.lexicon.encode(&Batch::texts(&excerpts))?.corpus;
-        let score =
-            |at: usize| texts[at].confidence * profile.typicality(bags.document(at as u32).words);
-        let (ranked, mut seen) =
-            (tersely_numerics::largest((0..texts.len()).map(score), texts.len()), HashSet::new());
-        let typical: Vec<usize> = ranked
-            .iter()
-            .filter(|&&(at, _)| seen.insert(bags.document(at)))
-            .map(|&(at, _)| at as usize)
-            .take(EXAMPLES)
-            .collect();
-        let order =
-            typical.iter().copied().chain((0..texts.len()).filter(|at| !typical.contains(at)));
-        let entries =
-            order.map(|at| json!([texts[at].excerpt, texts[at].first_row, texts[at].copies]));
-        Ok(entries
-            .take_while(|entry| {
-                bytes.checked_sub(embed(entry).len() + 1).map(|left| bytes = left).is_some()
-            })
-            .collect())
+        let mut batch = Batch::texts(&excerpts);
+        if let Some(analyzer) = analyzer {
+            batch = batch.analyzer(analyzer);
+        }
+        let words_only = Needs { embeddings: None, ..self.model.needs() };
+        let bags = self.model.lexicon.read(&batch, &words_only)?.corpus;
+
+        let bag = |at: usize| bags.document(at as DocId);
+        let score = |at: usize| texts[at].confidence * profile.typicality(bag(at).words);
+        let ranked = largest((0..texts.len()).map(score), texts.len());
+        let ranked = ranked.into_iter().map(|(at, _)| at as usize);
+        let mut seen = HashSet::new();
+        let typical: Vec<usize> = ranked.filter(|&at| seen.insert(bag(at))).take(EXAMPLES).collect();
+        let others = (0..texts.len()).filter(|at| !typical.contains(at));
+        Ok(typical.iter().copied().chain(others).map(|at| texts[at]).collect())
     }
 
     fn settings(&self) -> Vec<(String, String)> {
-        let (model, lexicon) = (self.model, &self.model.lexicon);
-        let method = match model.method {
-            Method::LapDmm | Method::OLapDmm | Method::Dmm => "one topic for each text",
-            _ => "a few topics for each text, of which the strongest is counted",
+        let (model, rules) = (self.model, &self.model.lexicon.rules);
+        let method = if model.method.is_sparse() {
+            "a few topics for each text, of which the strongest is counted"
+        } else {
+            "one topic for each text"
         };
-        let source = lexicon
-            .language
-            .as_ref()
-            .map_or("own list".into(), |language| format!("built-in list ({language})"));
+        let source = match &rules.language {
+            Some(language) => format!("built-in list ({language})"),
+            None => "own list".to_owned(),
+        };
         let mut shown = vec![
             ("method".to_owned(), format!("{}: {method}", model.method)),
-            ("words known".into(), lexicon.vocabulary.len().to_string()),
-            ("stop words".into(), format!("{source}, {} words", lexicon.stop_list.iter().len())),
+            ("words known".into(), model.vocabulary().len().to_string()),
+            ("stop words".into(), format!("{source}, {} words", rules.stop_list.iter().len())),
         ];
-        shown.extend(model.embeddings.as_ref().map(|kind| ("embeddings".into(), kind.to_string())));
+        if let Some(name) = &rules.analyzer {
+            shown.push(("analyzer".into(), excerpt(name)));
+        }
+        if let Some(kind) = &model.embeddings {
+            shown.push(("embeddings".into(), kind.to_string()));
+        }
         let mut chosen = model.chosen.clone();
         chosen.remove("method");
         chosen.entry("seed".into()).or_insert(0.into());
@@ -137,6 +154,36 @@ impl Report<'_> {
     }
 }
 
+/// The `charted` topics that are most like `topic`, each as its place in that list and its likeness.
+fn links(topic: usize, charted: &[usize], profiles: &[Profile]) -> Vec<Value> {
+    let mut links = Vec::new();
+    for (place, &other) in charted.iter().enumerate() {
+        let likeness = profiles[topic].likeness(&profiles[other]);
+        if other != topic && likeness > 0.0 {
+            links.push((place, likeness));
+        }
+    }
+    links.sort_by(|(_, first), (_, second)| second.total_cmp(first));
+    links.truncate(LINKS);
+    links.into_iter().map(|(place, likeness)| json!([place, round(likeness.into())])).collect()
+}
+
+/// The first of `texts`, up to `bytes` of JSON.
+fn as_many_as_fit(texts: &[&Text], bytes: usize) -> Vec<Value> {
+    let mut entries = Vec::new();
+    let mut used = 0;
+    for text in texts {
+        let entry = json!([text.excerpt, text.first_row, text.copies]);
+        used += embed(&entry).len() + ",".len();
+        if used > bytes {
+            break;
+        }
+        entries.push(entry);
+    }
+    entries
+}
+
+/// Three decimals are all that the page shows.
 fn round(value: f64) -> f64 {
     (value * 1000.0).round() / 1000.0
 }

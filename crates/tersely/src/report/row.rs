@@ -1,7 +1,7 @@
-use super::Date;
-use crate::Assignment;
+use super::date::Date;
+use crate::model::Assignment;
 
-/// What a [`Report`](super::Report) is told about one row.
+/// What a [`Report`](crate::report::Report) is told about one row.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[must_use]
 pub struct Row<'a> {

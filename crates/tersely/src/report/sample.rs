@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::excerpt;
+use super::excerpt::excerpt;
 
 /// It keeps the texts of the lowest hashes. So copies fall together, and row order does not matter.
 #[derive(Debug, Clone)]

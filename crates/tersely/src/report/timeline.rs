@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::ToSpan;
 use serde_json::{Value, json};
 
-use super::Date;
+use super::date::Date;
 
 const MOST_PERIODS: i32 = 72;
 

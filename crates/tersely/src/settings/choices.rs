@@ -3,74 +3,11 @@
 use serde::{Deserialize, Serialize};
 use tersely_corpus::text::StopList;
 
-/// An enum whose variants are parsed from, and shown as, the names that the command uses.
-macro_rules! choice {
-    ($(#[$doc:meta])* $type:ident as $setting:literal {
-        $($(#[$variant_doc:meta])* $variant:ident = $name:literal,)+
-    }) => {
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[non_exhaustive]
-        pub enum $type {
-            $($(#[$variant_doc])* #[serde(rename = $name)] $variant,)+
-        }
-
-        impl $type {
-            /// The names that [`str::parse`] accepts.
-            pub const NAMES: &'static [&'static str] = &[$($name),+];
-        }
-
-        impl std::fmt::Display for $type {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(match self { $(Self::$variant => $name,)+ })
-            }
-        }
-
-        impl std::str::FromStr for $type {
-            type Err = crate::Error;
-
-            fn from_str(name: &str) -> Result<Self, Self::Err> {
-                match name {
-                    $($name => Ok(Self::$variant),)+
-                    _ => Err(crate::Error::UnknownChoice {
-                        name: $setting,
-                        value: name.to_owned(),
-                        choices: Self::NAMES,
-                    }),
-                }
-            }
-        }
-    };
-}
-
-choice! {
-    /// The model to fit.
-    Method as "method" {
-        /// A mixture in which each text leans towards the topics of its nearest neighbours.
-        LapDmm = "lapdmm",
-        /// The plain mixture from one random start: the baseline.
-        Dmm = "dmm",
-        /// LapDMM in mini-batches over an approximate graph, for millions of texts.
-        OLapDmm = "olapdmm",
-        /// A few topics for each text, by Poisson factorisation of its counts.
-        BstcP = "bstc-p",
-        /// A few topics for each text, by least squares on its TF-IDF.
-        BstcN = "bstc-n",
-        /// Sparse topical coding, the baseline of the two before.
-        Stc = "stc",
-    }
-}
-
-impl Method {
-    /// Whether it gives each text a [mix](crate::Assignment::mix) of topics, not just one.
-    pub fn is_sparse(self) -> bool {
-        matches!(self, Self::BstcP | Self::BstcN | Self::Stc)
-    }
-}
+use crate::base::choice;
 
 choice! {
     /// The values of the settings that are left out.
-    Preset as "preset" {
+    Preset {
         /// What measured best.
         Default = "default",
         /// What reproduces the method's paper.
@@ -80,7 +17,7 @@ choice! {
 
 choice! {
     /// How likely each topic is before a text is read.
-    Prior as "prior" {
+    Prior {
         /// All equally likely, which keeps every topic in use.
         Uniform = "uniform",
         /// In proportion to its size, which suits very uneven topics.
@@ -90,7 +27,7 @@ choice! {
 
 choice! {
     /// What makes two texts neighbours.
-    GraphKind as "graph" {
+    GraphKind {
         /// The cosine of their word counts.
         Words = "words",
         /// Word Mover's Distance, which needs word vectors.
@@ -104,7 +41,7 @@ choice! {
 
 choice! {
     /// The cost between two word vectors in Word Mover's Distance.
-    WordCost as "wmd_cost" {
+    WordCost {
         /// One minus their cosine.
         Cosine = "cosine",
         /// The length of their difference.
@@ -114,7 +51,7 @@ choice! {
 
 choice! {
     /// How neighbours are found.
-    Search as "search" {
+    Search {
         /// The true nearest, in time that grows faster than the corpus.
         Exact = "exact",
         /// Most of them, by GNNS, in linear time.
@@ -133,4 +70,15 @@ pub enum StopWords {
     /// This list. Whatever it holds, a text's lone letters and digits count only if they are
     /// [kept](crate::Builder::keep).
     List(StopList),
+}
+
+impl StopWords {
+    /// The words that `name` stands for: `auto`, `none`, or a language with a built-in list.
+    pub fn named(name: &str) -> Option<Self> {
+        match name {
+            "auto" => Some(Self::Auto),
+            "none" => Some(Self::List(StopList::new())),
+            language => StopList::for_language(language).map(Self::List),
+        }
+    }
 }

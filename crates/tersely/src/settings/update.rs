@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use tersely_corpus::Pruning;
 
 use super::choices::Search;
-use crate::Error;
 
 /// All that an update, or a pass of a partitioned fit, needs of the settings.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -64,13 +63,13 @@ impl GraphConfig {
         }
     }
 
-    pub(crate) fn gnns(&self) -> Result<Gnns, Error> {
+    pub(crate) fn gnns(&self) -> Result<Gnns, docgraph::Error> {
         let starts = if self.random_starts { Starts::Random } else { Starts::Proposed };
-        let gnns = Gnns::builder()
+        Gnns::builder()
             .restarts(self.restarts)
             .steps(self.search_steps)
             .starts(starts)
-            .seed(self.seed);
-        Ok(gnns.build()?)
+            .seed(self.seed)
+            .build()
     }
 }

@@ -1,102 +1,58 @@
-//! Which settings go together.
+//! Which settings go together, and what they imply.
 
-use super::{Builder, GraphKind, Method, Prior, Search};
-use crate::Error;
-use crate::lexicon::stemmer;
-
-const WMD: &[&str] = &["vectors", "wmd_cost", "wmd_regularization"];
-const GNNS: &[&str] = &["restarts", "search_steps", "random_starts"];
-const SMOOTHING: &[&str] = &["neighbors", "rho", "smoothing_steps"];
-const BATCH_GRAPH: &[&str] = &["search", "symmetric", "lambda"];
-const ITERATION: &[&str] = &["max_iterations", "tolerance"];
-const ONLINE: &[&str] = &["batch_size", "passes", "sample", "rate_offset", "rate_exponent"];
-const PRIORS: &[&str] = &["prior", "alpha", "beta"];
-const KEYWORDS: &[&str] = &["keywords", "keyword_weight"];
-const NORMAL: &[&str] = &["code_scale", "dictionary_scale"];
-const STC: &[&str] = &["code_penalty", "coupling", "word_penalty"];
-const NEEDS_GRAPH: [&[&str]; 6] = [&["graph", "kappa"], WMD, GNNS, SMOOTHING, BATCH_GRAPH, ONLINE];
+use super::choices::{GraphKind, Preset, Prior, Search};
+use super::declare::Line;
+use super::group::Group::{self, BatchGraph, Embeddings, Gnns, Graph, Iteration};
+use super::group::Group::{Online, Smoothing, Wmd};
+use super::table::Builder;
+use crate::base::{Error, Method};
 
 impl Builder {
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// Refuses settings that do not go together. Their ranges are checked as they are resolved.
+    pub(super) fn validate(&self) -> Result<(), Error> {
         let method = self.settled_method().unwrap_or(Method::LapDmm);
         let context = format!("the method {method}");
-        let useless: [&[&[&str]]; 2] = match method {
-            Method::LapDmm => [&[ONLINE], &[KEYWORDS, NORMAL, STC]],
-            Method::OLapDmm => [&[BATCH_GRAPH, ITERATION], &[KEYWORDS, NORMAL, STC]],
-            Method::Dmm => [&NEEDS_GRAPH, &[KEYWORDS, NORMAL, STC]],
-            Method::BstcP => [&NEEDS_GRAPH, &[PRIORS, NORMAL, STC]],
-            Method::BstcN => [&NEEDS_GRAPH, &[PRIORS, STC]],
-            Method::Stc => [&NEEDS_GRAPH, &[PRIORS, KEYWORDS, NORMAL]],
-        };
-        self.refuse(&useless.concat(), &context)?;
+        self.refuse(|line| !line.group.applies_to(method), &context)?;
+        self.validate_smoothing()?;
         self.validate_graph(method)?;
         if self.prior == Some(Prior::Uniform) {
-            self.refuse(&[&["alpha"]], "the uniform prior")?;
+            self.refuse(|line| line.name == "alpha", "the uniform prior")?;
         }
         if let Some(word) = self.kept_words().iter().find(|word| self.ignore.contains(word)) {
             let context = format!("{word:?}, which is also to be ignored");
             return Err(Error::Inapplicable { name: "keep", context });
         }
-
-        let open = self.has_graph().then_some(self.seeds.len().max(1));
-        let topics = self.topics.or(open).ok_or(Error::Missing { name: "topics", context })?;
-        self.validate_seeds(topics)?;
-        self.dmm(topics)?;
-        self.bstc(topics)?;
-        self.online(topics, self.passes.unwrap_or(1))?;
-        self.smoothing(false)?;
-        self.sinkhorn()?;
-        self.graph_config().gnns()?;
-        dmm_cvb::Embeddings::new(ndarray::Array2::zeros((0, 1)).view(), self.embedding_weight())?;
-        self.stem.as_deref().filter(|&language| language != "auto").map(stemmer).transpose()?;
-        self.knn().validate()?;
-        Ok(self.word_limits().pruning(0).validate()?)
+        if self.topics.is_none() && !self.has_graph() {
+            return Err(Error::Missing { name: "topics", context });
+        }
+        self.validate_seeds()
     }
 
-    fn validate_seeds(&self, topics: usize) -> Result<(), Error> {
-        let refuse = |context: String| Err(Error::Inapplicable { name: "seed_words", context });
-        let words: Vec<&String> = self.seeds.iter().flat_map(|seed| &seed.words).collect();
-        if self.seeds.is_empty() {
-            Ok(())
-        } else if !self.has_several_starts() || self.sample == Some(0) {
-            refuse(
-                "a fit from one random start; it needs lapdmm or olapdmm with the default preset"
-                    .into(),
-            )
-        } else if let Some(at) = (0..words.len()).find(|&at| words[..at].contains(&words[at])) {
-            refuse(format!("{:?}, which is listed for two topics", words[at]))
-        } else if topics < self.seeds.len() {
-            Err(Error::Parameter {
-                name: "topics",
-                value: topics as f64,
-                allowed: "at least the number of seeded topics",
-            })
-        } else {
-            Ok(())
-        }
+    fn validate_smoothing(&self) -> Result<(), Error> {
+        let zero = match (self.rho, self.smoothing_steps) {
+            (Some(0.0), _) => "rho",
+            (_, Some(0)) => "smoothing_steps",
+            _ => return Ok(()),
+        };
+        let groups = [Graph, Wmd, Smoothing, BatchGraph, Gnns];
+        let is_useless = |line: &Line| groups.contains(&line.group) && line.name != zero;
+        self.refuse(is_useless, "a fit with no smoothing")
     }
 
     fn validate_graph(&self, method: Method) -> Result<(), Error> {
-        let context = format!("the graph {}", self.graph_kind());
         if self.search == Some(Search::Exact) {
-            self.refuse(&[GNNS], "an exact search")?;
+            self.refuse_groups(&[Gnns], "an exact search")?;
         }
-        if self.smoothing_steps == Some(0) || self.rho == Some(0.0) {
-            let other = if self.rho == Some(0.0) { "smoothing_steps" } else { "rho" };
-            self.refuse(
-                &[&["graph", "neighbors", other], WMD, GNNS, BATCH_GRAPH],
-                "a fit with no smoothing",
-            )?;
-        }
+        let context = format!("the graph {}", self.graph_kind());
         match self.graph_kind() {
             GraphKind::Wmd if self.vectors.is_none() => {
                 Err(Error::Missing { name: "vectors", context })
             }
-            GraphKind::Wmd => self.refuse(&[&["kappa"]], &context),
-            GraphKind::Words => self.refuse(&[WMD, &["kappa"]], &context),
-            GraphKind::Embeddings => self.refuse(&[WMD], &context),
+            GraphKind::Wmd => self.refuse_groups(&[Embeddings], &context),
+            GraphKind::Words => self.refuse_groups(&[Wmd, Embeddings], &context),
+            GraphKind::Embeddings => self.refuse_groups(&[Wmd], &context),
             GraphKind::None if method == Method::OLapDmm => {
-                self.refuse(&[WMD, GNNS, SMOOTHING, &["kappa"]], &context)
+                self.refuse_groups(&[Wmd, Embeddings, Smoothing, Gnns], &context)
             }
             GraphKind::None => {
                 let context = "lapdmm when it is none: that is the method dmm".into();
@@ -105,39 +61,100 @@ impl Builder {
         }
     }
 
-    /// The settings for rows that come with embeddings, or without.
-    pub(crate) fn given_embeddings(&self, given: bool) -> Result<Self, Error> {
-        let (name, context) = ("embeddings", format!("the graph {}", self.graph_kind()));
-        match (given, self.graph_kind() == GraphKind::Embeddings) {
-            (false, true) => Err(Error::Missing { name, context }),
-            (true, false) if self.graph.is_some() || self.vectors.is_some() => {
-                Err(Error::Inapplicable { name, context })
+    fn validate_seeds(&self) -> Result<(), Error> {
+        if self.seeds.is_empty() {
+            return Ok(());
+        }
+        let name = "seed_words";
+        if !self.has_graph() || self.is_paper() || self.sample == Some(0) {
+            let context =
+                "a fit from one random start; it needs lapdmm or olapdmm with the default preset";
+            return Err(Error::Inapplicable { name, context: context.into() });
+        }
+        let mut listed = Vec::new();
+        for word in self.seeds.iter().flat_map(|seed| &seed.words) {
+            if listed.contains(&word) {
+                let context = format!("{word:?}, which is listed for two topics");
+                return Err(Error::Inapplicable { name, context });
             }
-            (true, false) if !self.has_graph() => Err(Error::Inapplicable {
-                name,
-                context: format!("the method {}", self.method.unwrap_or(Method::Dmm)),
-            }),
-            (true, false) => Ok(self.clone().graph(GraphKind::Embeddings)),
-            _ => Ok(self.clone()),
+            listed.push(word);
+        }
+        if let Some(topics) = self.topics.filter(|&topics| topics < self.seeds.len()) {
+            let allowed = "at least the number of seeded topics";
+            return Err(Error::Parameter { name: "topics", value: topics as f64, allowed });
+        }
+        Ok(())
+    }
+
+    /// Refuses settings that do not suit rows with embeddings, or without.
+    pub(crate) fn validate_embeddings(&self, are_given: bool) -> Result<(), Error> {
+        let name = "embeddings";
+        let are_needed = self.graph_kind() == GraphKind::Embeddings;
+        let context = format!("the graph {}", self.graph_kind());
+        if are_needed && !are_given {
+            return Err(Error::Missing { name, context });
+        }
+        if are_needed || !are_given {
+            return Ok(());
+        }
+        if self.graph.is_some() || self.vectors.is_some() {
+            return Err(Error::Inapplicable { name, context });
+        }
+        match self.method.filter(|_| !self.has_graph()) {
+            Some(method) => Err(Error::Inapplicable { name, context: format!("the method {method}") }),
+            None => Ok(()),
         }
     }
 
+    /// Refuses the settings of the built-in graph, which a caller's own replaces.
+    pub(crate) fn validate_own_graph(&self) -> Result<(), Error> {
+        let is_built_in = |line: &Line| {
+            [Graph, Wmd, Gnns].contains(&line.group) || ["search", "symmetric"].contains(&line.name)
+        };
+        self.refuse(is_built_in, "a graph of your own")
+    }
+
     /// The method that was chosen, or that other settings imply. Otherwise size decides.
-    pub(crate) fn settled_method(&self) -> Option<Method> {
-        let online = self.first_of(&[ONLINE]).map(|_| Method::OLapDmm);
-        self.method.or(online).or(self.first_of(&[BATCH_GRAPH, ITERATION]).map(|_| Method::LapDmm))
+    pub(super) fn settled_method(&self) -> Option<Method> {
+        match self.method {
+            None if self.has_any_of(&[Online]) => Some(Method::OLapDmm),
+            None if self.has_any_of(&[BatchGraph, Iteration]) => Some(Method::LapDmm),
+            method => method,
+        }
     }
 
-    pub(crate) fn tunes_gnns(&self) -> bool {
-        self.first_of(&[GNNS]).is_some()
+    /// The graph that was chosen, or that other settings imply.
+    pub(super) fn graph_kind(&self) -> GraphKind {
+        match self.graph {
+            Some(kind) => kind,
+            None if self.vectors.is_some() => GraphKind::Wmd,
+            None if self.kappa.is_some() => GraphKind::Embeddings,
+            None => GraphKind::Words,
+        }
     }
 
-    fn first_of(&self, groups: &[&[&str]]) -> Option<&'static str> {
-        self.chosen().find(|name| groups.iter().any(|group| group.contains(name)))
+    pub(super) fn has_graph(&self) -> bool {
+        let takes_one = self.method.is_none_or(|method| Graph.applies_to(method));
+        takes_one && self.graph_kind() != GraphKind::None
     }
 
-    fn refuse(&self, groups: &[&[&str]], context: &str) -> Result<(), Error> {
-        self.first_of(groups)
-            .map_or(Ok(()), |name| Err(Error::Inapplicable { name, context: context.into() }))
+    pub(super) fn is_paper(&self) -> bool {
+        self.preset == Some(Preset::Paper)
+    }
+
+    pub(super) fn has_any_of(&self, groups: &[Group]) -> bool {
+        self.chosen().any(|line| groups.contains(&line.group))
+    }
+
+    fn refuse_groups(&self, groups: &[Group], context: &str) -> Result<(), Error> {
+        self.refuse(|line| groups.contains(&line.group), context)
+    }
+
+    /// Names the first chosen setting that is of no use in `context`.
+    fn refuse(&self, is_useless: impl Fn(&Line) -> bool, context: &str) -> Result<(), Error> {
+        match self.chosen().find(|line| is_useless(line)) {
+            Some(line) => Err(Error::Inapplicable { name: line.name, context: context.into() }),
+            None => Ok(()),
+        }
     }
 }

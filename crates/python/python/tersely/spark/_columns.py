@@ -5,10 +5,12 @@ from typing import Any, TypeVar
 from pyspark.ml.param.shared import HasInputCol, HasOutputCol
 from pyspark.sql import functions, types
 
-DETAILS = {
-    "name": types.StringType(),
-    "confidence": types.FloatType(),
-    "status": types.StringType(),
+from .. import _native
+
+SPARK_TYPES = {
+    "integer": types.IntegerType(),
+    "float": types.FloatType(),
+    "string": types.StringType(),
 }
 Stage = TypeVar("Stage", bound="HasColumns")
 
@@ -35,8 +37,8 @@ class HasColumns(HasInputCol, HasOutputCol):
     def _added_columns(self, dataset: Any) -> dict[str, types.DataType]:
         out = self.getOutputCol()
         added: dict[str, types.DataType] = {
-            out: types.IntegerType(),
-            **{f"{out}_{name}": kind for name, kind in DETAILS.items()},
+            out if name == "topic" else f"{out}_{name}": SPARK_TYPES[kind]
+            for name, kind in _native.label_columns()
         }
         if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
             raise ValueError(f"there is a column {taken[0]!r} already; choose another outputCol")

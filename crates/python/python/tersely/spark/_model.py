@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from pyspark.ml import Model
 from pyspark.ml.util import (
     DefaultParamsReader,
@@ -18,7 +19,6 @@ from pyspark.ml.util import (
 from pyspark.sql import types
 
 from .. import _native
-from .._results import STATUSES
 from ._columns import HasColumns
 from ._passes import task_threads
 
@@ -67,17 +67,12 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
 
         def label(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             model = _native.Model(shared.value)
-            names = {topic: name for topic, name, *_ in model.topics()}
             for batch in batches:
                 texts = [text or "" for text in batch.column(position).to_pylist()]
-                topic, confidence, status = model.predict(
-                    _native.Rows.texts(texts, None), (threads, None)
-                )
+                labels = model.predict(_native.Rows.texts(texts, None), (threads, None))
                 columns = [
-                    pa.array(topic.astype(np.int32), mask=topic < 0),
-                    pa.array([names.get(each) for each in topic.tolist()], pa.string()),
-                    pa.array(confidence, mask=topic < 0),
-                    pa.array(STATUSES[status], pa.string()),
+                    _with_nulls(model.column(labels, name), kind)
+                    for name, kind in _native.label_columns()
                 ]
                 yield pa.RecordBatch.from_arrays(
                     [*batch.columns, *columns], [*batch.schema.names, *headers]
@@ -88,6 +83,15 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
         fields = [types.StructField(name, kind) for name, kind in added.items()]
         labelled = plain.mapInArrow(label, types.StructType([*plain.schema.fields, *fields]))
         return labelled.toDF(*dataset.columns, *added)
+
+
+def _with_nulls(values: NDArray[Any], kind: str) -> pa.Array:
+    """A column in which a null stands for -1, NaN or None."""
+    if kind == "integer":
+        return pa.array(values.astype(np.int32), mask=values < 0)
+    if kind == "float":
+        return pa.array(values, mask=np.isnan(values))
+    return pa.array(values, pa.string())
 
 
 class _Writer(MLWriter):

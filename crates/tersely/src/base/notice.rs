@@ -1,0 +1,24 @@
+//! Warnings that come with a result.
+
+use super::topic_id::TopicId;
+
+/// Something about a usable result that may not be what the user expected.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Notice {
+    #[error(
+        "rows without a topic: {empty} empty (no word left), {unknown} unknown (no word known)"
+    )]
+    Unplaced { empty: usize, unknown: usize },
+    #[error("only {found} of the {asked} topics asked for hold any row; a smaller beta keeps more")]
+    FewerTopics { asked: usize, found: usize },
+    #[error("topic {topic} holds {:.0}% of the rows; ignoring its commonest words may split it", .share * 100.0)]
+    DominantTopic { topic: TopicId, share: f64 },
+    #[error("only {:.0}% of the words in the texts have a vector; a larger file, or one of the texts' language, would give a better graph", .coverage * 100.0)]
+    PoorCoverage { coverage: f64 },
+    #[error("skipped {count} word vectors whose words are not UTF-8")]
+    SkippedVectors { count: u64 },
+    #[error("{word:?} was named in the settings, but no text has it as a word")]
+    WordNotFound { word: String },
+}

@@ -1,0 +1,204 @@
+//! Rows as a caller has them.
+
+use ndarray::ArrayView2;
+use tersely_corpus::text::WordTokenizer;
+use tersely_corpus::{DocId, Documents, Tokenizer, Vocabulary};
+
+use crate::base::Error;
+use crate::embed::{Embedded, Embedder, EmbeddingKind, EncoderId, require_embeddings};
+use crate::text::{Analyzer, require_analyzer};
+
+const MAX_TEXT_BYTES: usize = 16 << 20;
+
+/// Some rows, as texts, tokens or counts, with or without an embedding for each.
+///
+/// ```
+/// use tersely::{Batch, Tersely};
+///
+/// let texts = ["paper jam", "toner low", "login failed", "password expired"];
+/// let vectors = ndarray::array![[1.0, 0.1], [0.9, 0.0], [0.0, 1.0], [0.1, 0.8]];
+/// let batch = Batch::texts(&texts).embeddings(vectors.view());
+///
+/// let fit = Tersely::builder().topics(2).build()?.fit_batch(&batch)?;
+/// let labels = fit.model().predict_batch(&batch)?;
+/// assert!(labels[0].topic() == labels[1].topic() && labels[0].topic() != labels[2].topic());
+/// # Ok::<(), tersely::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Batch<'a> {
+    pub(super) rows: Rows<'a>,
+    pub(super) analyzer: Option<&'a Analyzer<'a>>,
+    vectors: Option<Vectors<'a>>,
+    encoder: Option<EncoderId>,
+}
+
+#[derive(Clone)]
+pub(super) enum Rows<'a> {
+    Texts(Vec<&'a str>),
+    Tokens(Vec<Vec<&'a str>>),
+    Counts(&'a dyn Documents, &'a Vocabulary),
+}
+
+#[derive(Clone, Copy)]
+enum Vectors<'a> {
+    Given(ArrayView2<'a, f32>),
+    MadeBy(&'a dyn Embedder),
+}
+
+/// What rows must come with, to join the earlier rows of a fit or to be read by its model.
+#[derive(Debug, Clone)]
+pub(crate) struct Needs {
+    pub(crate) analyzer: Option<String>,
+    pub(crate) embeddings: Option<EmbeddingKind>,
+}
+
+impl<'a> Batch<'a> {
+    /// A row for each text.
+    pub fn texts(texts: &'a [impl AsRef<str>]) -> Self {
+        Self::new(Rows::Texts(texts.iter().map(AsRef::as_ref).collect()))
+    }
+
+    /// A row for each list of tokens. They pass unchanged, and a fit leaves out only the stop words
+    /// that its settings name, whatever their case.
+    pub fn tokens<S: AsRef<str> + 'a>(rows: &'a [impl AsRef<[S]>]) -> Self {
+        let borrowed = |row: &'a [S]| row.iter().map(AsRef::as_ref).collect();
+        Self::new(Rows::Tokens(rows.iter().map(|row| borrowed(row.as_ref())).collect()))
+    }
+
+    /// A row for each document, whose words are treated as [`tokens`](Self::tokens) are.
+    pub fn counts(documents: &'a dyn Documents, vocabulary: &'a Vocabulary) -> Self {
+        Self::new(Rows::Counts(documents, vocabulary))
+    }
+
+    /// Splits the texts with your own analyzer.
+    pub fn analyzer(self, analyzer: &'a Analyzer<'a>) -> Self {
+        Self { analyzer: Some(analyzer), ..self }
+    }
+
+    /// Has `embedder` make an embedding for each text, each time that the batch is used.
+    pub fn embedder(self, embedder: &'a dyn Embedder) -> Self {
+        let batch = Self { vectors: Some(Vectors::MadeBy(embedder)), ..self };
+        batch.encoder(embedder.name(), embedder.fingerprint())
+    }
+
+    /// Adds an embedding for each row.
+    pub fn embeddings(self, vectors: ArrayView2<'a, f32>) -> Self {
+        Self { vectors: Some(Vectors::Given(vectors)), ..self }
+    }
+
+    /// Says which model made the embeddings. A topic model remembers it, and refuses those of any
+    /// other `fingerprint`; `name` is for its messages.
+    pub fn encoder(self, name: impl Into<String>, fingerprint: impl Into<String>) -> Self {
+        let encoder = EncoderId { name: name.into(), fingerprint: fingerprint.into() };
+        Self { encoder: Some(encoder), ..self }
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        match &self.rows {
+            Rows::Texts(texts) => texts.len(),
+            Rows::Tokens(rows) => rows.len(),
+            Rows::Counts(documents, _) => documents.document_count(),
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn new(rows: Rows<'a>) -> Self {
+        Self { rows, analyzer: None, vectors: None, encoder: None }
+    }
+
+    pub(crate) fn has_embeddings(&self) -> bool {
+        self.vectors.is_some()
+    }
+
+    pub(super) fn analyzer_name(&self) -> Option<&str> {
+        self.analyzer.map(Analyzer::name)
+    }
+
+    /// Calls `emit` with each word of a row. The batch must have been checked.
+    pub(super) fn words(&self, row: usize, emit: &mut dyn FnMut(&str)) {
+        match (&self.rows, self.analyzer) {
+            (Rows::Texts(texts), None) => WordTokenizer::new().tokenize(texts[row], emit),
+            (Rows::Texts(texts), Some(analyzer)) => analyzer.tokenizer.tokenize(texts[row], emit),
+            (Rows::Tokens(rows), _) => rows[row].iter().for_each(|token| emit(token)),
+            (Rows::Counts(documents, vocabulary), _) => {
+                for (id, count) in documents.document(row as DocId).iter() {
+                    let word = vocabulary.word(id).unwrap_or_default();
+                    (0..count).for_each(|_| emit(word));
+                }
+            }
+        }
+    }
+
+    /// Checks the rows against what is `needed`, if that is known yet, and gives their embeddings.
+    /// `before` rows came before them.
+    pub(super) fn check(
+        &self,
+        needed: Option<&Needs>,
+        before: usize,
+    ) -> Result<Option<Embedded<'a>>, Error> {
+        self.check_rows(before)?;
+        // Tokens and counts are split already, so they need not name an analyzer.
+        let must_match = matches!(self.rows, Rows::Texts(_)) || self.analyzer.is_some();
+        if let Some(needed) = needed.filter(|_| must_match) {
+            require_analyzer(needed.analyzer.as_deref(), self.analyzer_name())?;
+        }
+        let embedded = self.embedded()?;
+        if let Some(needed) = needed {
+            let given = embedded.as_ref().map(|embedded| &embedded.kind);
+            require_embeddings(needed.embeddings.as_ref(), given)?;
+        }
+        if let Some(embedded) = &embedded {
+            embedded.check(self.len(), before)?;
+        }
+        Ok(embedded)
+    }
+
+    fn check_rows(&self, before: usize) -> Result<(), Error> {
+        match &self.rows {
+            Rows::Texts(texts) => match texts.iter().position(|text| text.len() > MAX_TEXT_BYTES) {
+                Some(index) => Err(Error::RowTooLong { row: before + index + 1 }),
+                None => Ok(()),
+            },
+            Rows::Tokens(_) => Ok(()),
+            Rows::Counts(documents, vocabulary) => {
+                let (words, names) = (documents.vocabulary_size(), vocabulary.len());
+                if words > names {
+                    return Err(Error::UnnamedWords { words, names });
+                }
+                Ok(tersely_corpus::validate(*documents)?)
+            }
+        }
+    }
+
+    fn embedded(&self) -> Result<Option<Embedded<'a>>, Error> {
+        let vectors = match (self.vectors, &self.rows) {
+            (None, _) if self.encoder.is_some() => {
+                return Err(Error::Missing { name: "embeddings", context: "an encoder".into() });
+            }
+            (None, _) => return Ok(None),
+            (Some(Vectors::Given(vectors)), _) => vectors.into(),
+            (Some(Vectors::MadeBy(embedder)), Rows::Texts(texts)) => embedder.embed(texts)?.into(),
+            (Some(Vectors::MadeBy(_)), _) => {
+                let context = "tokens or counts".into();
+                return Err(Error::Inapplicable { name: "embedder", context });
+            }
+        };
+        Ok(Some(Embedded::new(vectors, self.encoder.clone())))
+    }
+}
+
+impl std::fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Batch")
+            .field("rows", &self.len())
+            .field("analyzer", &self.analyzer)
+            .field("has_embeddings", &self.has_embeddings())
+            .finish_non_exhaustive()
+    }
+}

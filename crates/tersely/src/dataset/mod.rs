@@ -1,0 +1,13 @@
+//! From a caller's rows to bags of known words.
+
+mod bags;
+mod batch;
+mod intake;
+mod lexicon;
+mod new_words;
+
+pub(crate) use bags::Bags;
+pub use batch::Batch;
+pub(crate) use batch::Needs;
+pub(crate) use intake::Intake;
+pub(crate) use lexicon::Lexicon;

@@ -1,0 +1,47 @@
+//! What a fit gives back.
+
+use crate::base::{Notice, TopicId};
+use crate::learn::Summary;
+use crate::model::{Assignment, Model};
+
+/// A model, and what it made of the rows that it has just learned from.
+#[derive(Debug, Clone)]
+pub struct Fit {
+    pub(super) model: Model,
+    pub(super) assignments: Vec<Assignment>,
+    pub(super) examples: Vec<Vec<usize>>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) summary: Summary,
+}
+
+impl Fit {
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model, freeing the rest.
+    pub fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// One assignment for each row, in order.
+    pub fn assignments(&self) -> &[Assignment] {
+        &self.assignments
+    }
+
+    /// The positions, from 0, of a topic's most typical distinct texts, most typical first.
+    pub fn examples(&self, topic: TopicId) -> &[usize] {
+        self.model.taxonomy.index_of(topic).map_or(&[], |index| &self.examples[index])
+    }
+
+    /// What the user should be told about the result.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// How the fit went.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+}

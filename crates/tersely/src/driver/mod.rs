@@ -1,0 +1,16 @@
+//! The pipeline that runs the other folders in turn, and its public face.
+
+mod fit;
+mod notices;
+pub mod partitioned;
+mod pipeline;
+mod stages;
+mod start;
+mod tersely;
+mod trainer;
+mod updating;
+
+pub use fit::Fit;
+pub use stages::Dataset;
+pub use tersely::Tersely;
+pub use trainer::Trainer;

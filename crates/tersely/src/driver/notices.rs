@@ -1,0 +1,51 @@
+//! What a user should be told about a result.
+
+use tersely_corpus::Vocabulary;
+
+use crate::base::Notice;
+use crate::model::{Assignment, Status};
+use crate::settings::WordConfig;
+use crate::text::TextRules;
+use crate::topics::Topic;
+
+/// A topic dominates if it holds more than this share of the rows, and this many times an even share.
+const DOMINANT_SHARE: f64 = 0.5;
+const DOMINANT_RATIO: f64 = 1.8;
+/// A fit that finds a single topic in more rows than this has probably missed some.
+const MOST_ROWS_FOR_ONE_TOPIC: u64 = 20;
+
+/// A notice for each word to keep or ignore that is not among `words`.
+pub(super) fn absent_words(
+    config: &WordConfig,
+    rules: &TextRules,
+    words: &Vocabulary,
+) -> Vec<Notice> {
+    let named = config.keep.iter().chain(&config.ignore);
+    let absent = named.filter(|word| rules.find(words, word).is_none());
+    absent.map(|word| Notice::WordNotFound { word: word.clone() }).collect()
+}
+
+/// The notice about rows without a topic, if there are any.
+pub(super) fn unplaced(assignments: &[Assignment]) -> Option<Notice> {
+    let count = |status| assignments.iter().filter(|row| row.status() == status).count();
+    let (empty, unknown) = (count(Status::Empty), count(Status::Unknown));
+    (empty + unknown > 0).then_some(Notice::Unplaced { empty, unknown })
+}
+
+/// The notices about the number and sizes of a first fit's topics, of which the first is the largest.
+pub(super) fn balance(topics: &[Topic], asked: usize, by_user: bool) -> Vec<Notice> {
+    let mut notices = Vec::new();
+    let found = topics.iter().filter(|topic| topic.size() > 0).count();
+    if by_user && found < asked {
+        notices.push(Notice::FewerTopics { asked, found });
+    }
+
+    let largest = &topics[0];
+    let share = largest.size() as f64 / topics.iter().map(Topic::size).sum::<u64>() as f64;
+    let is_dominant = share > (DOMINANT_RATIO / asked as f64).max(DOMINANT_SHARE);
+    let is_alone = asked == 1 && !by_user && largest.size() > MOST_ROWS_FOR_ONE_TOPIC;
+    if is_dominant || is_alone {
+        notices.push(Notice::DominantTopic { topic: largest.id(), share });
+    }
+    notices
+}

@@ -1,0 +1,216 @@
+//! The steps of a fit that another engine, such as Spark, spreads over many machines.
+//!
+//! Fit a sample, and teach that model the corpus's other words. Cut the corpus into shuffled [`Part`]s.
+//! In each pass, [count](Part::count) every part under the current model, add the [`Counts`] in a fixed
+//! order, and [`advance`]. No step keeps state, so any can run again after a failure. Models,
+//! parts and counts travel through serde. Parts and counts are only for the version that made them.
+//!
+//! ```
+//! use tersely::partitioned::{Part, add_words, advance, finish, unknown_words};
+//! use tersely::{Batch, Tersely};
+//!
+//! let sample = ["paper jam", "paper tray", "login failed", "login expired"];
+//! let shards = [["paper toner", "login locked"], ["toner jam", "locked failed"]];
+//! let shards = shards.each_ref().map(|texts| Batch::texts(texts));
+//!
+//! let start = Tersely::builder().topics(2).build()?.fit(&sample)?.into_model();
+//! let words = unknown_words(&start, &shards[0])?;
+//! let mut model = add_words(&start, words.iter().map(|(word, _)| word))?;
+//! let parts = [Part::new(&model, &shards[0])?, Part::new(&model, &shards[1])?];
+//! for _ in 0..3 {
+//!     let counts = parts[0].count(&model)?.plus(&parts[1].count(&model)?)?;
+//!     model = advance(&model, &counts)?;
+//! }
+//! let model = finish(&model, |_| 2, &Batch::texts(&sample))?;
+//! assert_eq!(model.predict(&["toner"])?[0].topic(), model.predict(&["paper"])?[0].topic());
+//! # Ok::<(), tersely::Error>(())
+//! ```
+
+use std::cmp::Reverse;
+
+use dmm_cvb::Recipe;
+use docgraph::{Graph, GraphSource, Knn, Neighbors};
+use serde::{Deserialize, Serialize};
+use tersely_corpus::{Corpus, DocId, Documents, Subset, Trimmed, WordId, document_frequencies};
+
+use crate::base::{Error, TopicId};
+use crate::dataset::{Batch, Intake};
+use crate::embed::require_embeddings;
+use crate::graph::{BuiltInGraph, Nearness};
+use crate::learn::{Engine, Mixture};
+use crate::model::Model;
+use crate::topics::{Origin, Profile, Slot, Taxonomy, describe};
+
+/// Smoothing leaves a trace of most words in most topics. Such traces would be nearly all of what
+/// travels, and move few labels.
+const NEGLIGIBLE: f32 = 0.05;
+
+/// The distinct bags of words of some rows, with a graph of their own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    corpus: Corpus,
+    graph: Option<Graph>,
+}
+
+/// The expected counts of one part or more.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    documents: Vec<f32>,
+    /// Ordered by word and topic.
+    entries: Vec<(WordId, usize, f32)>,
+}
+
+impl Part {
+    /// Reads `batch` into the model's words. The part suits every model that is advanced from this one.
+    ///
+    /// # Errors
+    /// As [`Model::predict_batch`], or if the model is sparse or has embeddings.
+    pub fn new(model: &Model, batch: &Batch<'_>) -> Result<Self, Error> {
+        mixture(model)?;
+        let bags = model.read(batch)?;
+        let distinct = Subset::distinct(&bags.corpus);
+        let trimmed = Trimmed::new(&distinct, None)?;
+        let all = (0..distinct.document_count() as DocId).collect();
+        let grouped = Subset::new(&trimmed, all)?.grouped()?;
+        let corpus = grouped.to_corpus()?;
+
+        let Some(config) = &model.update.graph else { return Ok(Self { corpus, graph: None }) };
+        let rows: Vec<DocId> = grouped.ids().iter().map(|&id| distinct.ids()[id as usize]).collect();
+        let source = BuiltInGraph { config, nearness: Nearness::Words };
+        let graph = source.graph(&corpus, &rows, Knn::new(config.neighbors))?;
+        Ok(Self { corpus, graph: Some(graph) })
+    }
+
+    /// One [step of EM](dmm_cvb::Model::expected_counts) under `model`.
+    ///
+    /// # Errors
+    /// If the model is sparse, has embeddings, or has other words than the part.
+    pub fn count(&self, model: &Model) -> Result<Counts, Error> {
+        let smoothing = model.update.online_smoothing;
+        let graph = self.graph.as_ref().map(|graph| (graph as &dyn Neighbors, smoothing));
+        let counted = mixture(model)?.model.expected_counts(&self.corpus, graph)?;
+        let entries = counted.entries().filter(|&(.., count)| count >= NEGLIGIBLE).collect();
+        Ok(Counts { documents: counted.document_counts().to_vec(), entries })
+    }
+}
+
+impl Counts {
+    /// The counts of both. Sums of floats depend on their order, so keep that fixed.
+    ///
+    /// # Errors
+    /// If they are of different numbers of topics.
+    pub fn plus(mut self, other: &Self) -> Result<Self, Error> {
+        require_topics(other, self.documents.len())?;
+        for (sum, count) in self.documents.iter_mut().zip(&other.documents) {
+            *sum += count;
+        }
+        self.entries.extend(&other.entries);
+        // A stable sort merges two sorted runs in one go.
+        self.entries.sort_by_key(|&(word, topic, _)| (word, topic));
+        self.entries.dedup_by(|(word, topic, count), (kept_word, kept_topic, sum)| {
+            let is_same = word == kept_word && topic == kept_topic;
+            if is_same {
+                *sum += *count;
+            }
+            is_same
+        });
+        Ok(self)
+    }
+}
+
+/// The words of `batch` that the model neither knows nor leaves out, each with the rows that hold it.
+///
+/// # Errors
+/// As [`Model::predict_batch`].
+pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u32)>, Error> {
+    let mut intake = Intake::new(u64::MAX, Some(model.needs()));
+    intake.add(batch)?;
+    let frequencies = document_frequencies(intake.counted.corpus())?;
+    let words = intake.counted.vocabulary().iter().zip(frequencies);
+    let unknown = words.filter(|(word, _)| model.lexicon.is_new(word));
+    Ok(unknown.map(|(word, rows)| (word.to_owned(), rows)).collect())
+}
+
+/// The model with more words, which no topic uses yet, and a β that suits them. Of the forms of one stem, the first is shown.
+///
+/// # Errors
+/// If the model is sparse or has embeddings.
+pub fn add_words(
+    model: &Model,
+    words: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Result<Model, Error> {
+    let mixture = mixture(model)?;
+    let mut wider = model.clone();
+    for word in words {
+        wider.lexicon.add(word.as_ref())?;
+    }
+    let own = &mixture.model;
+    let words = wider.vocabulary().len();
+    let sizes = own.document_counts().to_vec();
+    let beta = if model.update.tunes_beta {
+        let tokens = f64::from(own.word_counts().sum());
+        let texts = sizes.iter().sum::<f32>() as usize;
+        Recipe::tuned_beta(sizes.len(), tokens, words, texts)
+    } else {
+        own.beta()
+    };
+    let next = dmm_cvb::Model::from_counts(own.prior(), beta, &sizes, words, own.entries())?;
+    Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..wider })
+}
+
+/// The model with `counts` in place of its own.
+///
+/// # Errors
+/// If the model is sparse or has embeddings, or the counts are another model's.
+pub fn advance(model: &Model, counts: &Counts) -> Result<Model, Error> {
+    let mixture = mixture(model)?;
+    let own = &mixture.model;
+    require_topics(counts, own.topic_count())?;
+    let (words, entries) = (model.vocabulary().len(), counts.entries.iter().copied());
+    let next =
+        dmm_cvb::Model::from_counts(own.prior(), own.beta(), &counts.documents, words, entries)?;
+    Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..model.clone() })
+}
+
+/// Numbers the topics anew by the `size` of each, and describes them. Coherence is measured on `sample`.
+///
+/// # Errors
+/// As [`Part::new`].
+pub fn finish(
+    model: &Model,
+    size: impl Fn(TopicId) -> u64,
+    sample: &Batch<'_>,
+) -> Result<Model, Error> {
+    let mixture = mixture(model)?;
+    let mut by_size = Vec::new();
+    for (topic, components) in model.topics().iter().zip(mixture.components()) {
+        by_size.push((topic, size(topic.id()), components));
+    }
+    by_size.sort_by_key(|&(_, size, _)| Reverse(size));
+
+    let mut slots = Vec::new();
+    let mut groups = Vec::new();
+    for (id, (topic, size, components)) in (0..).zip(by_size) {
+        slots.push(Slot { id: TopicId(id), size, origin: Origin::found(topic.given_name()) });
+        groups.push(components);
+    }
+    let engine = Engine::mixture(mixture.model.regroup(&groups)?);
+
+    let corpus = model.read(sample)?.corpus;
+    let profiles = Profile::all(engine.word_weights().view());
+    let topics = describe(&slots, &profiles, &Subset::distinct(&corpus), model.vocabulary())?;
+    Ok(Model { engine, taxonomy: Taxonomy::new(topics, 0), ..model.clone() })
+}
+
+fn mixture(model: &Model) -> Result<&Mixture, Error> {
+    require_embeddings(model.embeddings.as_ref(), None)?;
+    model.engine.as_mixture(model.method, "be fitted in parts")
+}
+
+fn require_topics(counts: &Counts, topics: usize) -> Result<(), Error> {
+    if counts.documents.len() == topics {
+        return Ok(());
+    }
+    let allowed = "the same for all counts and their model";
+    Err(Error::Parameter { name: "topics", value: counts.documents.len() as f64, allowed })
+}

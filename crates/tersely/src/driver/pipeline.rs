@@ -1,0 +1,123 @@
+//! From bags of words to a labelled model: learn, label, describe. A fit and an update share it.
+
+use std::collections::HashMap;
+
+use docgraph::GraphSource;
+
+use super::fit::Fit;
+use super::notices::{balance, unplaced};
+use super::start::Start;
+use crate::base::{Error, Monitor, Notice, Stage, TopicId};
+use crate::dataset::{Bags, Lexicon};
+use crate::embed::EmbeddingKind;
+use crate::learn::{Engine, Learned, Lesson, first_fit, update};
+use crate::model::{Assignment, Carried, Model, Numbered, assign, examples, number_by_size};
+use crate::settings::Config;
+use crate::topics::{Origin, Profile, Slot, Taxonomy, describe};
+
+/// Labelling and describing are the two steps of [`Stage::Label`].
+const LABEL_STEPS: usize = 2;
+
+/// All that a fit needs besides its bags.
+pub(super) struct Pipeline<'a> {
+    pub(super) start: Start<'a>,
+    pub(super) lexicon: Lexicon,
+    pub(super) embeddings: Option<EmbeddingKind>,
+    pub(super) source: Option<&'a dyn GraphSource>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) monitor: Monitor<'a>,
+}
+
+/// The label of each row, and a slot for each topic.
+type Labelled<'a> = (Vec<Assignment>, Vec<Slot<'a>>);
+
+impl Pipeline<'_> {
+    pub(super) fn run(self, bags: &Bags<'_>) -> Result<Fit, Error> {
+        let Self { start, lexicon, embeddings, source, mut notices, mut monitor } = self;
+
+        monitor.enter(Stage::Words);
+        let distinct = bags.distinct()?;
+        monitor.pause();
+
+        let lesson = Lesson { lexicon: &lexicon, bags, distinct: &distinct, source };
+        let Learned { method, mut engine, mut summary } = match start {
+            Start::Settings(config) => first_fit(config, lesson, &mut notices, &mut monitor)?,
+            Start::Model(base) => {
+                let earlier = base.engine.as_mixture(base.method, "be updated")?;
+                update(base.method, earlier, &base.update, lesson, &mut monitor)?
+            }
+        };
+        let learned_topics = engine.topic_count();
+
+        monitor.enter(Stage::Label);
+        monitor.proceed(Stage::Label, 0, LABEL_STEPS)?;
+        let (assignments, slots) = match start {
+            Start::Settings(config) => label_first_fit(config, &mut engine, bags)?,
+            Start::Model(base) => label_update(base, &engine, bags)?,
+        };
+
+        monitor.proceed(Stage::Label, 1, LABEL_STEPS)?;
+        let profiles = Profile::all(engine.word_weights().view());
+        let topics = describe(&slots, &profiles, &distinct, &lexicon.vocabulary)?;
+        let index_of = |id| slots.partition_point(|slot| slot.id < id);
+        let examples = examples(&profiles, &distinct, &assignments, index_of);
+
+        notices.extend(unplaced(&assignments));
+        let (chosen, carried, used_ids) = match start {
+            Start::Settings(config) => {
+                notices.extend(balance(&topics, learned_topics, config.topics.is_some()));
+                (config.chosen.for_display(), Carried::default(), 0)
+            }
+            Start::Model(base) => {
+                summary.opened = slots[base.topics().len()..].iter().map(|slot| slot.id).collect();
+                (base.chosen.clone(), base.carried.clone(), base.taxonomy.next_id)
+            }
+        };
+        summary.durations = monitor.into_durations();
+
+        let update = start.shared().clone();
+        let taxonomy = Taxonomy::new(topics, used_ids);
+        let model = Model { method, chosen, update, lexicon, embeddings, engine, taxonomy, carried };
+        Ok(Fit { model, assignments, examples, notices, summary })
+    }
+}
+
+/// Topics are numbered by size, and a seeded one takes its seed's name.
+fn label_first_fit<'a>(
+    config: &'a Config,
+    engine: &mut Engine,
+    bags: &Bags<'_>,
+) -> Result<Labelled<'a>, Error> {
+    let Numbered { assignments, origins } = number_by_size(engine, bags)?;
+    let seed_name = |origin: usize| config.seeds.get(origin).map(|seed| seed.name.as_str());
+    let origins = origins.into_iter().map(|origin| Origin::found(seed_name(origin)));
+    let slots = slots((0..).map(TopicId).zip(origins), &assignments);
+    Ok((assignments, slots))
+}
+
+/// Earlier topics keep their ids, and those that were opened take unused ones.
+fn label_update<'a>(
+    base: &'a Model,
+    engine: &Engine,
+    bags: &Bags<'_>,
+) -> Result<Labelled<'a>, Error> {
+    let earlier = base.topics().iter().map(|topic| (topic.id(), Origin::Earlier(topic)));
+    let opened = (base.taxonomy.next_id..).map(|id| (TopicId(id), Origin::New));
+    let topics: Vec<_> = earlier.chain(opened).take(engine.topic_count()).collect();
+    let assignments = assign(engine, bags, |index| topics[index].0)?;
+    let slots = slots(topics, &assignments);
+    Ok((assignments, slots))
+}
+
+/// A slot for each topic, with the rows that it labels.
+fn slots<'a>(
+    topics: impl IntoIterator<Item = (TopicId, Origin<'a>)>,
+    assignments: &[Assignment],
+) -> Vec<Slot<'a>> {
+    let mut sizes: HashMap<TopicId, u64> = HashMap::new();
+    for id in assignments.iter().filter_map(Assignment::topic) {
+        *sizes.entry(id).or_default() += 1;
+    }
+    let size_of = |id| sizes.get(&id).copied().unwrap_or(0);
+    topics.into_iter().map(|(id, origin)| Slot { id, size: size_of(id), origin }).collect()
+}

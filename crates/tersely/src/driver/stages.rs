@@ -1,0 +1,158 @@
+//! A fit that has stopped between its stages.
+
+use docgraph::{Graph, GraphSource, Knn};
+use tersely_corpus::{Corpus, DocId, Documents, Trimmed, Vocabulary};
+
+use super::fit::Fit;
+use super::notices::absent_words;
+use super::pipeline::Pipeline;
+use super::start::Start;
+use crate::base::{Error, Monitor, Notice, Stage};
+use crate::dataset::{Bags, Intake, Lexicon};
+use crate::embed::EmbeddingKind;
+use crate::graph::{BuiltInGraph, Movers, Nearness};
+use crate::settings::GraphConfig;
+use crate::text::TextRules;
+
+/// The rows of a fit or an update as bags of words, from [`Trainer::dataset`](crate::Trainer::dataset).
+///
+/// Stop here for the [bags](Self::corpus) or their [neighbours](Self::neighbors), or go on to the
+/// [fit](Self::fit), over a [graph of your own](Self::graph) if you like.
+///
+/// ```
+/// use tersely::corpus::{DocId, Documents};
+/// use tersely::docgraph::{FnDistance, Knn};
+/// use tersely::{Batch, Tersely};
+///
+/// // Rows are near if they came in at about the same hour.
+/// let hours = [9.0_f32, 9.5, 17.0, 17.5];
+/// let by_time = |_: &dyn Documents, rows: &[DocId], knn: Knn<'_>| {
+///     let hour = |id: DocId| hours[rows[id as usize] as usize];
+///     knn.brute_force(&FnDistance::new(rows.len(), |a, b| Some((hour(a) - hour(b)).abs())))
+/// };
+///
+/// let tersely = Tersely::builder().topics(2).neighbors(1).build()?;
+/// let mut trainer = tersely.trainer();
+/// trainer.add(&Batch::texts(&["paper jam", "toner low", "login failed", "password expired"]))?;
+/// let dataset = trainer.dataset()?;
+/// assert_eq!(dataset.vocabulary().len(), 8);
+///
+/// let fit = dataset.graph(&by_time).fit()?;
+/// assert_eq!(fit.assignments()[0].topic(), fit.assignments()[1].topic());
+/// # Ok::<(), tersely::Error>(())
+/// ```
+#[must_use]
+pub struct Dataset<'a> {
+    start: Start<'a>,
+    lexicon: Lexicon,
+    bags: Bags<'static>,
+    embeddings: Option<EmbeddingKind>,
+    source: Option<&'a dyn GraphSource>,
+    notices: Vec<Notice>,
+    monitor: Monitor<'a>,
+}
+
+impl<'a> Dataset<'a> {
+    pub(super) fn new(
+        start: Start<'a>,
+        intake: Intake,
+        mut monitor: Monitor<'a>,
+    ) -> Result<Self, Error> {
+        if intake.row_count() == 0 {
+            return Err(Error::NoRows);
+        }
+        monitor.enter(Stage::Words);
+        let (mut lexicon, notices) = match start {
+            Start::Model(model) => (model.lexicon.clone(), Vec::new()),
+            Start::Settings(config) => {
+                let (words, counted) = (&config.words, &intake.counted);
+                let rules = TextRules::new(words, counted, intake.has_tokens, intake.analyzer())?;
+                let notices = absent_words(words, &rules, counted.vocabulary());
+                (Lexicon::new(rules), notices)
+            }
+        };
+        let embeddings = intake.embedding_kind();
+        let bags = lexicon.learn(intake, &start.shared().words)?;
+        monitor.pause();
+        Ok(Self { start, lexicon, bags, embeddings, source: None, notices, monitor })
+    }
+
+    /// A bag for each row, without the stop words and those outside the frequency bounds.
+    pub fn corpus(&self) -> &Corpus {
+        &self.bags.corpus
+    }
+
+    /// The words that the bags' ids stand for.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.lexicon.vocabulary
+    }
+
+    /// Smooths over graphs from `source`, in place of the built-in graph.
+    ///
+    /// The model does not need it to label texts, and does not keep it: give it to each update again,
+    /// or that update uses the built-in graph.
+    pub fn graph(self, source: &'a dyn GraphSource) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// The nearest rows of each row, by the fit's measure. The fit builds its own graphs, which leave
+    /// out the copies.
+    ///
+    /// # Errors
+    /// If the method uses no graph, the word vectors cannot be read, or the search fails.
+    pub fn neighbors(&self) -> Result<Graph, Error> {
+        let config = self.require_graph()?;
+        let (corpus, vectors) = (&self.bags.corpus, self.bags.vectors());
+        let movers = self.word_vectors()?;
+        let nearness = match self.start {
+            Start::Settings(_) => Nearness::of_fit(movers.as_ref(), vectors),
+            Start::Model(_) => Nearness::of_update(vectors),
+        };
+        let built_in = BuiltInGraph { config, nearness };
+        let source = self.source.unwrap_or(&built_in);
+
+        let documents = Trimmed::new(corpus, movers.as_ref().map(|_| Movers::MOST_WORDS))?;
+        let rows: Vec<DocId> = (0..corpus.document_count() as DocId).collect();
+        Ok(source.graph(&documents, &rows, Knn::new(config.neighbors))?)
+    }
+
+    /// Finds the topics of the rows, and labels them.
+    ///
+    /// # Errors
+    /// As [`Trainer::fit`](crate::Trainer::fit). With a graph of your own, also if the method uses
+    /// none, or a setting of the built-in graph was chosen.
+    pub fn fit(self) -> Result<Fit, Error> {
+        if self.source.is_some() {
+            self.require_graph()?;
+        }
+        let Self { start, lexicon, bags, embeddings, source, notices, monitor } = self;
+        Pipeline { start, lexicon, embeddings, source, notices, monitor }.run(&bags)
+    }
+
+    /// The settings of the graph, if the method has one and they suit its source.
+    fn require_graph(&self) -> Result<&'a GraphConfig, Error> {
+        if let Start::Settings(config) = self.start
+            && self.source.is_some()
+        {
+            config.chosen.validate_own_graph()?;
+        }
+        let context = "a fit without neighbours".into();
+        self.start.shared().graph.as_ref().ok_or(Error::Inapplicable { name: "graph", context })
+    }
+
+    fn word_vectors(&self) -> Result<Option<Movers>, Error> {
+        let Start::Settings(config) = self.start else { return Ok(None) };
+        let Some(wmd) = &config.wmd else { return Ok(None) };
+        // The fit gives the notices.
+        Movers::load(wmd, self.vocabulary(), self.corpus(), &mut Vec::new()).map(Some)
+    }
+}
+
+impl std::fmt::Debug for Dataset<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Dataset")
+            .field("rows", &self.corpus().document_count())
+            .field("words", &self.vocabulary().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,80 @@
+//! One face for every kind of fitted model. Topics here are dense indices.
+
+use ndarray::{Array2, Axis, CowArray, Ix2};
+use tersely_corpus::Documents;
+
+use super::mixture::Mixture;
+use crate::base::{Error, Method};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Engine {
+    Mixture(Mixture),
+    /// Coding depends on the order of the topics, so the model keeps its own and `order` lists them.
+    Sparse { model: Box<bstc::Model>, order: Vec<usize> },
+}
+
+impl Engine {
+    pub(crate) fn sparse(model: bstc::Model) -> Self {
+        Self::Sparse { order: (0..model.topic_count()).collect(), model: Box::new(model) }
+    }
+
+    pub(crate) fn mixture(model: dmm_cvb::Model) -> Self {
+        Self::Mixture(Mixture::new(model))
+    }
+
+    /// The mixture, or the error that only a mixture can do `action`.
+    pub(crate) fn as_mixture(
+        &self,
+        method: Method,
+        action: &'static str,
+    ) -> Result<&Mixture, Error> {
+        match self {
+            Self::Mixture(mixture) => Ok(mixture),
+            Self::Sparse { .. } => Err(Error::Unsupported { method, action }),
+        }
+    }
+
+    pub(crate) fn topic_count(&self) -> usize {
+        match self {
+            Self::Mixture(mixture) => mixture.topic_count(),
+            Self::Sparse { order, .. } => order.len(),
+        }
+    }
+
+    /// The components of each topic.
+    pub(crate) fn components(&self) -> Vec<Vec<usize>> {
+        match self {
+            Self::Mixture(mixture) => mixture.components(),
+            Self::Sparse { order, .. } => order.iter().map(|&component| vec![component]).collect(),
+        }
+    }
+
+    /// Rows × topics: a mixture's SW features, or the sparse codes.
+    pub(crate) fn features(&self, documents: &dyn Documents) -> Result<Array2<f32>, Error> {
+        match self {
+            Self::Mixture(mixture) => {
+                let features = mixture.model.sw_features(documents)?;
+                Ok(mixture.sum_by_topic(features.view()))
+            }
+            Self::Sparse { model, order } => {
+                let codes = model.encode(documents)?.to_dense();
+                Ok(codes.mapv(|weight| weight as f32).select(Axis(1), order))
+            }
+        }
+    }
+
+    /// Topics × words, in proportion to how much the topic uses the word.
+    pub(crate) fn word_weights(&self) -> CowArray<'_, f32, Ix2> {
+        match self {
+            Self::Mixture(mixture) if mixture.is_plain() => mixture.model.word_counts().into(),
+            Self::Mixture(mixture) => {
+                let by_word = mixture.sum_by_topic(mixture.model.word_counts().t());
+                by_word.reversed_axes().into()
+            }
+            Self::Sparse { model, order } => {
+                let dictionary = model.dictionary().mapv(|weight| weight as f32);
+                dictionary.select(Axis(0), order).into()
+            }
+        }
+    }
+}

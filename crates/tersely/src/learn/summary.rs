@@ -1,0 +1,43 @@
+//! How a fit went.
+
+use std::time::Duration;
+
+use crate::base::{Stage, TopicId};
+use crate::settings::Search;
+
+/// How a fit went.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The distinct, non-empty bags of words that it learned from.
+    pub distinct_texts: usize,
+    /// The numbers of topics that were considered, if that was left open. The [best](dmm_cvb::Level::best) was taken.
+    pub levels: Vec<dmm_cvb::Level>,
+    /// How their neighbours were found, if there was a graph.
+    pub search: Option<Search>,
+    /// The share of their tokens that have a word vector, if vectors were given.
+    pub vector_coverage: Option<f64>,
+    /// The iterations of the model that was kept, or its batches.
+    pub iterations: usize,
+    /// Whether they ended because the model had settled. An online fit always runs all its passes.
+    pub converged: bool,
+    /// The time spent in each stage.
+    pub durations: Vec<(Stage, Duration)>,
+    /// The topics that an update opened.
+    pub opened: Vec<TopicId>,
+}
+
+impl Summary {
+    pub(super) fn new(distinct_texts: usize) -> Self {
+        Self {
+            distinct_texts,
+            levels: Vec::new(),
+            search: None,
+            vector_coverage: None,
+            iterations: 0,
+            converged: false,
+            durations: Vec::new(),
+            opened: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Learning more rows on top of a mixture.
+
+use std::borrow::Cow;
+
+use docgraph::{Graph, Knn};
+use ndarray::Axis;
+use tersely_corpus::{DocId, Documents, Subset, Trimmed};
+
+use super::engine::Engine;
+use super::lesson::{Learned, Lesson};
+use super::mixture::Mixture;
+use super::summary::Summary;
+use crate::base::{Error, Method, Monitor, Stage};
+use crate::graph::{BuiltInGraph, Nearness};
+use crate::settings::UpdateConfig;
+
+/// A large update goes in parts of at most this many texts, and texts × topics.
+const PART_TEXTS: usize = 100_000;
+const PART_CELLS: usize = 8_000_000;
+
+/// Adds the lesson to what `earlier`, a model of `method`, has learned. New topics come last.
+pub(crate) fn update(
+    method: Method,
+    earlier: &Mixture,
+    config: &UpdateConfig,
+    lesson: Lesson<'_>,
+    monitor: &mut Monitor<'_>,
+) -> Result<Learned, Error> {
+    let rows = lesson.distinct.ids();
+    let part_texts = PART_TEXTS.min(PART_CELLS / earlier.model.topic_count());
+    let parts = rows.len().div_ceil(part_texts);
+
+    let mut summary = Summary::new(rows.len());
+    let mut model = Cow::Borrowed(&earlier.model);
+    for part in 0..parts {
+        // Taking every so many rows gives each part all the themes of a sorted file.
+        let rows: Vec<DocId> = rows.iter().copied().skip(part).step_by(parts).collect();
+        let built_in = config.graph.as_ref().filter(|_| lesson.source.is_none());
+        summary.search = built_in.map(|graph| graph.search(rows.len()));
+
+        let fit = learn_part(&model, config, lesson, rows, monitor)?;
+        summary.iterations += fit.report().iterations;
+        summary.converged = fit.report().converged;
+        model = Cow::Owned(fit.into_model());
+    }
+    let engine = Engine::Mixture(earlier.continued(model.into_owned()));
+    Ok(Learned { method, engine, summary })
+}
+
+/// Fits `rows` on top of `model`, over their own graph.
+fn learn_part(
+    model: &dmm_cvb::Model,
+    config: &UpdateConfig,
+    lesson: Lesson<'_>,
+    rows: Vec<DocId>,
+    monitor: &mut Monitor<'_>,
+) -> Result<dmm_cvb::Fit, Error> {
+    let part = Subset::new(&lesson.bags.corpus, rows)?;
+    let documents = Trimmed::new(&part, None)?;
+    let graph = graph_of(config, lesson, &documents, part.ids(), monitor)?;
+    let positions: Vec<usize> = part.ids().iter().map(|&row| row as usize).collect();
+    let vectors = lesson.bags.vectors().map(|vectors| vectors.select(Axis(0), &positions));
+
+    monitor.enter(Stage::Fit);
+    let mut updater = model.updater(&documents);
+    if let Some(graph) = &graph {
+        updater = updater.graph(graph, config.smoothing);
+    }
+    if let Some(vectors) = &vectors {
+        updater = updater.raw_embeddings(vectors.view());
+    }
+    Ok(updater.on_progress(|at| monitor.report(Stage::Fit, at.done, at.total)).fit()?)
+}
+
+fn graph_of(
+    config: &UpdateConfig,
+    lesson: Lesson<'_>,
+    documents: &dyn Documents,
+    rows: &[DocId],
+    monitor: &mut Monitor<'_>,
+) -> Result<Option<Graph>, Error> {
+    let Some(config) = &config.graph else { return Ok(None) };
+    let built_in = BuiltInGraph { config, nearness: Nearness::of_update(lesson.bags.vectors()) };
+    let source = lesson.source.unwrap_or(&built_in);
+
+    monitor.enter(Stage::Graph);
+    let knn = Knn::new(config.neighbors);
+    let knn = knn.on_progress(|at| monitor.report(Stage::Graph, at.done, at.total));
+    Ok(Some(source.graph(documents, rows, knn)?))
+}

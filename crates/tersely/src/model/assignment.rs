@@ -1,0 +1,93 @@
+//! The label of one row.
+
+use crate::base::TopicId;
+
+/// Whether a text could be placed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// It has a topic.
+    Ok,
+    /// It has no word, or only stop words.
+    Empty,
+    /// It has words, but the model knows none of them. For a sparse model, no topic uses them.
+    Unknown,
+}
+
+impl Status {
+    /// `ok`, `empty` or `unknown`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Empty => "empty",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// What a model made of one text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Assignment {
+    status: Status,
+    topic: TopicId,
+    pub(crate) confidence: f32,
+    mix: Box<[(TopicId, f32)]>,
+}
+
+impl Assignment {
+    pub(crate) fn unplaced(has_words: bool) -> Self {
+        let status = if has_words { Status::Unknown } else { Status::Empty };
+        Self { status, topic: TopicId(0), confidence: 0.0, mix: Box::default() }
+    }
+
+    pub(crate) fn single(topic: TopicId, confidence: f32) -> Self {
+        Self { status: Status::Ok, topic, confidence, mix: Box::default() }
+    }
+
+    /// From the weights of the active topics, if there are any. Equals keep their order.
+    pub(crate) fn mixed(mut weights: Vec<(TopicId, f64)>) -> Option<Self> {
+        weights.sort_by(|(_, first), (_, second)| second.total_cmp(first));
+        let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
+        let mix: Box<[_]> =
+            weights.into_iter().map(|(topic, weight)| (topic, (weight / total) as f32)).collect();
+        let &(topic, confidence) = mix.first()?;
+        Some(Self { status: Status::Ok, topic, confidence, mix })
+    }
+
+    pub(crate) fn renumber(&mut self, new_id: impl Fn(TopicId) -> TopicId) {
+        if let Some(topic) = self.topic() {
+            self.topic = new_id(topic);
+        }
+        for (topic, _) in &mut self.mix {
+            *topic = new_id(*topic);
+        }
+    }
+
+    /// Every active topic with its share, strongest first, if the method is
+    /// [sparse](crate::Method::is_sparse). Otherwise it is empty.
+    pub fn mix(&self) -> &[(TopicId, f32)] {
+        &self.mix
+    }
+
+    /// Whether the text could be placed.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Its topic, if it could be placed.
+    pub fn topic(&self) -> Option<TopicId> {
+        (self.status == Status::Ok).then_some(self.topic)
+    }
+
+    /// The probability or share that the model gives that topic. It ranks texts well, but overstates the
+    /// chance of being right.
+    pub fn confidence(&self) -> Option<f32> {
+        (self.status == Status::Ok).then_some(self.confidence)
+    }
+}

@@ -1,0 +1,60 @@
+//! What a model holds.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use tersely_corpus::Vocabulary;
+
+use super::carried::Carried;
+use crate::base::{Method, TopicId};
+use crate::dataset::Lexicon;
+use crate::embed::EmbeddingKind;
+use crate::learn::Engine;
+use crate::settings::UpdateConfig;
+use crate::topics::{Taxonomy, Topic};
+
+/// Fitted topics, with everything needed to label new texts. It holds no input text.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    pub(crate) method: Method,
+    /// The settings that the user chose, only to show them.
+    pub(crate) chosen: BTreeMap<String, Value>,
+    pub(crate) update: UpdateConfig,
+    pub(crate) lexicon: Lexicon,
+    pub(crate) embeddings: Option<EmbeddingKind>,
+    pub(crate) engine: Engine,
+    pub(crate) taxonomy: Taxonomy,
+    pub(crate) carried: Carried,
+}
+
+impl Model {
+    /// The method that fitted it.
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// Its topics, as one value.
+    pub fn taxonomy(&self) -> &Taxonomy {
+        &self.taxonomy
+    }
+
+    /// The topics, in the order of their ids.
+    pub fn topics(&self) -> &[Topic] {
+        self.taxonomy.topics()
+    }
+
+    /// The topic with this id.
+    pub fn topic(&self, id: TopicId) -> Option<&Topic> {
+        self.taxonomy.topic(id)
+    }
+
+    /// The words that it knows.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.lexicon.vocabulary
+    }
+
+    /// The code of the language whose stop words it picked, unless it was given a list.
+    pub fn language(&self) -> Option<&str> {
+        self.lexicon.rules.language.as_deref()
+    }
+}

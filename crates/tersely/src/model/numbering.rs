@@ -1,0 +1,77 @@
+//! Numbering the topics of a first fit by their size.
+
+use std::cmp::Reverse;
+
+use super::assignment::Assignment;
+use super::labelling::assign;
+use crate::base::{Error, TopicId};
+use crate::dataset::Bags;
+use crate::learn::Engine;
+
+/// Reordering a mixture sends ties to the larger topic, which can upset the order again.
+const MOST_REORDERINGS: usize = 4;
+
+/// The labels of a model whose topics go by size.
+pub(crate) struct Numbered {
+    pub(crate) assignments: Vec<Assignment>,
+    /// The index that each topic had before.
+    pub(crate) origins: Vec<usize>,
+}
+
+/// Orders the topics by the rows that they label, and drops those that no row can use.
+pub(crate) fn number_by_size(engine: &mut Engine, bags: &Bags<'_>) -> Result<Numbered, Error> {
+    let mut origins: Vec<usize> = (0..engine.topic_count()).collect();
+    let mut assignments = assign_by_index(engine, bags)?;
+    for _ in 0..MOST_REORDERINGS {
+        let sizes = sizes(&assignments, engine.topic_count());
+        let mut by_size: Vec<usize> = (0..sizes.len()).collect();
+        by_size.sort_by_key(|&topic| Reverse(sizes[topic]));
+        match engine {
+            Engine::Mixture(mixture) => {
+                by_size.retain(|&topic| sizes[topic] > 0);
+                if by_size.iter().copied().eq(0..sizes.len()) {
+                    break;
+                }
+                let groups: Vec<[usize; 1]> = by_size.iter().map(|&topic| [topic]).collect();
+                *engine = Engine::mixture(mixture.model.regroup(&groups)?);
+                origins = by_size.iter().map(|&topic| origins[topic]).collect();
+                assignments = assign_by_index(engine, bags)?;
+            }
+            Engine::Sparse { model, order } => {
+                // A topic that is no row's strongest may still be in a mix.
+                let dead = model.dead_topics();
+                by_size.retain(|topic| !dead.contains(topic));
+                renumber(&mut assignments, &by_size, sizes.len());
+                order.clone_from(&by_size);
+                return Ok(Numbered { assignments, origins: by_size });
+            }
+        }
+    }
+    Ok(Numbered { assignments, origins })
+}
+
+/// Labels whose ids are the indices of their topics.
+fn assign_by_index(engine: &Engine, bags: &Bags<'_>) -> Result<Vec<Assignment>, Error> {
+    let assignments = assign(engine, bags, |index| TopicId(index as u32))?;
+    let has_any_topic = assignments.iter().any(|row| row.topic().is_some());
+    if has_any_topic { Ok(assignments) } else { Err(Error::NoTopics) }
+}
+
+fn sizes(assignments: &[Assignment], topics: usize) -> Vec<u64> {
+    let mut sizes = vec![0; topics];
+    for id in assignments.iter().filter_map(Assignment::topic) {
+        sizes[id.0 as usize] += 1;
+    }
+    sizes
+}
+
+/// Gives each of `topics` topics its place in `order` as its id.
+fn renumber(assignments: &mut [Assignment], order: &[usize], topics: usize) {
+    let mut ids = vec![TopicId(0); topics];
+    for (id, &topic) in (0..).zip(order) {
+        ids[topic] = TopicId(id);
+    }
+    for row in assignments {
+        row.renumber(|old| ids[old.0 as usize]);
+    }
+}

@@ -1,0 +1,80 @@
+//! The values in a table of results.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use crate::base::TopicId;
+
+/// Shares are shown with four decimals.
+const SHARE_SCALE: u32 = 10_000;
+
+/// One value of a [`Column`](crate::Column). It is shown as in the command's CSV files, and serialised
+/// as in its JSON.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Cell<'a> {
+    /// No value, which a column of any kind may have.
+    Empty,
+    /// A topic's id.
+    Topic(TopicId),
+    /// A number of things.
+    Count(u64),
+    /// A number from 0 to 1.
+    Share(f32),
+    /// Any other number.
+    Score(f64),
+    /// Text, which may come from a user.
+    Text(&'a str),
+    /// Words of the texts.
+    Words(&'a [String]),
+    /// Topics with their shares.
+    Mix(&'a [(TopicId, f32)]),
+}
+
+/// The variant of [`Cell`] that a column holds where it is not empty.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is the cell of the same name")]
+pub enum ColumnKind {
+    Topic,
+    Count,
+    Share,
+    Score,
+    Text,
+    Words,
+    Mix,
+}
+
+impl Display for Cell<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Empty => Ok(()),
+            Self::Topic(id) => write!(f, "{id}"),
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Share(share) => write_share(f, share),
+            Self::Score(score) => write!(f, "{score:.3}"),
+            Self::Text(text) => f.write_str(text),
+            Self::Words(words) => f.write_str(&words.join(" ")),
+            Self::Mix(mix) => write_mix(f, mix),
+        }
+    }
+}
+
+/// Whole numbers are written several times faster than `{:.4}`.
+fn write_share(f: &mut Formatter<'_>, share: f32) -> fmt::Result {
+    let scaled = (share * SHARE_SCALE as f32).round() as u32;
+    write!(f, "{}.{:04}", scaled / SHARE_SCALE, scaled % SHARE_SCALE)
+}
+
+/// As `3=0.6200 7=0.3800`. With colons a spreadsheet would see a time.
+fn write_mix(f: &mut Formatter<'_>, mix: &[(TopicId, f32)]) -> fmt::Result {
+    let mut separator = "";
+    for &(topic, share) in mix {
+        write!(f, "{separator}{topic}=")?;
+        write_share(f, share)?;
+        separator = " ";
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! The one table of output columns. The command's files and JSON, Python and Spark all read it.
+//!
+//! Programs rely on the order, so a new column goes last.
+
+use super::cell::{Cell, ColumnKind};
+use super::column::Column;
+use crate::model::{Assignment, Model};
+use crate::topics::Topic;
+
+const OF_ASSIGNMENTS: &[Column<Assignment>] = &[
+    Column {
+        name: "topic",
+        kind: ColumnKind::Topic,
+        applies: always,
+        cell: |_, row| row.topic().map_or(Cell::Empty, Cell::Topic),
+    },
+    Column {
+        name: "name",
+        kind: ColumnKind::Text,
+        applies: always,
+        cell: |model, row| {
+            let topic = row.topic().and_then(|id| model.topic(id));
+            topic.map_or(Cell::Empty, |topic| Cell::Text(topic.name()))
+        },
+    },
+    Column {
+        name: "confidence",
+        kind: ColumnKind::Share,
+        applies: always,
+        cell: |_, row| row.confidence().map_or(Cell::Empty, Cell::Share),
+    },
+    Column {
+        name: "status",
+        kind: ColumnKind::Text,
+        applies: always,
+        cell: |_, row| Cell::Text(row.status().as_str()),
+    },
+    Column {
+        name: "mix",
+        kind: ColumnKind::Mix,
+        applies: |model| model.method().is_sparse(),
+        cell: |_, row| Cell::Mix(row.mix()),
+    },
+];
+
+const OF_TOPICS: &[Column<Topic>] = &[
+    Column {
+        name: "topic",
+        kind: ColumnKind::Topic,
+        applies: always,
+        cell: |_, topic| Cell::Topic(topic.id()),
+    },
+    Column {
+        name: "name",
+        kind: ColumnKind::Text,
+        applies: always,
+        cell: |_, topic| Cell::Text(topic.name()),
+    },
+    Column {
+        name: "size",
+        kind: ColumnKind::Count,
+        applies: always,
+        cell: |_, topic| Cell::Count(topic.size()),
+    },
+    Column {
+        name: "words",
+        kind: ColumnKind::Words,
+        applies: always,
+        cell: |_, topic| Cell::Words(topic.words()),
+    },
+    Column {
+        name: "keywords",
+        kind: ColumnKind::Words,
+        applies: always,
+        cell: |_, topic| Cell::Words(topic.keywords()),
+    },
+    Column {
+        name: "coherence",
+        kind: ColumnKind::Score,
+        applies: always,
+        cell: |_, topic| topic.coherence().map_or(Cell::Empty, Cell::Score),
+    },
+];
+
+fn always(_: &Model) -> bool {
+    true
+}
+
+impl Column<Assignment> {
+    /// The columns that describe a row's label. Later versions may add more at the end.
+    pub fn of_assignments() -> &'static [Self] {
+        OF_ASSIGNMENTS
+    }
+}
+
+impl Column<Topic> {
+    /// The columns that describe a topic. Later versions may add more at the end.
+    pub fn of_topics() -> &'static [Self] {
+        OF_TOPICS
+    }
+}

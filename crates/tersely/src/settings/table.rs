@@ -1,0 +1,130 @@
+//! The one table of settings. The builder, the command's flags and Python's options all come from it.
+//!
+//! A line has the help, the name, the type and, in words, the default. Its group says which methods
+//! take it. The help is also the command's, so it holds no links.
+
+use std::ffi::OsStr;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+use super::declare::{Line, SeedTopic, setter, settings};
+use super::group::Group;
+use super::value::Value;
+use crate::base::{Error, Method};
+
+settings! {
+    General {
+        /// The number of topics, from 1 to 10,000. LapDMM and OLapDMM choose it if it is left out.
+        topics: usize,
+        /// The model to fit.
+        method: Method = "lapdmm, or olapdmm for a large corpus",
+        /// Where the settings that are left out come from: what measured best, or the method's paper.
+        preset: Preset = "default",
+        /// The seed of every random choice.
+        seed: u64 = "0",
+        /// Refuses a fit that would need more bytes.
+        max_memory: u64 = "the memory of the machine or container",
+    }
+    Words {
+        /// The words to leave out. Lone letters and digits are left out too.
+        stop_words: StopWords = "auto",
+        /// Treats the forms of a word as one, shown in its commonest spelling. It names a language,
+        /// such as `de`, or is `auto` for that of the texts.
+        stem: String as String,
+        /// Leaves out words that fewer texts hold.
+        min_documents: u32,
+        /// Leaves out words that more than this share of the texts hold.
+        max_share: f64,
+        /// Keeps only this many of the commonest words.
+        max_words: usize,
+    }
+    Priors {
+        /// Whether large topics are more likely before a text is read.
+        prior: Prior = "uniform",
+        /// α of the learned prior, which choosing it selects.
+        alpha: f64 = "0.1",
+        /// β, the count added to every word in every topic.
+        beta: f64 = "from 0.01 to 0.1, to suit the corpus",
+    }
+    Iteration {
+        /// The most iterations.
+        max_iterations: usize = "the method's own",
+        /// The change in one iteration at which the fit stops.
+        tolerance: f64 = "the method's own",
+    }
+    Graph {
+        /// What makes two texts neighbours: shared words, Word Mover's Distance, or embeddings.
+        graph: GraphKind = "wmd or embeddings if what they need is given, or else words",
+    }
+    Wmd {
+        /// Word vectors for the WMD graph: GloVe, word2vec or fastText .vec, gzipped or not. The model
+        /// does not need them afterwards.
+        vectors: PathBuf as PathBuf,
+        /// The cost between two word vectors.
+        wmd_cost: WordCost = "cosine",
+        /// The regularisation of WMD, 1/λ′ in the paper.
+        wmd_regularization: f64 = "a tenth of the cost of unrelated words",
+    }
+    Embeddings {
+        /// κ, the weight of embeddings against words, from 0 to 100.
+        kappa: f64 = "15",
+    }
+    Smoothing {
+        /// R, the neighbours of each text in the graph.
+        neighbors: usize = "9",
+        /// ρ, the neighbours' share in each smoothing step.
+        rho: f64 = "0.5",
+        /// The smoothing steps in each iteration.
+        smoothing_steps: usize = "2, or 1 for olapdmm",
+    }
+    BatchGraph {
+        /// Makes every edge of the graph go both ways.
+        symmetric: bool,
+        /// λ: ends the smoothing steps when the regularised objective falls.
+        lambda: f64,
+        /// How LapDMM finds neighbours.
+        search: Search = "exact, unless the corpus is large",
+    }
+    Gnns {
+        /// B, the walks of each approximate search.
+        restarts: usize = "5",
+        /// E, the most steps of each walk.
+        search_steps: usize = "5",
+        /// Starts walks at random texts, as the paper does, and not at texts that share words.
+        random_starts: bool,
+    }
+    Online {
+        /// M, the texts in each of OLapDMM's batches.
+        batch_size: usize = "1024",
+        /// How often OLapDMM visits each text.
+        passes: usize = "once, or more on a small corpus",
+        /// The texts of the batch fit that OLapDMM starts from; 0 starts at random.
+        sample: usize = "to suit the corpus",
+        /// Averages counts at the rate `(offset + t) ^ −exponent`, instead of replacing each text's share.
+        rate_offset: f64,
+        /// The exponent of that rate.
+        rate_exponent: f64,
+    }
+    Keywords {
+        /// T, the first keywords of each text in BSTC.
+        keywords: usize = "10",
+        /// The weight of its other words; 1 turns keywords off.
+        keyword_weight: f64 = "0.5",
+    }
+    Normal {
+        /// BSTC-N's scale for codes; smaller is sparser.
+        code_scale: f64 = "1",
+        /// BSTC-N's scale for topics; smaller is sparser.
+        dictionary_scale: f64 = "0.1",
+    }
+    Stc {
+        /// STC's penalty on the codes of texts.
+        code_penalty: f64 = "1",
+        /// How strongly STC ties the codes of words to their text's.
+        coupling: f64 = "1",
+        /// STC's penalty on the codes of words.
+        word_penalty: f64 = "0.01",
+    }
+}

@@ -1,0 +1,13 @@
+//! Topics as a user knows them: ids, names, words and sizes.
+
+mod describe;
+mod edit;
+mod profile;
+mod taxonomy;
+mod topic;
+
+pub(crate) use describe::{Origin, Slot, describe};
+pub use edit::Edit;
+pub(crate) use profile::Profile;
+pub use taxonomy::Taxonomy;
+pub use topic::Topic;

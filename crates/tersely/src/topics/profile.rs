@@ -1,0 +1,106 @@
+//! The words that set a topic apart.
+
+use ndarray::{ArrayView1, ArrayView2, Axis};
+use rayon::prelude::*;
+use tersely_corpus::{Vocabulary, WordId};
+use tersely_numerics::largest;
+
+use super::topic::Topic;
+use crate::base::TopicId;
+
+const WORDS: usize = 15;
+const KEYWORDS: usize = 10;
+const WORDS_IN_NAME: usize = 3;
+/// The telling words that decide how typical a text is.
+const TELLING_WORDS: usize = 50;
+/// Below this share of a topic's first word, a weight is a trace left by other topics' texts.
+const TRACE: f32 = 1e-3;
+/// A lower score is rounding error.
+const LEAST_SCORE: f32 = 1e-7;
+/// Added to a text's length, so that one of a single keyword is not the most typical.
+const LENGTH_OFFSET: f32 = 2.0;
+
+/// What sets one topic apart.
+pub(crate) struct Profile {
+    /// With their probabilities, largest first.
+    probable: Vec<(WordId, f32)>,
+    /// Scored by `p(word | topic) · ln(p(word | topic) / p(word))`, best first.
+    telling: Vec<(WordId, f32)>,
+}
+
+impl Profile {
+    /// The profile of each row of a topics × words matrix.
+    pub(crate) fn all(weights: ArrayView2<'_, f32>) -> Vec<Self> {
+        let overall = shares(weights.sum_axis(Axis(0)).view());
+        let profile = |topic| Self::new(&shares(weights.row(topic)), &overall);
+        (0..weights.nrows()).into_par_iter().map(profile).collect()
+    }
+
+    fn new(own: &[f32], overall: &[f32]) -> Self {
+        let mut probable = largest(own.iter().copied(), WORDS);
+        let trace = probable.first().map_or(0.0, |&(_, share)| share * TRACE);
+        probable.retain(|&(_, share)| share > trace);
+
+        let score = |(&own, &overall): (&f32, &f32)| {
+            if own > trace { own * (own / overall).ln() } else { 0.0 }
+        };
+        let mut telling = largest(own.iter().zip(overall).map(score), TELLING_WORDS);
+        telling.retain(|&(_, score)| score > LEAST_SCORE);
+        // A lone topic differs from nothing.
+        if telling.is_empty() {
+            telling.clone_from(&probable);
+        }
+        Self { probable, telling }
+    }
+
+    pub(super) fn probable_words(&self) -> Vec<WordId> {
+        self.probable.iter().map(|&(word, _)| word).collect()
+    }
+
+    /// The topic with these words, named after the most telling.
+    pub(super) fn topic(&self, id: TopicId, size: u64, vocabulary: &Vocabulary) -> Topic {
+        let spell = |words: &[(WordId, f32)], count| -> Vec<String> {
+            let spelt = words.iter().take(count).filter_map(|&(word, _)| vocabulary.word(word));
+            spelt.map(str::to_owned).collect()
+        };
+        Topic {
+            id,
+            name: spell(&self.telling, WORDS_IN_NAME).join(" / "),
+            is_named: false,
+            size,
+            coherence: None,
+            words: spell(&self.probable, WORDS),
+            keywords: spell(&self.telling, KEYWORDS),
+            parent: None,
+        }
+    }
+
+    /// How alike two topics are, from 0 to 1: the cosine of the roots of their telling words' scores.
+    #[cfg(feature = "report")]
+    pub(crate) fn likeness(&self, other: &Self) -> f32 {
+        const LEAST_NORM: f32 = 1e-9;
+        let mut product = 0.0;
+        for (word, score) in &self.telling {
+            if let Some((_, other_score)) = other.telling.iter().find(|(other, _)| other == word) {
+                product += (score * other_score).sqrt();
+            }
+        }
+        let total = |profile: &Self| profile.telling.iter().map(|(_, score)| score).sum::<f32>();
+        product / (total(self) * total(other)).sqrt().max(LEAST_NORM)
+    }
+
+    /// How typical a text of these sorted `words` is: much like its cosine with the telling words.
+    pub(crate) fn typicality(&self, words: &[WordId]) -> f32 {
+        let held = self.telling.iter().filter(|(word, _)| words.binary_search(word).is_ok());
+        let product: f32 = held.map(|(_, score)| score.sqrt()).sum();
+        product / (words.len() as f32 + LENGTH_OFFSET).sqrt()
+    }
+}
+
+/// The weights, scaled to add up to 1.
+fn shares(weights: ArrayView1<'_, f32>) -> Vec<f32> {
+    const LEAST_TOTAL: f64 = 1e-30;
+    let total: f64 = weights.iter().copied().map(f64::from).sum();
+    let total = total.max(LEAST_TOTAL) as f32;
+    weights.iter().map(|weight| weight / total).collect()
+}
