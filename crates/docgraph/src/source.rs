@@ -28,8 +28,12 @@ pub trait GraphSource: Sync {
     ///
     /// # Errors
     /// Those of the search. A failure of your own is an [`Error::Custom`].
-    fn graph(&self, documents: &dyn Documents, rows: &[DocId], knn: Knn<'_>)
-    -> Result<Graph, Error>;
+    fn graph(
+        &self,
+        documents: &dyn Documents,
+        rows: &[DocId],
+        knn: Knn<'_>,
+    ) -> Result<Graph, Error>;
 
     /// Calls `fit` once, with the graph for an online fit. By default that is the whole
     /// [graph](Self::graph), built beforehand. Lend a [`GnnsGraph`](crate::GnnsGraph) instead to find

@@ -10,3 +10,4 @@ mod table;
 mod text;
 #[cfg(feature = "vectors")]
 mod vectors;
+mod views;

@@ -59,7 +59,12 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Picks the mode if it was left open, and refuses a fit that would need more than `limit` bytes.
-    pub(super) fn new(recipe: &Recipe, size: Size, topics: usize, limit: u64) -> Result<Self, Error> {
+    pub(super) fn new(
+        recipe: &Recipe,
+        size: Size,
+        topics: usize,
+        limit: u64,
+    ) -> Result<Self, Error> {
         let has_several_starts = size.neighbors.is_some() && !recipe.is_paper();
         let start_bytes = |sample| {
             if has_several_starts {

@@ -131,7 +131,10 @@ impl<'a> RecipeTrainer<'a> {
         let chosen = &self.recipe.chosen;
         let has_graph = self.source.is_some();
         if chosen.topics.is_none() && !has_graph {
-            return Err(Error::Unsupported { what: "choosing the number of topics", needs: "a graph" });
+            return Err(Error::Unsupported {
+                what: "choosing the number of topics",
+                needs: "a graph",
+            });
         }
         let has_several_starts = has_graph && !self.recipe.is_paper() && chosen.sample != Some(0);
         if self.guidance.topic_count() > 0 && !has_several_starts {

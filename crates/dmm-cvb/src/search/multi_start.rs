@@ -11,7 +11,10 @@ use crate::error::require;
 use crate::solver::{Solver, one_hot};
 use crate::trainer::OnProgress;
 use crate::tree::Shape;
-use crate::{Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, TopicTree, WordId};
+use crate::{
+    Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, TopicTree,
+    WordId,
+};
 
 /// Beyond this many topics, joining groups and finding eigenvectors would cost more than the fit.
 const MOST_TOPICS: usize = 400;
@@ -60,7 +63,14 @@ impl<'a> MultiStart<'a> {
         smoothing: Smoothing,
     ) -> Self {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Self { documents, graph, smoothing, guidance: Guidance::new(), embeddings: None, on_progress }
+        Self {
+            documents,
+            graph,
+            smoothing,
+            guidance: Guidance::new(),
+            embeddings: None,
+            on_progress,
+        }
     }
 
     /// Makes the first topics those that the caller expects, each given by a few words. Documents

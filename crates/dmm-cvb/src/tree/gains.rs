@@ -20,7 +20,12 @@ pub(super) struct GroupCounts {
 }
 
 impl GroupCounts {
-    pub(super) fn new(documents: &dyn Documents, groups: &[usize], count: usize, beta: f64) -> Self {
+    pub(super) fn new(
+        documents: &dyn Documents,
+        groups: &[usize],
+        count: usize,
+        beta: f64,
+    ) -> Self {
         let mut holders = vec![Vec::<(usize, u64)>::new(); documents.vocabulary_size()];
         let (mut words, mut tokens) = (vec![Vec::new(); count], vec![0.0; count]);
         // Group by group, a word's entry is either its last or a new one.
@@ -88,4 +93,3 @@ impl GroupCounts {
         }
     }
 }
-

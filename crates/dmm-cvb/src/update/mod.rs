@@ -12,7 +12,8 @@ use crate::error::require;
 use crate::solver::{Solver, pin};
 use crate::trainer::OnProgress;
 use crate::{
-    Centroids, Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Prediction, Progress, Smoothing,
+    Centroids, Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Prediction,
+    Progress, Smoothing,
 };
 
 const ITERATIONS: usize = 15;
@@ -86,8 +87,7 @@ impl<'a> Updater<'a> {
             return Err(Error::NoEmbeddings);
         }
         let embeddings = self.vectors.map(|vectors| model.place(documents, vectors)).transpose()?;
-        let solver =
-            Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
+        let solver = Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
         let known = model.responsibilities(documents, embeddings.as_ref());
         let mut groups = novelty::groups(
             model,
@@ -114,7 +114,8 @@ impl<'a> Updater<'a> {
                 seed: 0,
             };
             let earlier = model.widened(words, dmm.topics);
-            let fit = solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
+            let fit =
+                solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
 
             let labels = fit.model().labels(documents, embeddings.as_ref());
             let mut all_stand = true;

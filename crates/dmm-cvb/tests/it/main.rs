@@ -6,3 +6,5 @@ mod equations;
 mod extensions;
 mod fitting;
 mod online;
+mod recipe;
+mod tree;

@@ -5,4 +5,5 @@ mod approximate;
 mod common;
 mod communities;
 mod exact;
+mod source;
 mod vectors;

@@ -59,7 +59,9 @@ impl Lexicon {
         let words = counted.vocabulary().clone();
         let frequencies = document_frequencies(counted.corpus())?;
         let mut forms: Vec<(usize, &str)> = words.iter().enumerate().collect();
-        forms.sort_by_cached_key(|&(id, word)| (!self.rules.is_kept(word), Reverse(frequencies[id])));
+        forms.sort_by_cached_key(|&(id, word)| {
+            (!self.rules.is_kept(word), Reverse(frequencies[id]))
+        });
 
         let mut stems = self.stems.clone();
         let mut shown_for_stem: Vec<&str> = self.vocabulary.iter().collect();

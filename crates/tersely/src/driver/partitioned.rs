@@ -75,7 +75,8 @@ impl Part {
         let corpus = grouped.to_corpus()?;
 
         let Some(config) = &model.update.graph else { return Ok(Self { corpus, graph: None }) };
-        let rows: Vec<DocId> = grouped.ids().iter().map(|&id| distinct.ids()[id as usize]).collect();
+        let rows: Vec<DocId> =
+            grouped.ids().iter().map(|&id| distinct.ids()[id as usize]).collect();
         let source = BuiltInGraph { config, nearness: Nearness::Words };
         let graph = source.graph(&corpus, &rows, Knn::new(config.neighbors))?;
         Ok(Self { corpus, graph: Some(graph) })

@@ -32,7 +32,7 @@ pub(super) struct Pipeline<'a> {
 type Labelled<'a> = (Vec<Assignment>, Vec<Slot<'a>>);
 
 impl Pipeline<'_> {
-    pub(super) fn run(self, bags: &Bags<'_>) -> Result<Fit, Error> {
+    pub(super) fn run(self, bags: &Bags<'static>) -> Result<Fit, Error> {
         let Self { start, lexicon, embeddings, source, mut notices, mut monitor } = self;
 
         monitor.enter(Stage::Words);
@@ -77,7 +77,8 @@ impl Pipeline<'_> {
 
         let update = start.shared().clone();
         let taxonomy = Taxonomy::new(topics, used_ids);
-        let model = Model { method, chosen, update, lexicon, embeddings, engine, taxonomy, carried };
+        let model =
+            Model { method, chosen, update, lexicon, embeddings, engine, taxonomy, carried };
         Ok(Fit { model, assignments, examples, notices, summary })
     }
 }

@@ -112,7 +112,9 @@ impl BuiltInGraph<'_> {
         let cosine = DenseCosine::new(vectors)?;
         match search {
             Search::Exact => knn.dense_cosine(&cosine),
-            Search::Approximate => knn.approximate(&cosine, self.config.gnns()?, RANDOM_START_PASSES),
+            Search::Approximate => {
+                knn.approximate(&cosine, self.config.gnns()?, RANDOM_START_PASSES)
+            }
         }
     }
 

@@ -10,7 +10,10 @@ use crate::base::{Error, Method};
 pub(crate) enum Engine {
     Mixture(Mixture),
     /// Coding depends on the order of the topics, so the model keeps its own and `order` lists them.
-    Sparse { model: Box<bstc::Model>, order: Vec<usize> },
+    Sparse {
+        model: Box<bstc::Model>,
+        order: Vec<usize>,
+    },
 }
 
 impl Engine {

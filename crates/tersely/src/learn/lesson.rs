@@ -12,7 +12,7 @@ use crate::dataset::{Bags, Lexicon};
 #[derive(Clone, Copy)]
 pub(crate) struct Lesson<'a> {
     pub(crate) lexicon: &'a Lexicon,
-    pub(crate) bags: &'a Bags<'a>,
+    pub(crate) bags: &'a Bags<'static>,
     /// The first copy of each bag that has words.
     pub(crate) distinct: &'a Subset<'a>,
     /// The caller's own, in place of the built-in graph.

@@ -114,7 +114,8 @@ impl Report<'_> {
         let ranked = largest((0..texts.len()).map(score), texts.len());
         let ranked = ranked.into_iter().map(|(at, _)| at as usize);
         let mut seen = HashSet::new();
-        let typical: Vec<usize> = ranked.filter(|&at| seen.insert(bag(at))).take(EXAMPLES).collect();
+        let typical: Vec<usize> =
+            ranked.filter(|&at| seen.insert(bag(at))).take(EXAMPLES).collect();
         let others = (0..texts.len()).filter(|at| !typical.contains(at));
         Ok(typical.iter().copied().chain(others).map(|at| texts[at]).collect())
     }

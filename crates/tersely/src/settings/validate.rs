@@ -101,7 +101,9 @@ impl Builder {
             return Err(Error::Inapplicable { name, context });
         }
         match self.method.filter(|_| !self.has_graph()) {
-            Some(method) => Err(Error::Inapplicable { name, context: format!("the method {method}") }),
+            Some(method) => {
+                Err(Error::Inapplicable { name, context: format!("the method {method}") })
+            }
             None => Ok(()),
         }
     }

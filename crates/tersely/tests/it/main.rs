@@ -8,5 +8,7 @@ mod model;
 #[cfg(feature = "report")]
 mod report;
 mod rows;
+mod rules;
 mod settings;
+mod stages;
 mod words;

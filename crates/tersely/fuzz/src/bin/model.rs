@@ -17,4 +17,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     let ids: Vec<_> = model.topics().iter().map(|topic| topic.id()).collect();
     let _ = model.merge(&ids);
+    if let Ok(update) = model.update(&["paper jam", "login failed", "parcel late"]) {
+        assert!(Model::from_bytes(&update.model().to_bytes()).is_ok());
+    }
 });
