@@ -5,8 +5,6 @@ use ndarray::{Array2, array};
 use proptest::prelude::*;
 use tersely_numerics::hash;
 
-#[cfg(feature = "wmd")]
-
 /// Every seventh row is zero.
 fn vectors(rows: usize, width: usize, seed: u64) -> Array2<f32> {
     let value = |row: usize, column| {

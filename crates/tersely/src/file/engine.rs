@@ -223,7 +223,7 @@ fn read_sparse(
         .map_err(FormatError::invalid)?;
     let lists_all = model.entries().all(|(_, component, _)| listed.contains(&component));
     FormatError::require(lists_all, "a live topic is not listed")?;
-    Ok(Engine::Sparse { model: Box::new(model), order })
+    Ok(Engine::Sparse { model, order })
 }
 
 /// The file leaves out zeros, so a small one can stand for a large matrix.

@@ -11,14 +11,14 @@ pub(crate) enum Engine {
     Mixture(Mixture),
     /// Coding depends on the order of the topics, so the model keeps its own and `order` lists them.
     Sparse {
-        model: Box<bstc::Model>,
+        model: bstc::Model,
         order: Vec<usize>,
     },
 }
 
 impl Engine {
     pub(crate) fn sparse(model: bstc::Model) -> Self {
-        Self::Sparse { order: (0..model.topic_count()).collect(), model: Box::new(model) }
+        Self::Sparse { order: (0..model.topic_count()).collect(), model }
     }
 
     pub(crate) fn mixture(model: dmm_cvb::Model) -> Self {
