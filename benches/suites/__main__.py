@@ -12,6 +12,7 @@ from .harness import WORK, Bench
 SUITES = {
     "quality": False,
     "auto": False,
+    "recipe": False,
     "embeddings": True,
     "encoder": True,
     "update": False,

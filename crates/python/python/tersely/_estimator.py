@@ -194,7 +194,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def merge(self, *topics: int) -> "Tersely":
         """Merges topics into the first.
 
-        The other ids are never used again, and `labels_` follows.
+        The other ids are never used again, and no other row moves. `labels_` follows, but the
+        confidences in `assignments_` stay those of the fit.
         """
         self._fitted = self._model.merged(_ids(topics))
         if hasattr(self, "labels_"):

@@ -139,7 +139,9 @@ proptest! {
         for (row, label) in rows.iter().zip(fit.assignments()) {
             prop_assert_eq!(label.topic().is_some(), label.status() == Status::Ok);
             prop_assert!(!row.trim().is_empty() || label.status() == Status::Empty);
-            prop_assert!(!BASE.contains(&row.as_str()) || label.status() == Status::Ok);
+            // A sparse model's topics may use none of a row's words.
+            prop_assert!(!BASE.contains(&row.as_str()) || label.status() != Status::Empty);
+            prop_assert!(fit.model().method().is_sparse() || label.status() != Status::Unknown);
         }
         let at_once = fit_by(method, &rows, rows.len());
         prop_assert_eq!(fit.assignments(), at_once.assignments());
