@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::{DocId, WordId};
 
 /// Topics that you expect, known by some of their words or rows. They come out under the numbers
-/// that you give them, which start at 0, and free topics are found after them.
+/// that you give them, which start at 0, and free topics are found after them. A guided fit has at
+/// most 400 topics.
 ///
 /// ```
 /// use dmm_cvb::Guidance;
@@ -38,7 +39,7 @@ impl Guidance {
     /// Holds `row` in `topic` while the model learns. An online fit holds it in the sample that it
     /// starts from. The model alone labels a text afterwards, and may still disagree.
     ///
-    /// Copies of a text are learned once, so the last of their pins counts. An empty row teaches nothing.
+    /// Copies of a text are learned once, so the pin of the last copy counts. An empty row teaches nothing.
     pub fn pin(mut self, row: DocId, topic: usize) -> Self {
         self.pins.insert(row, topic);
         self.make_room_for(topic)

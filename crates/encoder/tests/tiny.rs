@@ -73,6 +73,18 @@ proptest! {
 }
 
 #[test]
+fn a_text_gets_the_vector_that_bert_defines() {
+    // From the same weights by BERT's equations, written out in NumPy with 64-bit floats.
+    let expected =
+        [-0.374880, 0.197460, 0.388681, -0.138744, 0.080045, -0.700653, -0.034793, -0.389384];
+    let vectors = ENCODER.encode(&["a b c"]).unwrap();
+    for (found, expected) in vectors.row(0).iter().zip(expected) {
+        assert!((found - expected).abs() < 1e-5, "{vectors}");
+    }
+    assert_eq!(vectors.dim(), (1, expected.len()));
+}
+
+#[test]
 fn order_matters_and_tokens_beyond_the_limit_do_not() {
     let vectors =
         ENCODER.encode(&["a b", "b a", "a b c a b c a b", "a b c a b c a b c c"]).unwrap();

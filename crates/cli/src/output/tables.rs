@@ -10,8 +10,9 @@ use super::sheet::Sheet;
 use crate::input::{Chunk, Layout};
 
 const EXAMPLES: usize = 3;
-/// The library's columns that come before a row's text, and before a topic's examples.
+/// The library's columns that come before a row's text, its kept columns, and a topic's examples.
 const COLUMNS_BEFORE_TEXT: usize = 4;
+const COLUMNS_BEFORE_KEPT: usize = 5;
 const COLUMNS_BEFORE_EXAMPLES: usize = 6;
 
 /// The columns that `model` has, split where the command puts one of its own.
@@ -24,10 +25,7 @@ struct Columns<'a, Row: 'static> {
 impl<'a, Row> Columns<'a, Row> {
     fn new(model: &'a Model, all: &'static [Column<Row>], split: usize) -> Self {
         let (before, after) = all.split_at(split);
-        let of_model = |columns: &'static [Column<Row>]| {
-            columns.iter().filter(|column| column.applies_to(model)).collect()
-        };
-        Self { model, before: of_model(before), after: of_model(after) }
+        Self { model, before: of_model(model, before), after: of_model(model, after) }
     }
 
     fn names(&self, own: &'static str) -> impl Iterator<Item = &'static str> {
@@ -48,19 +46,26 @@ impl<'a, Row> Columns<'a, Row> {
     }
 }
 
+fn of_model<'a, Row>(model: &Model, columns: &'a [Column<Row>]) -> Vec<&'a Column<Row>> {
+    columns.iter().filter(|column| column.applies_to(model)).collect()
+}
+
 /// Writes a row for each input row.
 pub(crate) struct AssignmentsTable<'a, W: Write> {
     sheet: Sheet<W>,
     columns: Columns<'a, Assignment>,
     keeps_columns: bool,
-    /// The input's columns that follow ours.
+    /// The input's columns that follow those.
     kept: Vec<usize>,
+    /// Programs count on the places of all the others, so newer columns come after the kept ones.
+    last: Vec<&'static Column<Assignment>>,
 }
 
 impl<'a, W: Write> AssignmentsTable<'a, W> {
     pub(crate) fn new(sheet: Sheet<W>, model: &'a Model, keeps_columns: bool) -> Self {
-        let columns = Columns::new(model, Column::of_assignments(), COLUMNS_BEFORE_TEXT);
-        Self { sheet, columns, keeps_columns, kept: Vec::new() }
+        let (first, last) = Column::of_assignments().split_at(COLUMNS_BEFORE_KEPT);
+        let columns = Columns::new(model, first, COLUMNS_BEFORE_TEXT);
+        Self { sheet, columns, keeps_columns, kept: Vec::new(), last: of_model(model, last) }
     }
 
     pub(crate) fn write(
@@ -80,6 +85,9 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
             self.columns.write(sheet, assignment, &chunk.texts[at])?;
             for &column in &self.kept {
                 sheet.text(row.cell(column))?;
+            }
+            for column in &self.last {
+                sheet.cell(column.cell(self.columns.model, assignment))?;
             }
             sheet.end_row()?;
         }
@@ -103,8 +111,20 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
             names.extend(choices.find(|choice| taken.insert(choice.to_lowercase())));
             self.kept.push(column);
         }
+        for column in &self.last {
+            names.push(yielding_name(column.name(), &taken));
+        }
         self.sheet.header(names.iter().map(String::as_str))
     }
+}
+
+/// The name of a column of ours that leaves the input's columns their names.
+fn yielding_name(name: &str, taken: &HashSet<String>) -> String {
+    let mut name = name.to_owned();
+    while taken.contains(&name) {
+        name.insert_str(0, "tersely_");
+    }
+    name
 }
 
 /// Writes a row for each topic, with the texts that `examples` gives for it.
@@ -121,4 +141,17 @@ pub(crate) fn write_topics<'a>(
         sheet.end_row()?;
     }
     sheet.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_newer_column_yields_its_name() {
+        let taken = HashSet::from(["group", "flag", "tersely_flag"].map(String::from));
+        assert_eq!(yielding_name("score", &taken), "score");
+        assert_eq!(yielding_name("group", &taken), "tersely_group");
+        assert_eq!(yielding_name("flag", &taken), "tersely_tersely_flag");
+    }
 }

@@ -13,7 +13,8 @@ pub struct RecipeFit {
 }
 
 impl RecipeFit {
-    /// The model. [`Model::predict`] labels the documents, copies included.
+    /// The model. [`Model::predict`] labels the documents, copies included, or
+    /// [`Model::predict_embedded`] if the fit had embeddings.
     pub fn model(&self) -> &Model {
         &self.model
     }

@@ -13,6 +13,7 @@ use super::run::{OnStep, Run};
 use super::step::Step;
 use super::texts::{Texts, pin_learned_rows};
 use crate::error::require_length;
+use crate::search::require_seedable;
 use crate::{DocId, Documents, Error, GraphError, GraphSource, Guidance, Progress};
 
 impl Recipe {
@@ -86,7 +87,7 @@ impl<'a> RecipeTrainer<'a> {
     }
 
     /// Goes online, or refuses the fit, where it would need more bytes than this for its counts and
-    /// graphs. The input and copies of its embeddings are not counted.
+    /// graphs. The input, copies of its embeddings, and pinned rows beyond a sample are not counted.
     pub fn max_memory(self, bytes: u64) -> Self {
         Self { max_memory: bytes, ..self }
     }
@@ -101,8 +102,8 @@ impl<'a> RecipeTrainer<'a> {
     ///
     /// # Errors
     /// If the documents hold no word, or are fewer than the topics; if they, the graph, the guidance
-    /// or the embeddings break their contracts; if the fit would need too much memory; or if it is
-    /// cancelled.
+    /// or the embeddings break their contracts; if a setting lacks the graph or the embeddings that
+    /// it is for; if the fit would need too much memory; or if it is cancelled.
     pub fn fit(self) -> Result<RecipeFit, Error> {
         self.require_what_is_needed()?;
         let learned = self.learned_rows()?;
@@ -135,6 +136,16 @@ impl<'a> RecipeTrainer<'a> {
                 what: "choosing the number of topics",
                 needs: "a graph",
             });
+        }
+        if chosen.has_graph_settings() && !has_graph {
+            let what = "each of neighbors, rho, smoothing_steps and lambda";
+            return Err(Error::Unsupported { what, needs: "a graph" });
+        }
+        if chosen.kappa.is_some() && self.vectors.is_none() {
+            return Err(Error::Unsupported { what: "kappa", needs: "embeddings" });
+        }
+        if let Some(topics) = chosen.topics {
+            require_seedable(topics, self.guidance.topic_count())?;
         }
         let has_several_starts = has_graph && !self.recipe.is_paper() && chosen.sample != Some(0);
         if self.guidance.topic_count() > 0 && !has_several_starts {

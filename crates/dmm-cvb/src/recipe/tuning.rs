@@ -62,8 +62,9 @@ impl RecipeBuilder {
             let what = "each of batch_size, passes, sample and schedule";
             return Err(Error::Unsupported { what, needs: "an online fit" });
         }
-        if mode == Some(Mode::Online) && self.lambda.is_some() {
-            return Err(Error::Unsupported { what: "lambda", needs: "a batch fit" });
+        if mode == Some(Mode::Online) && self.has_batch_settings() {
+            let what = "each of max_iterations, tolerance and lambda";
+            return Err(Error::Unsupported { what, needs: "a batch fit" });
         }
         let topics = self.topics.unwrap_or(1);
         recipe.dmm(topics, None)?;
@@ -72,6 +73,15 @@ impl RecipeBuilder {
         Embeddings::new(Array2::zeros((0, 1)).view(), recipe.kappa())?;
         Knn::new(recipe.neighbor_count()).validate()?;
         Ok(recipe)
+    }
+
+    pub(super) fn has_graph_settings(&self) -> bool {
+        let counts = [self.neighbors, self.smoothing_steps];
+        counts.iter().any(Option::is_some) || self.rho.is_some() || self.lambda.is_some()
+    }
+
+    fn has_batch_settings(&self) -> bool {
+        self.max_iterations.is_some() || self.tolerance.is_some() || self.lambda.is_some()
     }
 
     fn has_online_settings(&self) -> bool {
@@ -122,7 +132,7 @@ impl Recipe {
     pub(super) fn settled_mode(&self) -> Option<Mode> {
         match self.chosen.mode {
             None if self.chosen.has_online_settings() => Some(Mode::Online),
-            None if self.chosen.lambda.is_some() => Some(Mode::Batch),
+            None if self.chosen.has_batch_settings() => Some(Mode::Batch),
             mode => mode,
         }
     }

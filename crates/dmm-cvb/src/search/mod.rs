@@ -7,3 +7,4 @@ mod starts;
 
 pub use levels::Level;
 pub use multi_start::MultiStart;
+pub(crate) use multi_start::require_seedable;

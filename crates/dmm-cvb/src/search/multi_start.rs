@@ -116,8 +116,7 @@ impl<'a> MultiStart<'a> {
         let (starts, on_progress) = (self.checked()?, self.on_progress);
         let (topics, documents, seeded) =
             (dmm.topics, starts.documents.document_count(), starts.seeds.count());
-        let can_seed = seeded == 0 || (seeded..=MOST_TOPICS).contains(&topics);
-        require(can_seed, "topics", topics as f64, "from the number of seeded topics to 400")?;
+        require_seedable(topics, seeded)?;
         if topics > MOST_TOPICS {
             let tick = &mut counting(on_progress, ROUGH_ITERATIONS + dmm.max_iterations);
             return starts.run(dmm, starts.rough(dmm, topics, 0, tick)?.gamma, false, tick);
@@ -243,4 +242,10 @@ impl std::fmt::Debug for MultiStart<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("MultiStart").field("guidance", &self.guidance).finish_non_exhaustive()
     }
+}
+
+/// Refuses a number of topics that cannot hold `seeded` ones.
+pub(crate) fn require_seedable(topics: usize, seeded: usize) -> Result<(), Error> {
+    let can_seed = seeded == 0 || (seeded..=MOST_TOPICS).contains(&topics);
+    require(can_seed, "topics", topics as f64, "from the number of seeded topics to 400")
 }

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use dmm_cvb::{Corpus, DocId, Documents, Error, Graph, GraphError, Guidance, Mode, Recipe, Step};
+use dmm_cvb::{Corpus, DocId, Documents, Error, Graph, GraphError, Guidance, Mode, Step};
+use dmm_cvb::{Recipe, RecipeBuilder};
 use docgraph::{Knn, WordCosine};
 use proptest::prelude::*;
 
@@ -99,6 +100,24 @@ fn an_open_number_of_topics_is_found() {
     let fit = recipe.fit(&corpus, &by_words, &Guidance::new()).unwrap();
     assert_eq!(fit.model().topic_count(), 5);
     assert!(!fit.levels().is_empty());
+}
+
+#[test]
+fn no_setting_is_ignored() {
+    let corpus = planted(200, TOPICS as u32);
+    let builder = Recipe::builder().topics(TOPICS);
+    let lacks = |builder: RecipeBuilder| match builder
+        .build()
+        .and_then(|recipe| recipe.trainer(&corpus).fit())
+    {
+        Err(Error::Unsupported { needs, .. }) => needs,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(lacks(builder.kappa(3.0)), "embeddings");
+    assert_eq!(lacks(builder.rho(0.2)), "a graph");
+    assert_eq!(lacks(builder.neighbors(5)), "a graph");
+    assert_eq!(lacks(builder.passes(2).tolerance(0.1)), "a batch fit");
+    assert_eq!(lacks(builder.passes(2).mode(Mode::Batch)), "an online fit");
 }
 
 #[test]

@@ -159,7 +159,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> NDArray[np.float32]:
-        """Rows × `topics_`: the probability of each. A row with no known word gets the prior."""
+        """Rows × `topics_`: the probability of each. A row with no known word gets the prior.
+
+        A merged topic has the sum of its parts, but never more than the row's own topic.
+        """
         with running(self.threads, self.progress) as run:
             return self._model.probabilities(self._rows(X, embeddings, vocabulary), run)
 

@@ -78,8 +78,7 @@ impl<'a> Batch<'a> {
 
     /// Has `embedder` make an embedding for each text, each time that the batch is used.
     pub fn embedder(self, embedder: &'a dyn Embedder) -> Self {
-        let batch = Self { vectors: Some(Vectors::MadeBy(embedder)), ..self };
-        batch.encoder(embedder.name(), embedder.fingerprint())
+        Self { vectors: Some(Vectors::MadeBy(embedder)), ..self }
     }
 
     /// Adds an embedding for each row.
@@ -124,7 +123,7 @@ impl<'a> Batch<'a> {
     pub(super) fn words(&self, row: usize, emit: &mut dyn FnMut(&str)) {
         match (&self.rows, self.analyzer) {
             (Rows::Texts(texts), None) => WordTokenizer::new().tokenize(texts[row], emit),
-            (Rows::Texts(texts), Some(analyzer)) => analyzer.tokenizer.tokenize(texts[row], emit),
+            (Rows::Texts(texts), Some(analyzer)) => analyzer.split(texts[row], emit),
             (Rows::Tokens(rows), _) => rows[row].iter().for_each(|token| emit(token)),
             (Rows::Counts(documents, vocabulary), _) => {
                 for (id, count) in documents.document(row as DocId).iter() {
@@ -147,6 +146,12 @@ impl<'a> Batch<'a> {
         let must_match = matches!(self.rows, Rows::Texts(_)) || self.analyzer.is_some();
         if let Some(needed) = needed.filter(|_| must_match) {
             require_analyzer(needed.analyzer.as_deref(), self.analyzer_name())?;
+        }
+        if let (Some(needed), Some(Vectors::MadeBy(_))) = (needed, self.vectors) {
+            // Embedding is slow, so a wrong embedder is refused before it shows its width.
+            let width = needed.embeddings.as_ref().map_or(0, |kind| kind.width);
+            let given = EmbeddingKind { width, encoder: self.encoder_id() };
+            require_embeddings(needed.embeddings.as_ref(), Some(&given))?;
         }
         let embedded = self.embedded()?;
         if let Some(needed) = needed {
@@ -189,7 +194,18 @@ impl<'a> Batch<'a> {
                 return Err(Error::Inapplicable { name: "embedder", context });
             }
         };
-        Ok(Some(Embedded::new(vectors, self.encoder.clone())))
+        Ok(Some(Embedded::new(vectors, self.encoder_id())))
+    }
+
+    /// What made the embeddings, if the caller has said so or brought an embedder.
+    fn encoder_id(&self) -> Option<EncoderId> {
+        match (&self.encoder, self.vectors) {
+            (None, Some(Vectors::MadeBy(embedder))) => Some(EncoderId {
+                name: embedder.name().to_owned(),
+                fingerprint: embedder.fingerprint().to_owned(),
+            }),
+            (named, _) => named.clone(),
+        }
     }
 }
 

@@ -69,7 +69,8 @@ impl Intake {
             (Rows::Texts(texts), None) => self.counted.add_texts(texts, &WordTokenizer::new())?,
             (Rows::Texts(texts), Some(analyzer)) => {
                 self.has_tokens = true;
-                self.counted.add_texts(texts, analyzer.tokenizer)?;
+                let split = |text: &str, emit: &mut dyn FnMut(&str)| analyzer.split(text, emit);
+                self.counted.add_texts(texts, &split)?;
             }
             (Rows::Tokens(_) | Rows::Counts(..), _) => {
                 self.has_tokens = true;

@@ -38,7 +38,7 @@ use crate::dataset::{Batch, Intake};
 use crate::embed::require_embeddings;
 use crate::graph::{BuiltInGraph, Nearness};
 use crate::learn::{Engine, Mixture};
-use crate::model::Model;
+use crate::model::{Carried, Model};
 use crate::topics::{Origin, Profile, Slot, Taxonomy, describe};
 
 /// Smoothing leaves a trace of most words in most topics. Such traces would be nearly all of what
@@ -200,7 +200,9 @@ pub fn finish(
     let corpus = model.read(sample)?.corpus;
     let profiles = Profile::all(engine.word_weights().view());
     let topics = describe(&slots, &profiles, &Subset::distinct(&corpus), model.vocabulary())?;
-    Ok(Model { engine, taxonomy: Taxonomy::new(topics, 0), ..model.clone() })
+    // What a later version wrote about topics goes by their ids, which have all changed.
+    let carried = Carried::default();
+    Ok(Model { engine, taxonomy: Taxonomy::new(topics, 0), carried, ..model.clone() })
 }
 
 fn mixture(model: &Model) -> Result<&Mixture, Error> {

@@ -99,8 +99,8 @@ impl<'a> Dataset<'a> {
     /// out the copies.
     ///
     /// # Errors
-    /// If the method uses no graph, the word vectors cannot be read, or the search fails.
-    pub fn neighbors(&self) -> Result<Graph, Error> {
+    /// If the method uses no graph, the word vectors cannot be read, or the search fails or is cancelled.
+    pub fn neighbors(&mut self) -> Result<Graph, Error> {
         let config = self.require_graph()?;
         let (corpus, vectors) = (&self.bags.corpus, self.bags.vectors());
         let movers = self.word_vectors()?;
@@ -113,7 +113,9 @@ impl<'a> Dataset<'a> {
 
         let documents = Trimmed::new(corpus, movers.as_ref().map(|_| Movers::MOST_WORDS))?;
         let rows: Vec<DocId> = (0..corpus.document_count() as DocId).collect();
-        Ok(source.graph(&documents, &rows, Knn::new(config.neighbors))?)
+        let monitor = &mut self.monitor;
+        let report = |at: docgraph::Progress| monitor.report(Stage::Graph, at.done, at.total);
+        Ok(source.graph(&documents, &rows, Knn::new(config.neighbors).on_progress(report))?)
     }
 
     /// Finds the topics of the rows, and labels them.

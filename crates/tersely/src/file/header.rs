@@ -74,6 +74,25 @@ pub(super) struct StoredTopic {
     pub(super) components: Vec<usize>,
 }
 
+/// The first thing in a header that only a later version knows. Such a thing may change what the
+/// other keys hold, so look for it before reading them.
+pub(super) fn later_feature(header: &Value) -> Option<String> {
+    let shown = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    if let Some(feature) = header["needs"].get(0) {
+        return Some(shown(feature));
+    }
+    if let Some(rules) = header["text"]["rules"].as_u64().filter(|&rules| rules > RULES.into()) {
+        return Some(format!("text rules {rules}"));
+    }
+    if let Some(step) = header["text"]["cleaning"].get(0) {
+        return Some(format!("the cleaning step {}", shown(step)));
+    }
+    match header["embedder"]["kind"].as_str() {
+        None | Some("given" | "encoder") => None,
+        Some(kind) => Some(format!("{kind} embeddings")),
+    }
+}
+
 impl Header {
     pub(super) fn of(model: &Model, arrays: &Arrays<'_>) -> Self {
         let stored = |(topic, components): (&Topic, Vec<usize>)| StoredTopic {
@@ -98,6 +117,7 @@ impl Header {
 
     /// Checks that the parts belong together. The arrays that it does not know are carried along.
     pub(super) fn into_model(self, mut arrays: Arrays<'_>) -> Result<Model, FormatError> {
+        self.update.validate().map_err(FormatError::invalid)?;
         let lexicon = self.text.into_lexicon(self.words)?;
         let embeddings = self.embedder.map(EmbeddingKind::from);
         let next_id = self.taxonomy.next_id;
@@ -144,13 +164,7 @@ impl Text {
     }
 
     fn into_lexicon(self, vocabulary: Vocabulary) -> Result<Lexicon, FormatError> {
-        if self.rules > RULES {
-            let feature = format!("text rules {}", self.rules);
-            return Err(FormatError::LaterFeature { feature });
-        }
-        if let Some(step) = self.cleaning.first() {
-            return Err(FormatError::LaterFeature { feature: format!("the cleaning step {step}") });
-        }
+        FormatError::require((1..=RULES).contains(&self.rules), "the text rules are unknown")?;
         let stemmer = self.stemmer.as_deref().map(known_stemmer).transpose()?;
         let stems = if stemmer.is_some() { vocabulary.len() } else { 0 };
         FormatError::require(!vocabulary.is_empty(), "there are no words")?;

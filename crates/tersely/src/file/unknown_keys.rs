@@ -1,7 +1,7 @@
 //! Keeping the keys of a header that this version does not know, at any depth.
 //!
-//! They are held in a tree shaped like the header. A list of objects with ids, such as the topics,
-//! goes by those ids, so that its keys stay with their topics through edits.
+//! They are held in a tree shaped like the header. The list of topics goes by their ids and that
+//! of arrays by their names, so that keys stay with their items through edits.
 
 use serde_json::{Map, Value};
 
@@ -21,14 +21,19 @@ pub(super) fn find(given: &Value, known: &Value) -> Keys {
         }
         (Value::Array(given), Value::Array(known)) => {
             for (item, known) in given.iter().zip(known) {
-                if let Some(id) = known.get("id") {
-                    add_branch(&mut unknown, id.to_string(), find(item, known));
+                if let Some(id) = identity(known) {
+                    add_branch(&mut unknown, id, find(item, known));
                 }
             }
         }
         _ => {}
     }
     unknown
+}
+
+/// What tells an item of a list from the others.
+fn identity(item: &Value) -> Option<String> {
+    item.get("id").or(item.get("name")).map(Value::to_string)
 }
 
 fn add_branch(tree: &mut Keys, key: String, branch: Keys) {
@@ -51,7 +56,7 @@ pub(super) fn restore(header: &mut Value, unknown: &Keys) {
         }
         Value::Array(items) => {
             for item in items {
-                let branch = item.get("id").and_then(|id| unknown.get(&id.to_string()));
+                let branch = identity(item).and_then(|id| unknown.get(&id));
                 if let Some(Value::Object(branch)) = branch {
                     restore(item, branch);
                 }

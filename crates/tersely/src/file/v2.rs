@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::arrays::Arrays;
 use super::engine::arrays_of;
-use super::header::Header;
+use super::header::{Header, later_feature};
 use super::unknown_keys;
 use crate::base::FormatError;
 use crate::model::Model;
@@ -23,9 +23,8 @@ pub(super) fn write(model: &Model) -> (Vec<u8>, Arrays<'static>) {
 
 pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
     let given: Value = serde_json::from_slice(json).map_err(FormatError::invalid)?;
-    // This comes first, as a later feature may change what the other keys hold.
-    if let Some(feature) = given["needs"][0].as_str() {
-        return Err(FormatError::LaterFeature { feature: feature.to_owned() });
+    if let Some(feature) = later_feature(&given) {
+        return Err(FormatError::LaterFeature { feature });
     }
     let header = Header::deserialize(&given).map_err(FormatError::invalid)?;
     FormatError::require(given.is_object(), "the header is not an object")?;

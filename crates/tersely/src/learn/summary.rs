@@ -13,7 +13,7 @@ pub struct Summary {
     pub distinct_texts: usize,
     /// The numbers of topics that were considered, if that was left open. The [best](dmm_cvb::Level::best) was taken.
     pub levels: Vec<dmm_cvb::Level>,
-    /// How their neighbours were found, if there was a graph.
+    /// How their neighbours were found, if a built-in graph was used.
     pub search: Option<Search>,
     /// The share of their tokens that have a word vector, if vectors were given.
     pub vector_coverage: Option<f64>,

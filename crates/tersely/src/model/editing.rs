@@ -28,7 +28,8 @@ impl Model {
     /// Merges topics into the first of `ids`. The other ids are never used again. The name is the first
     /// that was given to any of them, or else made of the new keywords.
     ///
-    /// Every text that had one of them gets the merged topic, and no other text does.
+    /// Every text that had one of them gets the merged topic, and no other text does. The confidence
+    /// of a doubtful text can change; see [`probabilities`](Self::probabilities).
     ///
     /// # Errors
     /// If a topic does not exist, there are not two, or the method is sparse. Nothing changes then.

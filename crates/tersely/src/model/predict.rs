@@ -28,6 +28,10 @@ impl Model {
     /// Rows × [topics](Self::topics): the probability of each. A row with no known word gets what the
     /// model expects before reading one.
     ///
+    /// A [merged](Self::merge) topic has the sum of its parts. Where that would pass the row's own
+    /// topic, it is held just below, and the row is scaled to sum 1 again. So the largest is always
+    /// the row's topic, and is its confidence.
+    ///
     /// # Errors
     /// As [`predict_batch`](Self::predict_batch), or if the method is sparse.
     pub fn probabilities(&self, batch: &Batch<'_>) -> Result<Array2<f32>, Error> {

@@ -1,4 +1,4 @@
-//! From the chosen settings to what each stage needs. Every default that the facade owns is here.
+//! From the chosen settings to what each stage needs.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -10,19 +10,13 @@ use docgraph::wmd::Cost;
 use ot_sinkhorn::Sinkhorn;
 use serde_json::Value;
 
-use super::choices::{GraphKind, Prior, Search, WordCost};
+use super::choices::{Prior, WordCost};
 use super::declare::SeedTopic;
-use super::group::Group;
 use super::table::Builder;
-use super::update::{GraphConfig, UpdateConfig, WordLimits};
-use super::words::{Stemming, WordConfig};
+use super::update::UpdateConfig;
+use super::words::WordConfig;
 use crate::base::{Error, Method, available_memory};
 
-/// Beyond this many texts, an approximate graph is the better bargain.
-const MOST_EXACT: usize = 100_000;
-const MOST_EXACT_WMD: usize = 25_000;
-const RESTARTS: usize = 5;
-const SEARCH_STEPS: usize = 5;
 const ALPHA: f64 = 0.1;
 const RATE_OFFSET: f64 = 1000.0;
 const RATE_EXPONENT: f64 = 0.9;
@@ -100,38 +94,7 @@ impl Builder {
         }
     }
 
-    /// What a model keeps of its settings.
-    pub(crate) fn update_config(&self) -> Result<UpdateConfig, Error> {
-        let recipe = self.recipe().build()?;
-        let graph = self.graph_config(recipe.neighbor_count());
-        graph.gnns()?;
-        let words = WordLimits {
-            ignore: self.ignore.clone(),
-            min_documents: self.min_documents.unwrap_or(1),
-            max_share: self.max_share.unwrap_or(1.0),
-            max_words: self.max_words,
-        };
-        words.pruning(0).validate()?;
-        Ok(UpdateConfig {
-            words,
-            graph: self.has_graph().then_some(graph),
-            smoothing: recipe.smoothing(Mode::Batch)?,
-            online_smoothing: recipe.smoothing(Mode::Online)?,
-            tunes_beta: self.beta.is_none() && !self.is_paper(),
-        })
-    }
-
-    fn word_config(&self) -> Result<WordConfig, Error> {
-        Ok(WordConfig {
-            stop_words: self.stop_words.clone(),
-            stemming: Stemming::new(self.stem.as_deref())?,
-            ignore: self.ignore.clone(),
-            keep: self.keep.clone(),
-            never_dropped: self.kept_words(),
-        })
-    }
-
-    fn recipe(&self) -> RecipeBuilder {
+    pub(super) fn recipe(&self) -> RecipeBuilder {
         Recipe::builder()
             .topics(self.topics)
             .paper(self.is_paper())
@@ -200,27 +163,6 @@ impl Builder {
             None => None,
         };
         Ok(Some(WmdConfig { path, cost, solver }))
-    }
-
-    fn graph_config(&self, neighbors: usize) -> GraphConfig {
-        let approximate_from = match self.search {
-            Some(Search::Exact) => None,
-            Some(Search::Approximate) => Some(0),
-            None if self.has_any_of(&[Group::Gnns]) => Some(0),
-            None if self.is_paper() => None,
-            None if self.graph_kind() == GraphKind::Wmd => Some(MOST_EXACT_WMD + 1),
-            None => Some(MOST_EXACT + 1),
-        };
-        GraphConfig {
-            neighbors,
-            symmetric: self.symmetric.unwrap_or(false),
-            joins_words: !self.is_paper(),
-            approximate_from,
-            restarts: self.restarts.unwrap_or(RESTARTS),
-            search_steps: self.search_steps.unwrap_or(SEARCH_STEPS),
-            random_starts: self.random_starts.unwrap_or(false),
-            seed: self.seed.unwrap_or(0),
-        }
     }
 }
 

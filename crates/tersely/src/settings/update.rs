@@ -1,13 +1,24 @@
 //! The resolved settings that a model keeps, so that an update goes on as the fit did.
 
-use dmm_cvb::Smoothing;
-use docgraph::{Gnns, Starts};
+use dmm_cvb::{Mode, Smoothing};
+use docgraph::{Gnns, Knn, Starts};
 use serde::{Deserialize, Serialize};
 use tersely_corpus::Pruning;
 
-use super::choices::Search;
+use super::choices::{GraphKind, Search};
+use super::group::Group;
+use super::table::Builder;
+use crate::base::Error;
+
+/// Beyond this many texts, an approximate graph is the better bargain.
+const MOST_EXACT: usize = 100_000;
+const MOST_EXACT_WMD: usize = 25_000;
+const RESTARTS: usize = 5;
+const SEARCH_STEPS: usize = 5;
 
 /// All that an update, or a pass of a partitioned fit, needs of the settings.
+///
+/// It is saved, so a new field here or in its parts needs `#[serde(default)]`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct UpdateConfig {
     pub(crate) words: WordLimits,
@@ -17,6 +28,17 @@ pub(crate) struct UpdateConfig {
     pub(crate) online_smoothing: Smoothing,
     /// Whether β was left to follow the size of the vocabulary.
     pub(crate) tunes_beta: bool,
+}
+
+impl UpdateConfig {
+    /// Checks the ranges, of values that were chosen or that a file held.
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        if let Some(graph) = &self.graph {
+            Knn::new(graph.neighbors).validate()?;
+            graph.gnns()?;
+        }
+        Ok(self.words.pruning(0).validate()?)
+    }
 }
 
 /// Which words enter the vocabulary.
@@ -71,5 +93,49 @@ impl GraphConfig {
             .starts(starts)
             .seed(self.seed)
             .build()
+    }
+}
+
+impl Builder {
+    /// What a model keeps of its settings.
+    pub(crate) fn update_config(&self) -> Result<UpdateConfig, Error> {
+        let recipe = self.recipe().build()?;
+        let graph = self.graph_config(recipe.neighbor_count());
+        let words = WordLimits {
+            ignore: self.ignore.clone(),
+            min_documents: self.min_documents.unwrap_or(1),
+            max_share: self.max_share.unwrap_or(1.0),
+            max_words: self.max_words,
+        };
+        let config = UpdateConfig {
+            words,
+            graph: self.has_graph().then_some(graph),
+            smoothing: recipe.smoothing(Mode::Batch)?,
+            online_smoothing: recipe.smoothing(Mode::Online)?,
+            tunes_beta: self.beta.is_none() && !self.is_paper(),
+        };
+        config.validate()?;
+        Ok(config)
+    }
+
+    fn graph_config(&self, neighbors: usize) -> GraphConfig {
+        let approximate_from = match self.search {
+            Some(Search::Exact) => None,
+            Some(Search::Approximate) => Some(0),
+            None if self.has_any_of(&[Group::Gnns]) => Some(0),
+            None if self.is_paper() => None,
+            None if self.graph_kind() == GraphKind::Wmd => Some(MOST_EXACT_WMD + 1),
+            None => Some(MOST_EXACT + 1),
+        };
+        GraphConfig {
+            neighbors,
+            symmetric: self.symmetric.unwrap_or(false),
+            joins_words: !self.is_paper(),
+            approximate_from,
+            restarts: self.restarts.unwrap_or(RESTARTS),
+            search_steps: self.search_steps.unwrap_or(SEARCH_STEPS),
+            random_starts: self.random_starts.unwrap_or(false),
+            seed: self.seed.unwrap_or(0),
+        }
     }
 }

@@ -108,8 +108,12 @@ impl Builder {
         }
     }
 
-    /// Refuses the settings of the built-in graph, which a caller's own replaces.
+    /// Refuses what leaves a caller's own graph unused, and the settings of the one that it replaces.
     pub(crate) fn validate_own_graph(&self) -> Result<(), Error> {
+        if self.rho == Some(0.0) || self.smoothing_steps == Some(0) {
+            let context = "a fit with no smoothing".into();
+            return Err(Error::Inapplicable { name: "graph", context });
+        }
         let is_built_in = |line: &Line| {
             [Graph, Wmd, Gnns].contains(&line.group) || ["search", "symmetric"].contains(&line.name)
         };

@@ -3,6 +3,7 @@
 use tersely_corpus::text::Stemmer;
 
 use super::choices::StopWords;
+use super::table::Builder;
 use crate::base::Error;
 
 /// Which words of a text count, as far as that is known before the texts are.
@@ -17,6 +18,18 @@ pub(crate) struct WordConfig {
     pub(crate) never_dropped: Vec<String>,
 }
 
+impl Builder {
+    pub(super) fn word_config(&self) -> Result<WordConfig, Error> {
+        Ok(WordConfig {
+            stop_words: self.stop_words.clone(),
+            stemming: Stemming::new(self.stem.as_deref())?,
+            ignore: self.ignore.clone(),
+            keep: self.keep.clone(),
+            never_dropped: self.kept_words(),
+        })
+    }
+}
+
 /// Whether the forms of a word count as one.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Stemming {
@@ -27,7 +40,7 @@ pub(crate) enum Stemming {
 }
 
 impl Stemming {
-    pub(super) fn new(language: Option<&str>) -> Result<Self, Error> {
+    fn new(language: Option<&str>) -> Result<Self, Error> {
         Ok(match language {
             None => Self::Off,
             Some("auto") => Self::Auto,

@@ -6,9 +6,12 @@ use crate::base::Error;
 
 /// Your own way to split texts into words, under a name.
 ///
-/// Its words pass as [tokens](crate::Batch::tokens) do. A model cannot save code, so it saves the
-/// name, and refuses texts that come with another analyzer or with none. Change the name when the
-/// splitting changes.
+/// Its words pass as [tokens](crate::Batch::tokens) do, but for empty ones. A model cannot save code,
+/// so it saves the name, and refuses texts that come with another analyzer or with none. Change the
+/// name when the splitting changes.
+///
+/// The words to [ignore](crate::Builder::ignore), keep or seed are split by the built-in rules, so they
+/// cannot name a word such as `main.css`. Have the analyzer leave out what you do not want.
 ///
 /// ```
 /// use tersely::{Analyzer, Batch, Tersely};
@@ -26,7 +29,7 @@ use crate::base::Error;
 #[derive(Clone)]
 pub struct Analyzer<'a> {
     name: String,
-    pub(crate) tokenizer: &'a dyn Tokenizer,
+    tokenizer: &'a dyn Tokenizer,
 }
 
 impl<'a> Analyzer<'a> {
@@ -38,6 +41,16 @@ impl<'a> Analyzer<'a> {
     /// The name that a model saves.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Calls `emit` with each word of `text`.
+    pub(crate) fn split(&self, text: &str, emit: &mut dyn FnMut(&str)) {
+        // `str::split` gives an empty piece for a blank text, which would earn it a topic.
+        self.tokenizer.tokenize(text, &mut |word| {
+            if !word.is_empty() {
+                emit(word);
+            }
+        });
     }
 }
 

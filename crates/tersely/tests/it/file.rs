@@ -111,6 +111,11 @@ fn a_header_that_asks_too_much_or_contradicts_itself_is_refused() {
         ("/needs", json!(["telepathy"]), "\"telepathy\", which this version does not have"),
         ("/text/rules", json!(900), "upgrade"),
         ("/text/cleaning", json!(["telepathy"]), "upgrade"),
+        ("/text/cleaning", json!([{ "step": "telepathy" }]), "upgrade"),
+        ("/embedder", json!({ "kind": "telepathic" }), "upgrade"),
+        ("/text/rules", json!(0), "rules are unknown"),
+        ("/update/graph/neighbors", json!(0), "neighbors is 0"),
+        ("/update/words/max_share", json!(7), "max_share is 7"),
         ("/arrays/0/shape", json!([1u64 << 40, 1u64 << 40]), "longer than the file"),
         ("/arrays/1/offset", json!(0), "out of place"),
         ("/arrays/0/type", json!("f16"), "counts.lengths does not fit"),
@@ -137,6 +142,7 @@ fn unknown_keys_and_arrays_outlast_edits_and_updates() {
         arrays.resize(arrays.len().next_multiple_of(8), 0);
         let place = json!({ "name": "later", "type": "u8", "shape": [3], "offset": arrays.len() });
         header["arrays"].as_array_mut().unwrap().push(place);
+        header["arrays"][0]["unit"] = json!("entries");
         arrays.extend([7, 8, 9]);
     });
     let mut model = later.unwrap();
@@ -146,6 +152,7 @@ fn unknown_keys_and_arrays_outlast_edits_and_updates() {
     assert_eq!(header["owner"], json!({ "team": "support" }));
     assert_eq!(header["text"]["accents"], "kept");
     assert_eq!(header["chosen"]["rho"], "a value of a later version");
+    assert_eq!(header["arrays"][0]["unit"], "entries");
     let topic = &header["taxonomy"]["topics"][1];
     assert_eq!([&topic["id"], &topic["distinct"], &topic["parent"]], [2, 77, 5]);
     let place = header["arrays"].as_array().unwrap().last().unwrap();

@@ -1,11 +1,13 @@
 //! Stopping between stages, and bringing an analyzer, an embedder or a graph.
 
+use std::ops::ControlFlow;
+
 use ndarray::Array2;
 use tersely::corpus::{DocId, Documents};
 use tersely::docgraph::{self, FnDistance, Knn, Neighbors};
-use tersely::{Analyzer, Batch, Embedder, Error, Method, Tersely, Trainer};
+use tersely::{Analyzer, Batch, Embedder, Error, Method, Status, Tersely, Trainer};
 
-use crate::common::{BASE, fit, planted, reopened};
+use crate::common::{BASE, fit, planted, reopened, statuses};
 
 fn at_slashes(text: &str, emit: &mut dyn FnMut(&str)) {
     text.split('/').for_each(emit);
@@ -38,13 +40,31 @@ impl Embedder for Questions {
 fn stopping_at_the_dataset_changes_nothing() {
     let rows = planted(120, 2);
     let tersely = two_topics();
-    let dataset = with_rows(tersely.trainer(), &rows).dataset().unwrap();
+    let mut dataset = with_rows(tersely.trainer(), &rows).dataset().unwrap();
     assert_eq!((dataset.corpus().document_count(), dataset.vocabulary().len()), (120, 50));
 
     let graph = dataset.neighbors().unwrap();
     let same_theme = (0..120).filter(|&row| graph.neighbors(row)[0] % 2 == row % 2);
     assert!(same_theme.count() > 115);
     assert_eq!(dataset.fit().unwrap().model(), fit(2, &rows).model());
+}
+
+#[test]
+fn a_search_for_neighbors_can_be_cancelled() {
+    let tersely = two_topics();
+    let trainer = tersely.trainer().on_progress(|_| ControlFlow::Break(()));
+    let mut dataset = with_rows(trainer, &BASE).dataset().unwrap();
+    assert!(matches!(dataset.neighbors(), Err(Error::Cancelled)));
+}
+
+#[test]
+fn an_empty_piece_of_a_text_is_no_word() {
+    let analyzer = Analyzer::custom("paths-1", &at_slashes);
+    let batch = Batch::texts(&["/usr/bin", "/etc/hosts", "", "//"]).analyzer(&analyzer);
+    let fit = two_topics().fit_batch(&batch).unwrap();
+    assert_eq!(fit.model().vocabulary().len(), 4);
+    assert_eq!(statuses(fit.assignments())[2..], [Status::Empty; 2]);
+    assert_eq!(fit.model().predict_batch(&batch).unwrap(), fit.assignments());
 }
 
 #[test]
@@ -86,6 +106,8 @@ fn a_model_keeps_to_its_embedder() {
     assert_eq!(model.predict_batch(&batch).unwrap(), labels);
     let refusal = model.predict_batch(&Batch::texts(&rows).embedder(&Questions("marks-2")));
     assert!(refusal.unwrap_err().to_string().contains("marks-1"));
+    let strangers = Array2::ones((80, 2));
+    assert!(model.predict_batch(&batch.embeddings(strangers.view())).is_err());
 }
 
 #[test]
@@ -122,7 +144,9 @@ fn a_graph_that_fails_or_has_no_use_is_an_error() {
 
     let (tersely, model) = (two_topics(), crate::common::fit(2, &BASE).into_model());
     let sparse = Tersely::builder().topics(2).method(Method::Stc).build().unwrap();
+    let unsmoothed = Tersely::builder().topics(2).rho(0.0).build().unwrap();
     assert!(fit(tersely.trainer()).is_err());
+    assert!(matches!(fit(unsmoothed.trainer()), Err(Error::Inapplicable { name: "graph", .. })));
     assert!(fit(model.updater().unwrap()).is_err());
     assert!(matches!(fit(sparse.trainer()), Err(Error::Inapplicable { name: "graph", .. })));
 }
