@@ -22,6 +22,8 @@ pytestmark = pytest.mark.filterwarnings(
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
     os.environ.update(
+        # These JVMs live too briefly to gain from the optimising compiler.
+        JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         SPARK_LOCAL_IP="127.0.0.1",
         PYSPARK_PYTHON=sys.executable,
         SPARK_HOME=str(Path(pyspark.__file__).parent),
