@@ -63,7 +63,7 @@ fn files_of_every_format_open_whole() {
 #[test]
 fn a_merge_of_format_1_still_adds_up_its_parts() {
     // Topic 2 suits this text better than either part of topic 0, but not better than both.
-    let torn = ["printer reset late"];
+    let torn = ["printer login"];
     assert_eq!(labels(&open("1-edited"), &torn), [Some(0)]);
     assert_eq!(labels(&reopened(&open("1-edited")), &torn), [Some(0)]);
     assert_eq!(labels(&open("2-edited"), &torn), [Some(2)]);
