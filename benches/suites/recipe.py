@@ -30,7 +30,8 @@ def example_nmi(file: Path) -> float:
     pairs = zip(given, topics, strict=True)
     content = ({"label": row["label"], "text": topic} for row, topic in pairs)
     found = write_rows(WORK / "recipe.csv", content)
-    return score(tersely("evaluate", found, "--label", "label", "--predicted", "text")).nmi
+    scores = tersely("evaluate", found, "--label", "label", "--predicted", "text").output
+    return float(scores["nmi"])
 
 
 def run(bench: Bench) -> None:
