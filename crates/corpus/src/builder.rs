@@ -1,8 +1,10 @@
 //! From texts or tokens to counts.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 
-use crate::{Corpus, Documents, Error, Pruning, Vocabulary, WordId};
+use crate::{Corpus, Documents, Error, Pruning, Vocabulary, WordId, document_frequencies};
 
 /// Texts that one thread counts at a time.
 const CHUNK: usize = 2048;
@@ -28,6 +30,8 @@ impl<F: Fn(&str, &mut dyn FnMut(&str)) + Sync> Tokenizer for F {
 pub struct CorpusBuilder {
     corpus: Corpus,
     vocabulary: Vocabulary,
+    /// For each word, the earliest place that it has had in any document.
+    earliest: Vec<u8>,
 }
 
 impl CorpusBuilder {
@@ -40,7 +44,7 @@ impl CorpusBuilder {
     pub fn with_vocabulary(vocabulary: Vocabulary) -> Self {
         let mut corpus = Corpus::new();
         corpus.cover(vocabulary.len());
-        Self { corpus, vocabulary }
+        Self { corpus, earliest: vec![u8::MAX; vocabulary.len()], vocabulary }
     }
 
     /// Adds one document. The tokens are taken as they are.
@@ -53,8 +57,10 @@ impl CorpusBuilder {
     ) -> Result<(), Error> {
         let ids = tokens.into_iter().map(|token| self.vocabulary.insert(token.as_ref()));
         let ids: Result<Vec<WordId>, Error> = ids.collect();
-        self.corpus.cover(self.vocabulary.len());
-        self.corpus.push(&mut ids?)
+        self.cover_new_words();
+        let mut ids = ids?;
+        note_places(&mut self.earliest, &ids);
+        self.corpus.push(&mut ids)
     }
 
     /// Tokenises `texts` in parallel and adds a document for each. Word ids depend neither on the
@@ -75,7 +81,11 @@ impl CorpusBuilder {
                 let ids = chunk.new_words.iter().map(|word| self.vocabulary.insert(word));
                 chunk.new_ids = ids.collect::<Result<_, _>>()?;
             }
-            self.corpus.cover(self.vocabulary.len());
+            self.cover_new_words();
+            chunks.par_iter_mut().for_each(Chunk::settle_ids);
+            for tokens in chunks.iter().flat_map(Chunk::texts) {
+                note_places(&mut self.earliest, tokens);
+            }
             let counted: Vec<_> = chunks.into_par_iter().map(Chunk::count).collect();
             for part in counted {
                 let first = self.corpus.document_count() as u32;
@@ -121,8 +131,27 @@ impl CorpusBuilder {
         let ids =
             (0..self.vocabulary.len() as WordId).map(|word| known.insert(spelling(word).as_ref()));
         let ids: Vec<WordId> = ids.collect::<Result<_, _>>()?;
-        self.corpus.renumber(&ids, known.len());
-        self.vocabulary = known;
+        self.renumber(&ids, known);
+        Ok(())
+    }
+
+    /// Renumbers the words in a way that does not depend on the order of the documents: the commonest
+    /// first, then those that stand earliest in a document, then by their spelling.
+    ///
+    /// # Errors
+    /// If a document is too large.
+    pub fn sort_words(&mut self) -> Result<(), Error> {
+        let frequencies = document_frequencies(&self.corpus)?;
+        let mut words: Vec<(usize, &str)> = self.vocabulary.iter().enumerate().collect();
+        words.par_sort_unstable_by_key(|&(id, word)| {
+            (Reverse(frequencies[id]), self.earliest[id], word)
+        });
+        let mut sorted = Vocabulary::new();
+        let mut new_ids = vec![0; words.len()];
+        for (id, word) in words {
+            new_ids[id] = sorted.insert(word)?;
+        }
+        self.renumber(&new_ids, sorted);
         Ok(())
     }
 
@@ -141,11 +170,36 @@ impl CorpusBuilder {
         (self.corpus, self.vocabulary)
     }
 
+    fn cover_new_words(&mut self) {
+        self.corpus.cover(self.vocabulary.len());
+        self.earliest.resize(self.vocabulary.len(), u8::MAX);
+    }
+
+    /// Gives each word its id in `new_ids`, under which `vocabulary` lists it.
+    fn renumber(&mut self, new_ids: &[WordId], vocabulary: Vocabulary) {
+        let mut earliest = vec![u8::MAX; vocabulary.len()];
+        for (&id, &place) in new_ids.iter().zip(&self.earliest) {
+            earliest[id as usize] = place.min(earliest[id as usize]);
+        }
+        self.earliest = earliest;
+        self.corpus.renumber(new_ids, vocabulary.len());
+        self.vocabulary = vocabulary;
+    }
+
     fn retain(&mut self, keep: &[bool]) {
         if keep.contains(&false) {
+            let mut is_kept = keep.iter();
+            self.earliest.retain(|_| is_kept.next() == Some(&true));
             self.corpus.retain_words(keep);
             self.vocabulary = self.vocabulary.filtered(keep);
         }
+    }
+}
+
+/// Lowers the `earliest` place of each of a document's `tokens` to the one that it has there.
+fn note_places(earliest: &mut [u8], tokens: &[WordId]) {
+    for (place, &word) in (0..u8::MAX).zip(tokens) {
+        earliest[word as usize] = place.min(earliest[word as usize]);
     }
 }
 
@@ -181,10 +235,20 @@ impl Chunk {
         if overflowed { Err(Error::TooLarge) } else { Ok(chunk) }
     }
 
-    fn count(mut self) -> Result<Corpus, Error> {
+    /// Puts `new_ids` in place of the provisional ones.
+    fn settle_ids(&mut self) {
         for token in self.tokens.iter_mut().filter(|token| **token >= self.known) {
             *token = self.new_ids[(*token - self.known) as usize];
         }
+    }
+
+    /// The tokens of each text.
+    fn texts(&self) -> impl Iterator<Item = &[WordId]> {
+        let mut rest = self.tokens.as_slice();
+        self.lengths.iter().filter_map(move |&length| rest.split_off(..length))
+    }
+
+    fn count(mut self) -> Result<Corpus, Error> {
         let (mut corpus, mut start) = (Corpus::new(), 0);
         for length in self.lengths {
             corpus.push(&mut self.tokens[start..start + length])?;

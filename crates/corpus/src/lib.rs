@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
 
 mod builder;
+#[cfg(feature = "clean")]
+pub mod clean;
 mod corpus;
+mod digest;
 mod documents;
 mod error;
 mod frequency;

@@ -9,6 +9,7 @@ use hashbrown::hash_table::Entry;
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
+use crate::digest::Digest;
 use crate::documents::bags;
 use crate::{Bag, Corpus, DocId, Documents, Error, WordId, document_frequencies};
 
@@ -79,6 +80,27 @@ impl<'a> Subset<'a> {
             }
         }
         Ok(Self { all, ids })
+    }
+
+    /// The same documents in an order that looks random, but depends only on what they hold.
+    ///
+    /// With [sorted words](crate::CorpusBuilder::sort_words), a fit of them then gives the same result
+    /// however the input was ordered. Equal bags go by their row of `embeddings`, which has one for each
+    /// document of the whole collection.
+    #[must_use]
+    pub fn shuffled_by_content(self, embeddings: Option<ArrayView2<'_, f32>>) -> Self {
+        let Self { all, mut ids } = self;
+        ids.par_sort_by_cached_key(|&id| {
+            let bag = all.document(id);
+            let words = Digest::of(bag.words.iter().chain(bag.counts).copied());
+            match embeddings.filter(|vectors| (id as usize) < vectors.nrows()) {
+                Some(vectors) => vectors
+                    .row(id as usize)
+                    .fold(words, |digest, value| digest.then(value.to_bits())),
+                None => words,
+            }
+        });
+        Self { all, ids }
     }
 
     /// The same documents, ordered by their two commonest words.

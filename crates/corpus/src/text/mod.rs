@@ -12,11 +12,18 @@
 //! # Ok::<(), tersely_corpus::Error>(())
 //! ```
 
+mod detection;
+mod forms;
+mod korean;
+pub(crate) mod language;
 mod normalize;
+pub(crate) mod scripts;
 mod stemmer;
 mod stop_list;
 mod tokenizer;
 
+pub use detection::Languages;
+pub use forms::{spelling_rank, word_key};
 pub use normalize::normalize;
 pub use stemmer::Stemmer;
 pub use stop_list::StopList;

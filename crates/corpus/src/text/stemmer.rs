@@ -40,7 +40,7 @@ pub struct Stemmer {
 impl Stemmer {
     /// The stemmer for an ISO 639-1 code such as `de`, or an English name such as `German`.
     pub fn for_language(language: &str) -> Option<Self> {
-        let code = super::stop_list::code_of(language);
+        let code = super::language::code_of(language);
         ALGORITHMS.iter().position(|(known, _)| *known == code).map(|index| Self { index })
     }
 

@@ -2,58 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::tokenizer::is_ideograph;
+use super::detection::main_language;
+use super::language::{Language, code_of};
+use super::scripts::{is_half_of_flag, is_hangul, is_ideograph};
 use super::{WordTokenizer, normalize};
 use crate::Tokenizer;
-
-/// Our own list. The usual ones drop words such as `top`, `up` and `back`, which carry the meaning
-/// of many support questions, and keep contractions.
-const ENGLISH: &str = include_str!("english.txt");
-
-/// The languages that can be detected, and asked for by name.
-const LANGUAGES: [(&str, &str); 29] = [
-    ("ar", "arabic"),
-    ("ca", "catalan"),
-    ("cs", "czech"),
-    ("da", "danish"),
-    ("de", "german"),
-    ("el", "greek"),
-    ("en", "english"),
-    ("es", "spanish"),
-    ("fa", "persian"),
-    ("fi", "finnish"),
-    ("fr", "french"),
-    ("he", "hebrew"),
-    ("hi", "hindi"),
-    ("hu", "hungarian"),
-    ("id", "indonesian"),
-    ("it", "italian"),
-    ("ja", "japanese"),
-    ("ko", "korean"),
-    ("nl", "dutch"),
-    ("no", "norwegian"),
-    ("pl", "polish"),
-    ("pt", "portuguese"),
-    ("ro", "romanian"),
-    ("ru", "russian"),
-    ("sv", "swedish"),
-    ("th", "thai"),
-    ("tr", "turkish"),
-    ("uk", "ukrainian"),
-    ("zh", "chinese"),
-];
-
-/// The code of a language that is given by its code or its English name.
-pub(super) fn code_of(language: &str) -> String {
-    let language = language.to_lowercase();
-    LANGUAGES
-        .iter()
-        .find(|(_, name)| *name == language)
-        .map_or(language, |(code, _)| (*code).to_owned())
-}
-
-/// The share of words that a language's list must cover for it to be detected.
-const LEAST_COVERAGE: f64 = 0.04;
 
 /// A set of words to leave out. Entries are tokenised as texts are, so `Wi-Fi` lists `wi` and `fi`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -70,15 +23,43 @@ impl StopList {
 
     /// The built-in English list.
     pub fn english() -> Self {
-        ENGLISH.split_whitespace().collect()
+        Self::for_language("en").unwrap_or_default()
     }
 
     /// The built-in list for an ISO 639-1 code such as `de`, or an English name such as `German`.
+    /// It holds none of the language's [negations](Self::negations).
     pub fn for_language(language: &str) -> Option<Self> {
-        match code_of(language).as_str() {
-            "en" => Some(Self::english()),
-            code => Some(stop_words::lookup(code)?.iter().collect()),
+        let code = code_of(language);
+        let entries = match Language::with_code(&code) {
+            Some(language) => language.stop_words(),
+            None => stop_words::lookup(&code)?.to_vec(),
+        };
+        let mut list = Self::of_single_words(&entries);
+        let negations = Self::negations(&code);
+        list.words.retain(|word| !negations.contains(word));
+        Some(list)
+    }
+
+    /// The words by which a language says "not". They change the meaning of a text, but are no topic
+    /// on their own. The list is empty for a language whose negations are not known.
+    pub fn negations(language: &str) -> Self {
+        let language = Language::with_code(&code_of(language));
+        language.map_or_else(Self::new, |language| Self::of_single_words(&language.negations))
+    }
+
+    /// An entry of several words stays whole, since its parts may be what a text is about.
+    fn of_single_words(entries: &[&str]) -> Self {
+        let mut words = BTreeSet::new();
+        for entry in entries {
+            let mut parts = Vec::new();
+            WordTokenizer::new().tokenize(entry, &mut |part| parts.push(part.to_owned()));
+            if parts.len() == 1 {
+                words.extend(parts);
+            } else if !entry.contains(' ') {
+                words.insert(normalize(entry));
+            }
         }
+        Self { words }
     }
 
     /// The codes that [`for_language`](Self::for_language) knows.
@@ -89,15 +70,7 @@ impl StopList {
     /// The language whose list covers most of a corpus, given how often each normalised word
     /// occurs. Text with few stop words of any language, such as search queries, gives `None`.
     pub fn detect_language(count_of: impl Fn(&str) -> u64, total: u64) -> Option<&'static str> {
-        let coverage = |code| {
-            let list = Self::for_language(code).unwrap_or_default();
-            let words = list.iter().filter(|word| !Self::is_lone_character(word));
-            let counts: Vec<u64> = words.map(&count_of).collect();
-            // One frequent word, such as "die" or "chat", is no sign of a language.
-            counts.iter().sum::<u64>() - counts.iter().max().unwrap_or(&0)
-        };
-        let (covered, code) = LANGUAGES.iter().map(|&(code, _)| (coverage(code), code)).max()?;
-        (covered as f64 > LEAST_COVERAGE * total as f64).then_some(code)
+        main_language(&count_of, total)
     }
 
     /// Reads a list from the text of a file: words separated by white space or commas. A line that
@@ -112,6 +85,15 @@ impl StopList {
         self.words.contains(word)
     }
 
+    pub(super) fn merge(&mut self, other: Self) {
+        self.words.extend(other.words);
+    }
+
+    /// Lists `word` exactly as it is, where [`extend`](Self::extend) would split and normalise it.
+    pub fn insert(&mut self, word: impl Into<String>) {
+        self.words.insert(word.into());
+    }
+
     /// Takes `word` off the list.
     pub fn remove(&mut self, word: &str) {
         self.words.remove(&normalize(word));
@@ -122,12 +104,15 @@ impl StopList {
         self.words.iter().map(String::as_str)
     }
 
-    /// Whether `word` is a lone letter or digit, which rarely tells a topic. A Chinese character or
+    /// Whether `word` is a lone letter, digit or symbol, which rarely tells a topic. A Chinese character or
     /// Korean syllable is a word in its own right.
     pub fn is_lone_character(word: &str) -> bool {
         let mut chars = word.chars();
-        let is_word = |c| is_ideograph(c) || ('가'..='힣').contains(&c);
-        chars.next().is_some_and(|c| !is_word(c)) && chars.next().is_none()
+        match (chars.next(), chars.next()) {
+            (Some(only), None) => !is_ideograph(only) && !is_hangul(only),
+            (Some(first), Some(_)) => is_half_of_flag(first),
+            (None, _) => false,
+        }
     }
 }
 

@@ -4,9 +4,10 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
-use unicode_normalization::char::is_combining_mark;
 
-use super::normalize::normalize_into;
+use super::korean::without_clear_particles;
+use super::normalize::Form;
+use super::scripts::{is_half_of_flag, is_symbol, is_unspaced, is_word_part};
 use crate::Tokenizer;
 
 /// Longer runs are keys, hashes or encoded data.
@@ -25,17 +26,46 @@ const DOTTED_ENDINGS: [&str; 7] = ["com", "edu", "gov", "io", "js", "net", "org"
 /// | `C++ C# .NET node.js` | `c++`, `c#`, `.net`, `node.js` |
 /// | `don’t`, `user_id`, `v2.1` | `don't`, `user_id`, `v2.1` |
 /// | `printer's`, `l'imprimante` | `printer`, `imprimante` |
+/// | `배송은 배송을` | `배송`, `배송` |
 /// | `sign-in`, `Sheets.Add` | `sign`, `in`, `sheets`, `add` |
 /// | web and e-mail addresses, `&amp;` | none |
 /// | Chinese, Japanese, Thai, Lao, Khmer, Burmese | the words of ICU's dictionaries |
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct WordTokenizer;
+pub struct WordTokenizer {
+    form: Form,
+    has_symbols: bool,
+}
 
 impl WordTokenizer {
     /// The tokeniser.
     pub fn new() -> Self {
-        Self
+        Self::default()
+    }
+
+    /// One that only lowers the case, so that `straße` and `λογαριασμός` can be shown as they were spelt.
+    /// [`word_key`](super::word_key) then tells which spellings are one word.
+    pub fn as_spelt() -> Self {
+        Self { form: Form::Spelt, has_symbols: false }
+    }
+
+    /// That of version 0.1.0, for what was fitted with it. It keeps vowel marks and Korean particles,
+    /// and splits some words of Thai and Lao wrongly.
+    pub fn first_version() -> Self {
+        Self { form: Form::First, has_symbols: false }
+    }
+
+    /// Whether each emoji and sign of a currency is a word too.
+    #[must_use]
+    pub fn symbols(self, has_symbols: bool) -> Self {
+        Self { has_symbols, ..self }
+    }
+
+    /// `text` as this tokeniser sees it before splitting it.
+    pub fn normalize(self, text: &str) -> String {
+        let mut normal = String::with_capacity(text.len());
+        self.form.write(text, &mut normal);
+        normal
     }
 }
 
@@ -44,13 +74,14 @@ impl Tokenizer for WordTokenizer {
         thread_local!(static BUFFER: Cell<String> = const { Cell::new(String::new()) });
         // Taken rather than borrowed, so that `emit` may itself tokenise.
         let mut normal = BUFFER.take();
-        normalize_into(text, &mut normal);
-        Scanner { text: &normal, at: 0 }.run(emit);
+        self.form.write(text, &mut normal);
+        Scanner { rules: *self, text: &normal, at: 0 }.run(emit);
         BUFFER.set(normal);
     }
 }
 
 struct Scanner<'a> {
+    rules: WordTokenizer,
     text: &'a str,
     at: usize,
 }
@@ -71,6 +102,11 @@ impl<'a> Scanner<'a> {
                 }
             } else if c == '&' {
                 self.skip_entity();
+            } else if self.rules.has_symbols && is_symbol(c) {
+                if is_half_of_flag(c) && self.rest().starts_with(is_half_of_flag) {
+                    self.at += c.len_utf8();
+                }
+                emit(&self.text[start..self.at]);
             }
         }
     }
@@ -102,7 +138,12 @@ impl<'a> Scanner<'a> {
         }
         let word = &self.text[start..self.at];
         let word = word.strip_suffix("'s").unwrap_or(word);
-        (word.len() <= MAX_WORD_BYTES).then(|| without_elision(word))
+        if word.len() > MAX_WORD_BYTES {
+            return None;
+        }
+        let word = without_elision(word);
+        let may_have_particle = self.rules.form != Form::First && !word.is_ascii();
+        Some(if may_have_particle { without_clear_particles(word) } else { word })
     }
 
     /// Takes in the punctuation that belongs to a word.
@@ -142,20 +183,6 @@ fn leading_word(text: &str) -> &str {
         return &text[..ascii];
     }
     &text[..ascii + rest.find(|c| !is_word_part(c)).unwrap_or(rest.len())]
-}
-
-fn is_word_part(c: char) -> bool {
-    (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced(c)
-}
-
-pub(super) fn is_ideograph(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
-}
-
-/// Whether `c` is a letter or mark of a script that puts no spaces between words.
-fn is_unspaced(c: char) -> bool {
-    let is_in_script = matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '々' | '\u{3041}'..='\u{30ff}');
-    is_ideograph(c) || (is_in_script && (c.is_alphabetic() || is_combining_mark(c)))
 }
 
 fn segment(mut run: &str, emit: &mut dyn FnMut(&str)) {

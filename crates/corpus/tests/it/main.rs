@@ -1,8 +1,15 @@
 //! The crate's tests, as one program, which compiles faster than many.
 #![cfg(test)]
 
+#[cfg(feature = "clean")]
+mod boilerplate;
+#[cfg(feature = "clean")]
+mod clean;
+#[cfg(feature = "tokenize")]
+mod languages;
 #[cfg(feature = "vectors")]
 mod npy;
+mod order;
 mod store;
 #[cfg(feature = "tables")]
 mod table;

@@ -65,7 +65,8 @@ fn stop_lists_are_normalised_like_tokens() {
 #[test]
 fn english_spares_the_words_of_support_questions() {
     let list = StopList::english();
-    assert!(list.contains("didn't") && !list.contains("top") && !list.contains("up"));
+    assert!(list.contains("did") && !list.contains("top") && !list.contains("up"));
+    assert!(!list.contains("didn't") && StopList::negations("en").contains("didn't"));
 }
 
 proptest! {

@@ -1,0 +1,89 @@
+//! Several steps as one.
+
+use rayon::prelude::*;
+
+use super::{Boilerplate, Cleaned, NonAnswers, Sample, Step};
+use super::{strip_handles, strip_html, strip_quotes};
+
+/// Some steps, with what they need to know. The default has none.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Cleaner {
+    /// In their order, each once.
+    steps: Vec<Step>,
+    boilerplate: Boilerplate,
+    non_answers: NonAnswers,
+    kept_handles: Vec<String>,
+}
+
+impl Cleaner {
+    /// One that runs `steps`, with the built-in non-answers, greetings and sign-offs.
+    pub fn new(steps: &[Step]) -> Self {
+        let steps: Vec<Step> =
+            Step::ALL.iter().copied().filter(|step| steps.contains(step)).collect();
+        let finds_non_answers = steps.contains(&Step::NonAnswers);
+        let non_answers = finds_non_answers.then(NonAnswers::built_in).unwrap_or_default();
+        Self { steps, non_answers, ..Self::default() }
+    }
+
+    /// Takes these for the non-answers.
+    pub fn with_non_answers(self, non_answers: NonAnswers) -> Self {
+        Self { non_answers, ..self }
+    }
+
+    /// Takes this for the boilerplate.
+    pub fn with_boilerplate(self, boilerplate: Boilerplate) -> Self {
+        Self { boilerplate, ..self }
+    }
+
+    /// Leaves these handles in, such as `@media`.
+    pub fn with_kept_handles(self, kept_handles: Vec<String>) -> Self {
+        Self { kept_handles, ..self }
+    }
+
+    /// [Learns the boilerplate](Boilerplate::learn) of `sample`, as the steps before that one leave it.
+    pub fn learn(self, sample: &Sample) -> Self {
+        if !self.steps.contains(&Step::Boilerplate) {
+            return self;
+        }
+        let earlier = &self.steps[..self.steps.partition_point(|&step| step < Step::Boilerplate)];
+        let texts: Vec<(&str, u64)> = sample.texts().collect();
+        let cleaned = texts.par_iter().map(|&(text, copies)| (self.run(earlier, text), copies));
+        let boilerplate = Boilerplate::learn(&cleaned.collect::<Vec<_>>());
+        Self { boilerplate, ..self }
+    }
+
+    /// Its steps, in the order in which they run.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// What it knows of boilerplate.
+    pub fn boilerplate(&self) -> &Boilerplate {
+        &self.boilerplate
+    }
+
+    /// The texts that it takes for non-answers.
+    pub fn non_answers(&self) -> &NonAnswers {
+        &self.non_answers
+    }
+
+    /// Runs its steps on `text`.
+    pub fn clean<'a>(&self, text: &'a str) -> Cleaned<'a> {
+        self.run(&self.steps, text)
+    }
+
+    fn run<'a>(&self, steps: &[Step], text: &'a str) -> Cleaned<'a> {
+        let mut cleaned = Cleaned::unchanged(text);
+        for step in steps {
+            cleaned = cleaned.then(|text| match step {
+                Step::Html => strip_html(text),
+                Step::Quotes => strip_quotes(text),
+                Step::Handles => strip_handles(text, &self.kept_handles),
+                Step::Boilerplate => self.boilerplate.strip(text),
+                Step::NonAnswers => self.non_answers.strip(text),
+            });
+        }
+        cleaned
+    }
+}
