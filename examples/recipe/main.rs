@@ -16,6 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for line in stdin().lines() {
         builder.add_tokens(line?.split_whitespace())?;
     }
+    // With this, the order of the lines does not change the result.
+    builder.sort_words()?;
     let (corpus, _vocabulary) = builder.finish();
 
     let by_words = |documents: &dyn Documents, _: &[DocId], knn: Knn<'_>| {

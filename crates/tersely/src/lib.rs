@@ -34,10 +34,10 @@ pub use driver::{Dataset, Fit, Tersely, Trainer, partitioned};
 pub use embed::Embedder;
 pub use file::{ModelLock, StagedFile};
 pub use learn::Summary;
-pub use model::{Assignment, Model, Status};
+pub use model::{Assignment, Flag, Model, Status};
 pub use output::{Cell, Column, ColumnKind};
 pub use settings::{
-    Builder, GraphKind, Preset, Prior, Search, Setting, SettingKind, StopWords, WordCost,
+    Builder, Cleaning, GraphKind, Preset, Prior, Search, Setting, SettingKind, StopWords, WordCost,
 };
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;

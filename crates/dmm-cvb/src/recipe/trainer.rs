@@ -162,8 +162,11 @@ impl<'a> RecipeTrainer<'a> {
         }
         let learned = match (self.rows, self.vectors) {
             (Some(rows), _) => Subset::new(self.documents, rows.to_vec())?,
-            (None, Some(vectors)) => Subset::distinct_embedded(self.documents, vectors)?,
-            (None, None) => Subset::distinct(self.documents),
+            (None, Some(vectors)) => {
+                let distinct = Subset::distinct_embedded(self.documents, vectors)?;
+                distinct.shuffled_by_content(Some(vectors))
+            }
+            (None, None) => Subset::distinct(self.documents).shuffled_by_content(None),
         };
         if learned.ids().is_empty() { Err(Error::NoWords) } else { Ok(learned) }
     }

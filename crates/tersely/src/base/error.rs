@@ -77,6 +77,8 @@ pub enum Error {
     WrongAnalyzer { needed: String, given: String },
     #[error("cannot embed the texts")]
     Embedding { source: Box<dyn std::error::Error + Send + Sync> },
+    #[error("cannot hold the texts in {} until their boilerplate is known; make room there, name another temporary folder, or clean without that step", std::env::temp_dir().display())]
+    Spool { source: std::io::Error },
 }
 
 // A bad setting or a cancellation is one variant, whichever crate noticed it.

@@ -21,4 +21,6 @@ pub enum Notice {
     SkippedVectors { count: u64 },
     #[error("{word:?} was named in the settings, but no text has it as a word")]
     WordNotFound { word: String },
+    #[error("the texts are in several languages ({}); the stop words of each are left out, but words alone keep languages apart, so fit each on its own or use multilingual embeddings", .codes.join(", "))]
+    SeveralLanguages { codes: Vec<String> },
 }

@@ -1,12 +1,11 @@
 //! Rows as a caller has them.
 
 use ndarray::ArrayView2;
-use tersely_corpus::text::WordTokenizer;
 use tersely_corpus::{DocId, Documents, Tokenizer, Vocabulary};
 
 use crate::base::Error;
 use crate::embed::{Embedded, Embedder, EmbeddingKind, EncoderId, require_embeddings};
-use crate::text::{Analyzer, require_analyzer};
+use crate::text::{Analyzer, Splitter, require_analyzer};
 
 const MAX_TEXT_BYTES: usize = 16 << 20;
 
@@ -115,14 +114,29 @@ impl<'a> Batch<'a> {
         self.vectors.is_some()
     }
 
+    /// Whether its caller splits it into words.
+    pub(crate) fn has_own_tokens(&self) -> bool {
+        self.analyzer.is_some() || !matches!(self.rows, Rows::Texts(_))
+    }
+
     pub(super) fn analyzer_name(&self) -> Option<&str> {
         self.analyzer.map(Analyzer::name)
     }
 
-    /// Calls `emit` with each word of a row. The batch must have been checked.
-    pub(super) fn words(&self, row: usize, emit: &mut dyn FnMut(&str)) {
+    /// Calls `emit` with each word of a row, and tells whether it is a non-answer. The batch must have
+    /// been checked.
+    pub(super) fn words(
+        &self,
+        row: usize,
+        splitter: &Splitter,
+        emit: &mut dyn FnMut(&str),
+    ) -> bool {
         match (&self.rows, self.analyzer) {
-            (Rows::Texts(texts), None) => WordTokenizer::new().tokenize(texts[row], emit),
+            (Rows::Texts(texts), None) => {
+                let cleaned = splitter.cleaner.clean(texts[row]);
+                splitter.tokenizer.tokenize(cleaned.text(), emit);
+                return cleaned.is_non_answer();
+            }
             (Rows::Texts(texts), Some(analyzer)) => analyzer.split(texts[row], emit),
             (Rows::Tokens(rows), _) => rows[row].iter().for_each(|token| emit(token)),
             (Rows::Counts(documents, vocabulary), _) => {
@@ -132,6 +146,7 @@ impl<'a> Batch<'a> {
                 }
             }
         }
+        false
     }
 
     /// Checks the rows against what is `needed`, if that is known yet, and gives their embeddings.

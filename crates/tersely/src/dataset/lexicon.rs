@@ -3,20 +3,20 @@
 use rayon::prelude::*;
 use tersely_corpus::{Corpus, Vocabulary, WordId};
 
-use super::bags::Bags;
+use super::bags::{Bags, Content};
 use super::batch::{Batch, Needs};
 use crate::base::Error;
-use crate::text::TextRules;
+use crate::text::{TextRules, WordKind};
 
 /// The words that a model knows, and those that it leaves out on purpose.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Lexicon {
     pub(crate) rules: TextRules,
-    /// With a stemmer, each stem's commonest spelling.
+    /// Each word in its commonest spelling.
     pub(crate) vocabulary: Vocabulary,
-    /// The stem of each word, under its id. Empty without a stemmer.
-    pub(crate) stems: Vocabulary,
-    /// The words that the fit dropped as too common, or their stems. No update learns them.
+    /// The key of each word, under its id. Empty if the rules join no forms.
+    pub(crate) keys: Vocabulary,
+    /// The words that the fit dropped as too common, or their keys. No update learns them.
     pub(crate) too_common: Vocabulary,
 }
 
@@ -24,38 +24,69 @@ impl Lexicon {
     /// One with no word yet.
     pub(crate) fn new(rules: TextRules) -> Self {
         let empty = Vocabulary::new;
-        Self { rules, vocabulary: empty(), stems: empty(), too_common: empty() }
+        Self { rules, vocabulary: empty(), keys: empty(), too_common: empty() }
     }
 
     /// Checks new rows against what is `needed`, and reads them in parallel.
     pub(crate) fn read<'a>(&self, batch: &Batch<'a>, needed: &Needs) -> Result<Bags<'a>, Error> {
         let embedded = batch.check(Some(needed), 0)?;
-        let (has_words, rows): (Vec<bool>, Vec<Vec<WordId>>) =
+        let (contents, rows): (Vec<Content>, Vec<Vec<WordId>>) =
             (0..batch.len()).into_par_iter().map(|row| self.read_row(batch, row)).unzip();
         let mut corpus = Corpus::from_csr(vec![0], Vec::new(), Vec::new(), self.vocabulary.len())?;
         for mut ids in rows {
             corpus.push(&mut ids)?;
         }
-        Ok(Bags { corpus, has_words, vectors: embedded.map(|embedded| embedded.vectors) })
+        let vectors = embedded.map(|embedded| embedded.vectors);
+        Ok(Bags {
+            corpus,
+            contents,
+            negations: self.negations(),
+            fingerprints: Vec::new(),
+            vectors,
+        })
     }
 
-    /// Whether a row has any word that counts, and the ids of those that are known.
-    fn read_row(&self, batch: &Batch<'_>, row: usize) -> (bool, Vec<WordId>) {
+    /// What a row holds, and the ids of its known words.
+    fn read_row(&self, batch: &Batch<'_>, row: usize) -> (Content, Vec<WordId>) {
         let mut ids = Vec::new();
-        let mut has_unknown_words = false;
-        batch.words(row, &mut |word| match self.id(word) {
-            Some(id) => ids.push(id),
-            None => has_unknown_words = has_unknown_words || self.rules.counts(word),
+        let mut content = Content::Nothing;
+        let is_non_answer = batch.words(row, &self.rules.splitter, &mut |word| {
+            ids.extend(self.id(word));
+            if content == Content::Nothing && self.is_full_word(word) {
+                content = Content::Words;
+            }
         });
-        (has_unknown_words || !ids.is_empty(), ids)
+        (if is_non_answer { Content::NonAnswer } else { content }, ids)
+    }
+
+    /// Whether a word is more than a stop word or a negation.
+    pub(super) fn is_full_word(&self, word: &str) -> bool {
+        match self.rules.kind(word) {
+            WordKind::Ordinary | WordKind::Kept => true,
+            WordKind::Negation => false,
+            WordKind::Dropped => self.vocabulary.id(word).is_some(),
+        }
+    }
+
+    /// The ids of the words that are negations, in order.
+    pub(super) fn negations(&self) -> Vec<WordId> {
+        let listed = self.rules.saved().negations.iter();
+        let mut ids: Vec<WordId> = listed.filter_map(|word| self.id(word)).collect();
+        ids.retain(|&id| self.vocabulary.word(id).is_some_and(|word| self.is_negation(word)));
+        ids.sort_unstable();
+        ids
+    }
+
+    pub(crate) fn is_negation(&self, word: &str) -> bool {
+        self.rules.kind(word) == WordKind::Negation
     }
 
     /// The id of a word, or of another form of it.
     #[inline]
     pub(super) fn id(&self, word: &str) -> Option<WordId> {
         self.vocabulary.id(word).or_else(|| {
-            let stemmer = self.rules.stemmer.filter(|_| self.rules.counts(word))?;
-            self.stems.id(&stemmer.stem(word))
+            let may_be_form = self.rules.joins_forms() && self.rules.counts(word);
+            may_be_form.then(|| self.keys.id(&self.rules.key(word)))?
         })
     }
 

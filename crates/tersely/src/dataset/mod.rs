@@ -2,11 +2,12 @@
 
 mod bags;
 mod batch;
+mod held;
 mod intake;
 mod lexicon;
 mod new_words;
 
-pub(crate) use bags::Bags;
+pub(crate) use bags::{Bags, Content};
 pub use batch::Batch;
 pub(crate) use batch::Needs;
 pub(crate) use intake::Intake;

@@ -1,11 +1,13 @@
 //! How a lexicon grows.
 
-use std::cmp::Reverse;
-
 use ndarray::CowArray;
-use tersely_corpus::{CorpusBuilder, DocId, Documents, Pruning, Vocabulary, document_frequencies};
+use rayon::prelude::*;
+use tersely_corpus::text::spelling_rank;
+use tersely_corpus::{Corpus, CorpusBuilder, DocId, Documents, Pruning, Vocabulary};
+use tersely_corpus::{WordId, document_frequencies};
+use tersely_numerics::hash;
 
-use super::bags::Bags;
+use super::bags::{Bags, Content};
 use super::intake::Intake;
 use super::lexicon::Lexicon;
 use crate::base::Error;
@@ -18,15 +20,16 @@ impl Lexicon {
         intake: Intake,
         limits: &WordLimits,
     ) -> Result<Bags<'static>, Error> {
+        self.rules.ignore_forms(&limits.ignore, intake.counted.vocabulary());
+        let contents = self.contents(&intake);
         let (mut counted, vectors) = intake.into_parts();
-        self.rules.ignore_forms(&limits.ignore, counted.vocabulary());
-        counted.retain_words(|word| self.rules.counts(word));
-        let rows = 0..counted.corpus().document_count() as DocId;
-        let has_words = rows.map(|row| !counted.corpus().document(row).is_empty()).collect();
+        let fingerprints = fingerprints(counted.corpus());
 
-        if self.rules.stemmer.is_some() {
+        counted.retain_words(|word| self.rules.counts(word));
+        if self.rules.joins_forms() {
             self.join_forms(&mut counted)?;
         }
+        counted.sort_words()?;
         self.drop_too_common(&mut counted, limits.max_share)?;
         let is_safe = |word: &str| self.rules.is_kept(word) || self.vocabulary.id(word).is_some();
         counted.prune(&limits.pruning(self.vocabulary.len()), is_safe)?;
@@ -34,8 +37,25 @@ impl Lexicon {
 
         let (corpus, vocabulary) = counted.finish();
         self.vocabulary = vocabulary;
-        self.stem_new_words()?;
-        Ok(Bags { corpus, has_words, vectors: vectors.map(CowArray::from) })
+        self.add_new_keys()?;
+        let (negations, vectors) = (self.negations(), vectors.map(CowArray::from));
+        Ok(Bags { corpus, contents, negations, fingerprints, vectors })
+    }
+
+    fn contents(&self, intake: &Intake) -> Vec<Content> {
+        let corpus = intake.counted.corpus();
+        let words: Vec<&str> = intake.counted.vocabulary().iter().collect();
+        let is_full: Vec<bool> = words.par_iter().map(|word| self.is_full_word(word)).collect();
+        let content = |row| {
+            let has_words = corpus.document(row).words.iter().any(|&word| is_full[word as usize]);
+            if has_words { Content::Words } else { Content::Nothing }
+        };
+        let mut contents: Vec<Content> =
+            (0..corpus.document_count() as DocId).map(content).collect();
+        for &row in &intake.non_answers {
+            contents[row as usize] = Content::NonAnswer;
+        }
+        contents
     }
 
     /// Whether a word counts, and has no id yet.
@@ -47,32 +67,45 @@ impl Lexicon {
     pub(crate) fn add(&mut self, word: &str) -> Result<(), Error> {
         if self.is_new(word) {
             self.vocabulary.insert(word)?;
-            if let Some(stemmer) = self.rules.stemmer {
-                self.stems.insert(&stemmer.stem(word))?;
+            if self.rules.joins_forms() {
+                self.keys.insert(&self.rules.key(word))?;
             }
         }
         Ok(())
     }
 
-    /// Gives the words of one stem one spelling: the known one, or a kept one, or the commonest.
+    /// Gives the words of one key one spelling: the known one, or a kept one, or the commonest.
     fn join_forms(&self, counted: &mut CorpusBuilder) -> Result<(), Error> {
-        let words = counted.vocabulary().clone();
+        let vocabulary = counted.vocabulary().clone();
+        let words: Vec<&str> = vocabulary.iter().collect();
         let frequencies = document_frequencies(counted.corpus())?;
-        let mut forms: Vec<(usize, &str)> = words.iter().enumerate().collect();
-        forms.sort_by_cached_key(|&(id, word)| {
-            (!self.rules.is_kept(word), Reverse(frequencies[id]))
-        });
+        let rank = |id: usize| {
+            let word = words[id];
+            (
+                !self.rules.is_kept(word),
+                spelling_rank(word, frequencies[id].into()),
+                word.len(),
+                word,
+            )
+        };
 
-        let mut stems = self.stems.clone();
-        let mut shown_for_stem: Vec<&str> = self.vocabulary.iter().collect();
-        let mut spellings = vec![""; words.len()];
-        for (id, word) in forms {
-            let stem = stems.insert(&self.rules.stem(word))? as usize;
-            // The first form of a new stem is the one to show.
-            shown_for_stem.resize(stems.len(), word);
-            spellings[id] = shown_for_stem[stem];
+        let mut keys = self.keys.clone();
+        let own_keys: Vec<_> = words.par_iter().map(|word| self.rules.key(word)).collect();
+        let key_ids = own_keys.iter().map(|key| keys.insert(key).map(|id| id as usize));
+        let key_ids: Vec<usize> = key_ids.collect::<Result<_, _>>()?;
+        let mut best_forms: Vec<Option<usize>> = vec![None; keys.len()];
+        for (id, &key) in key_ids.iter().enumerate() {
+            if best_forms[key].is_none_or(|best| rank(id) < rank(best)) {
+                best_forms[key] = Some(id);
+            }
         }
-        Ok(counted.respell(Vocabulary::new(), |id| spellings[id as usize])?)
+
+        let shown = |id: WordId| {
+            let key = key_ids[id as usize];
+            let best = best_forms[key].unwrap_or(id as usize);
+            self.vocabulary.word(key as WordId).unwrap_or(words[best])
+        };
+        Ok(counted.respell(Vocabulary::new(), shown)?)
     }
 
     /// Drops the words that too many rows of the fit held.
@@ -83,7 +116,7 @@ impl Lexicon {
             let before = counted.vocabulary().clone();
             counted.prune(&Pruning::default().max_share(share), |word| self.rules.is_kept(word))?;
             for word in before.iter().filter(|word| counted.vocabulary().id(word).is_none()) {
-                self.too_common.insert(&self.rules.stem(word))?;
+                self.too_common.insert(&self.rules.key(word))?;
             }
         } else {
             counted.retain_words(|word| !self.is_too_common(word));
@@ -92,7 +125,7 @@ impl Lexicon {
     }
 
     fn is_too_common(&self, word: &str) -> bool {
-        !self.too_common.is_empty() && self.too_common.id(&self.rules.stem(word)).is_some()
+        !self.too_common.is_empty() && self.too_common.id(&self.rules.key(word)).is_some()
     }
 
     /// Renumbers the counted words, so that the known ones keep their ids and the new ones follow.
@@ -104,11 +137,26 @@ impl Lexicon {
         Ok(counted.respell(self.vocabulary.clone(), |id| words.word(id).unwrap_or_default())?)
     }
 
-    fn stem_new_words(&mut self) -> Result<(), Error> {
-        let Some(stemmer) = self.rules.stemmer else { return Ok(()) };
-        for word in self.vocabulary.iter().skip(self.stems.len()) {
-            self.stems.insert(&stemmer.stem(word))?;
+    fn add_new_keys(&mut self) -> Result<(), Error> {
+        if !self.rules.joins_forms() {
+            return Ok(());
+        }
+        let new_words: Vec<&str> = self.vocabulary.iter().skip(self.keys.len()).collect();
+        let keys: Vec<_> = new_words.par_iter().map(|word| self.rules.key(word)).collect();
+        for key in keys {
+            self.keys.insert(&key)?;
         }
         Ok(())
     }
+}
+
+/// A hash of each bag.
+fn fingerprints(corpus: &Corpus) -> Vec<u64> {
+    let fingerprint = |row| {
+        let entries = corpus.document(row).iter();
+        entries.fold(0, |sum, (word, count)| {
+            hash(sum, u64::from(word) << u32::BITS | u64::from(count))
+        })
+    };
+    (0..corpus.document_count() as DocId).into_par_iter().map(fingerprint).collect()
 }

@@ -10,6 +10,7 @@ pub struct Fit {
     pub(super) model: Model,
     pub(super) assignments: Vec<Assignment>,
     pub(super) examples: Vec<Vec<usize>>,
+    pub(super) copies: Vec<Option<u64>>,
     pub(super) notices: Vec<Notice>,
     pub(super) summary: Summary,
 }
@@ -33,6 +34,12 @@ impl Fit {
     /// The positions, from 0, of a topic's most typical distinct texts, most typical first.
     pub fn examples(&self, topic: TopicId) -> &[usize] {
         self.model.taxonomy.index_of(topic).map_or(&[], |index| &self.examples[index])
+    }
+
+    /// How many rows are copies of a topic's first [example](Self::examples), if they are at least five
+    /// and a quarter of the topic. That text then comes first, however typical it is.
+    pub fn copies(&self, topic: TopicId) -> Option<u64> {
+        self.copies[self.model.taxonomy.index_of(topic)?]
     }
 
     /// What the user should be told about the result.

@@ -14,15 +14,18 @@ const DOMINANT_RATIO: f64 = 1.8;
 /// A fit that finds a single topic in more rows than this has probably missed some.
 const MOST_ROWS_FOR_ONE_TOPIC: u64 = 20;
 
-/// A notice for each word to keep or ignore that is not among `words`.
-pub(super) fn absent_words(
+/// A notice if there are several languages, and one for each word to keep or ignore that is not among `words`.
+pub(super) fn about_words(
     config: &WordConfig,
     rules: &TextRules,
     words: &Vocabulary,
 ) -> Vec<Notice> {
+    let codes = &rules.saved().languages;
+    let mixed = (codes.len() > 1).then(|| Notice::SeveralLanguages { codes: codes.clone() });
     let named = config.keep.iter().chain(&config.ignore);
     let absent = named.filter(|word| rules.find(words, word).is_none());
-    absent.map(|word| Notice::WordNotFound { word: word.clone() }).collect()
+    let absent = absent.map(|word| Notice::WordNotFound { word: word.clone() });
+    mixed.into_iter().chain(absent).collect()
 }
 
 /// The notice about rows without a topic, if there are any.

@@ -34,7 +34,7 @@ use serde::{Deserialize, Serialize};
 use tersely_corpus::{Corpus, DocId, Documents, Subset, Trimmed, WordId, document_frequencies};
 
 use crate::base::{Error, TopicId};
-use crate::dataset::{Batch, Intake};
+use crate::dataset::Batch;
 use crate::embed::require_embeddings;
 use crate::graph::{BuiltInGraph, Nearness};
 use crate::learn::{Engine, Mixture};
@@ -124,7 +124,7 @@ impl Counts {
 /// # Errors
 /// As [`Model::predict_batch`].
 pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u32)>, Error> {
-    let mut intake = Intake::new(u64::MAX, Some(model.needs()));
+    let mut intake = model.intake(u64::MAX);
     intake.add(batch)?;
     let frequencies = document_frequencies(intake.counted.corpus())?;
     let words = intake.counted.vocabulary().iter().zip(frequencies);
@@ -192,14 +192,15 @@ pub fn finish(
     let mut slots = Vec::new();
     let mut groups = Vec::new();
     for (id, (topic, size, components)) in (0..).zip(by_size) {
-        slots.push(Slot { id: TopicId(id), size, origin: Origin::found(topic.given_name()) });
+        let origin = Origin::found(topic.given_name());
+        slots.push(Slot { id: TopicId(id), size, distinct: None, copies: None, origin });
         groups.push(components);
     }
     let engine = Engine::mixture(mixture.model.regroup(&groups)?);
 
     let corpus = model.read(sample)?.corpus;
     let profiles = Profile::all(engine.word_weights().view());
-    let topics = describe(&slots, &profiles, &Subset::distinct(&corpus), model.vocabulary())?;
+    let topics = describe(&slots, &profiles, &Subset::distinct(&corpus), &model.lexicon)?;
     // What a later version wrote about topics goes by their ids, which have all changed.
     let carried = Carried::default();
     Ok(Model { engine, taxonomy: Taxonomy::new(topics, 0), carried, ..model.clone() })

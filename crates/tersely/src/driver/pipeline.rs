@@ -1,8 +1,7 @@
 //! From bags of words to a labelled model: learn, label, describe. A fit and an update share it.
 
-use std::collections::HashMap;
-
 use docgraph::GraphSource;
+use tersely_corpus::Vocabulary;
 
 use super::fit::Fit;
 use super::notices::{balance, unplaced};
@@ -11,7 +10,8 @@ use crate::base::{Error, Monitor, Notice, Stage, TopicId};
 use crate::dataset::{Bags, Lexicon};
 use crate::embed::EmbeddingKind;
 use crate::learn::{Engine, Learned, Lesson, first_fit, update};
-use crate::model::{Assignment, Carried, Model, Numbered, assign, examples, number_by_size};
+use crate::model::{Assignment, Carried, Census, Model, Numbered};
+use crate::model::{assign, examples, number_by_size, put_first};
 use crate::settings::Config;
 use crate::topics::{Origin, Profile, Slot, Taxonomy, describe};
 
@@ -28,8 +28,8 @@ pub(super) struct Pipeline<'a> {
     pub(super) monitor: Monitor<'a>,
 }
 
-/// The label of each row, and a slot for each topic.
-type Labelled<'a> = (Vec<Assignment>, Vec<Slot<'a>>);
+/// The label of each row, and the id and origin of each topic.
+type Labelled<'a> = (Vec<Assignment>, Vec<(TopicId, Origin<'a>)>);
 
 impl Pipeline<'_> {
     pub(super) fn run(self, bags: &Bags<'static>) -> Result<Fit, Error> {
@@ -51,16 +51,27 @@ impl Pipeline<'_> {
 
         monitor.enter(Stage::Label);
         monitor.proceed(Stage::Label, 0, LABEL_STEPS)?;
-        let (assignments, slots) = match start {
+        let (assignments, origins) = match start {
             Start::Settings(config) => label_first_fit(config, &mut engine, bags)?,
             Start::Model(base) => label_update(base, &engine, bags)?,
         };
 
         monitor.proceed(Stage::Label, 1, LABEL_STEPS)?;
+        let ids: Vec<TopicId> = origins.iter().map(|&(id, _)| id).collect();
+        let censuses = Census::of_topics(&ids, &assignments, bags);
+        let slots = slots(origins, &censuses, bags, &lexicon.vocabulary);
         let profiles = Profile::all(engine.word_weights().view());
-        let topics = describe(&slots, &profiles, &distinct, &lexicon.vocabulary)?;
+        let topics = describe(&slots, &profiles, &distinct, &lexicon)?;
         let index_of = |id| slots.partition_point(|slot| slot.id < id);
-        let examples = examples(&profiles, &distinct, &assignments, index_of);
+        let mut examples = examples(&profiles, &distinct, &assignments, index_of);
+        let mut copies = vec![None; topics.len()];
+        for (index, (slot, census)) in slots.iter().zip(&censuses).enumerate() {
+            let leads = slot.copies.as_ref().is_some_and(|own| own.lead(topics[index].size()));
+            if let Some((row, count)) = census.commonest.filter(|_| leads) {
+                put_first(&mut examples[index], row, &bags.corpus);
+                copies[index] = Some(count);
+            }
+        }
 
         notices.extend(unplaced(&assignments));
         let (chosen, carried, used_ids) = match start {
@@ -79,7 +90,7 @@ impl Pipeline<'_> {
         let taxonomy = Taxonomy::new(topics, used_ids);
         let model =
             Model { method, chosen, update, lexicon, embeddings, engine, taxonomy, carried };
-        Ok(Fit { model, assignments, examples, notices, summary })
+        Ok(Fit { model, assignments, examples, copies, notices, summary })
     }
 }
 
@@ -92,8 +103,7 @@ fn label_first_fit<'a>(
     let Numbered { assignments, origins } = number_by_size(engine, bags)?;
     let seed_name = |origin: usize| config.seeds.get(origin).map(|seed| seed.name.as_str());
     let origins = origins.into_iter().map(|origin| Origin::found(seed_name(origin)));
-    let slots = slots((0..).map(TopicId).zip(origins), &assignments);
-    Ok((assignments, slots))
+    Ok((assignments, (0..).map(TopicId).zip(origins).collect()))
 }
 
 /// Earlier topics keep their ids, and those that were opened take unused ones.
@@ -106,19 +116,22 @@ fn label_update<'a>(
     let opened = (base.taxonomy.next_id..).map(|id| (TopicId(id), Origin::New));
     let topics: Vec<_> = earlier.chain(opened).take(engine.topic_count()).collect();
     let assignments = assign(engine, bags, |index| topics[index].0)?;
-    let slots = slots(topics, &assignments);
-    Ok((assignments, slots))
+    Ok((assignments, topics))
 }
 
 /// A slot for each topic, with the rows that it labels.
 fn slots<'a>(
-    topics: impl IntoIterator<Item = (TopicId, Origin<'a>)>,
-    assignments: &[Assignment],
+    topics: Vec<(TopicId, Origin<'a>)>,
+    censuses: &[Census],
+    bags: &Bags<'_>,
+    vocabulary: &Vocabulary,
 ) -> Vec<Slot<'a>> {
-    let mut sizes: HashMap<TopicId, u64> = HashMap::new();
-    for id in assignments.iter().filter_map(Assignment::topic) {
-        *sizes.entry(id).or_default() += 1;
-    }
-    let size_of = |id| sizes.get(&id).copied().unwrap_or(0);
-    topics.into_iter().map(|(id, origin)| Slot { id, size: size_of(id), origin }).collect()
+    let slot = |((id, origin), census): (_, &Census)| Slot {
+        id,
+        size: census.size,
+        distinct: Some(census.distinct),
+        copies: census.copies(bags, vocabulary),
+        origin,
+    };
+    topics.into_iter().zip(censuses).map(slot).collect()
 }

@@ -1,10 +1,11 @@
 //! A fit that has stopped between its stages.
 
 use docgraph::{Graph, GraphSource, Knn};
+use tersely_corpus::clean::Removal;
 use tersely_corpus::{Corpus, DocId, Documents, Trimmed, Vocabulary};
 
 use super::fit::Fit;
-use super::notices::absent_words;
+use super::notices::about_words;
 use super::pipeline::Pipeline;
 use super::start::Start;
 use crate::base::{Error, Monitor, Notice, Stage};
@@ -12,7 +13,7 @@ use crate::dataset::{Bags, Intake, Lexicon};
 use crate::embed::EmbeddingKind;
 use crate::graph::{BuiltInGraph, Movers, Nearness};
 use crate::settings::GraphConfig;
-use crate::text::TextRules;
+use crate::text::{SavedRules, TextRules};
 
 /// The rows of a fit or an update as bags of words, from [`Trainer::dataset`](crate::Trainer::dataset).
 ///
@@ -49,32 +50,35 @@ pub struct Dataset<'a> {
     embeddings: Option<EmbeddingKind>,
     source: Option<&'a dyn GraphSource>,
     notices: Vec<Notice>,
+    cleaning: Vec<Removal>,
     monitor: Monitor<'a>,
 }
 
 impl<'a> Dataset<'a> {
     pub(super) fn new(
         start: Start<'a>,
-        intake: Intake,
+        mut intake: Intake,
         mut monitor: Monitor<'a>,
     ) -> Result<Self, Error> {
         if intake.row_count() == 0 {
             return Err(Error::NoRows);
         }
         monitor.enter(Stage::Words);
+        intake.settle(|done, total| monitor.proceed(Stage::Words, done, total))?;
         let (mut lexicon, notices) = match start {
             Start::Model(model) => (model.lexicon.clone(), Vec::new()),
             Start::Settings(config) => {
                 let (words, counted) = (&config.words, &intake.counted);
-                let rules = TextRules::new(words, counted, intake.has_tokens, intake.analyzer())?;
-                let notices = absent_words(words, &rules, counted.vocabulary());
+                let saved = SavedRules::choose(words, counted, intake.word_origin())?;
+                let rules = TextRules::new(saved, intake.splitter.cleaner.clone());
+                let notices = about_words(words, &rules, counted.vocabulary());
                 (Lexicon::new(rules), notices)
             }
         };
-        let embeddings = intake.embedding_kind();
+        let (embeddings, cleaning) = (intake.embedding_kind(), intake.removals.by_step());
         let bags = lexicon.learn(intake, &start.shared().words)?;
         monitor.pause();
-        Ok(Self { start, lexicon, bags, embeddings, source: None, notices, monitor })
+        Ok(Self { start, lexicon, bags, embeddings, source: None, notices, cleaning, monitor })
     }
 
     /// A bag for each row, without the stop words and those outside the frequency bounds.
@@ -127,8 +131,11 @@ impl<'a> Dataset<'a> {
         if self.source.is_some() {
             self.require_graph()?;
         }
-        let Self { start, lexicon, bags, embeddings, source, notices, monitor } = self;
-        Pipeline { start, lexicon, embeddings, source, notices, monitor }.run(&bags)
+        let Self { start, lexicon, bags, embeddings, source, notices, cleaning, monitor } = self;
+        let mut fit =
+            Pipeline { start, lexicon, embeddings, source, notices, monitor }.run(&bags)?;
+        fit.summary.cleaning = cleaning;
+        Ok(fit)
     }
 
     /// The settings of the graph, if the method has one and they suit its source.

@@ -7,9 +7,11 @@ use super::stages::Dataset;
 use super::start::Start;
 use crate::base::{Error, Monitor, Progress, Stage, available_memory};
 use crate::dataset::{Batch, Intake};
+use crate::text::Splitter;
 
 /// One fit or [update](crate::Model::updater), taking its rows batch by batch. Only their word counts and
-/// embeddings are kept.
+/// embeddings are kept. Until a first fit has seen all its texts and knows their boilerplate, it holds them too,
+/// beyond 16 MiB in a temporary file.
 #[must_use]
 pub struct Trainer<'a> {
     start: Start<'a>,
@@ -20,8 +22,10 @@ pub struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     pub(super) fn new(start: Start<'a>) -> Self {
         let intake = match start {
-            Start::Settings(config) => Intake::new(config.memory_limit(), None),
-            Start::Model(model) => Intake::new(available_memory(), Some(model.needs())),
+            Start::Settings(config) => {
+                Intake::for_fit(config.memory_limit(), Splitter::of_settings(&config.words))
+            }
+            Start::Model(model) => model.intake(available_memory()),
         };
         Self { start, intake, monitor: Monitor::new() }
     }
@@ -46,6 +50,11 @@ impl<'a> Trainer<'a> {
         {
             // A setting that does not suit the rows should show before they are all read.
             config.chosen.validate_embeddings(batch.has_embeddings())?;
+        }
+        if let Start::Settings(config) = self.start
+            && batch.has_own_tokens()
+        {
+            config.chosen.validate_own_tokens()?;
         }
         self.monitor.enter(Stage::Words);
         let outcome = self.intake.add(batch);

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tersely_corpus::Vocabulary;
-use tersely_corpus::text::{Stemmer, StopList};
+use tersely_corpus::clean::Step;
 
 use super::arrays::{Arrays, Place};
 use super::engine::{Extent, Layout};
+use super::text::Text;
 use crate::base::{FormatError, Method};
-use crate::dataset::Lexicon;
 use crate::embed::{EmbeddingKind, EncoderId};
 use crate::learn::Engine;
 use crate::model::{Carried, Model};
 use crate::settings::UpdateConfig;
-use crate::text::{RULES, TextRules};
+use crate::text::RULES;
 use crate::topics::{Taxonomy, Topic};
 
 /// Ids stay below this, so that an update cannot run out of them.
@@ -34,22 +34,6 @@ pub(super) struct Header {
     pub(super) update: UpdateConfig,
     pub(super) chosen: BTreeMap<String, Value>,
     pub(super) arrays: Vec<Place>,
-}
-
-/// How a text becomes words.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Text {
-    pub(super) analyzer: Option<String>,
-    pub(super) rules: u32,
-    /// The steps that clean a text before it is split. This version has none.
-    pub(super) cleaning: Vec<String>,
-    pub(super) has_tokens: bool,
-    pub(super) language: Option<String>,
-    pub(super) stop_words: StopList,
-    pub(super) keep: Vec<String>,
-    pub(super) stemmer: Option<String>,
-    pub(super) stems: Vocabulary,
-    pub(super) too_common: Vocabulary,
 }
 
 /// Where embeddings come from.
@@ -84,7 +68,8 @@ pub(super) fn later_feature(header: &Value) -> Option<String> {
     if let Some(rules) = header["text"]["rules"].as_u64().filter(|&rules| rules > RULES.into()) {
         return Some(format!("text rules {rules}"));
     }
-    if let Some(step) = header["text"]["cleaning"].get(0) {
+    let mut steps = header["text"]["cleaning"].as_array().into_iter().flatten();
+    if let Some(step) = steps.find(|step| step.as_str().and_then(Step::named).is_none()) {
         return Some(format!("the cleaning step {}", shown(step)));
     }
     match header["embedder"]["kind"].as_str() {
@@ -144,46 +129,6 @@ impl Header {
             carried: Carried { arrays: unknown_arrays, ..Carried::default() },
         })
     }
-}
-
-impl Text {
-    fn of(lexicon: &Lexicon) -> Self {
-        let rules = &lexicon.rules;
-        Self {
-            analyzer: rules.analyzer.clone(),
-            rules: rules.version,
-            cleaning: Vec::new(),
-            has_tokens: rules.has_tokens,
-            language: rules.language.clone(),
-            stop_words: rules.stop_list.clone(),
-            keep: rules.keep.clone(),
-            stemmer: rules.stemmer.map(|stemmer| stemmer.language().into()),
-            stems: lexicon.stems.clone(),
-            too_common: lexicon.too_common.clone(),
-        }
-    }
-
-    fn into_lexicon(self, vocabulary: Vocabulary) -> Result<Lexicon, FormatError> {
-        FormatError::require((1..=RULES).contains(&self.rules), "the text rules are unknown")?;
-        let stemmer = self.stemmer.as_deref().map(known_stemmer).transpose()?;
-        let stems = if stemmer.is_some() { vocabulary.len() } else { 0 };
-        FormatError::require(!vocabulary.is_empty(), "there are no words")?;
-        FormatError::require(self.stems.len() == stems, "the words and their stems do not match")?;
-        let rules = TextRules {
-            analyzer: self.analyzer,
-            version: self.rules,
-            has_tokens: self.has_tokens,
-            language: self.language,
-            stop_list: self.stop_words,
-            keep: self.keep,
-            stemmer,
-        };
-        Ok(Lexicon { rules, vocabulary, stems: self.stems, too_common: self.too_common })
-    }
-}
-
-fn known_stemmer(language: &str) -> Result<Stemmer, FormatError> {
-    Stemmer::for_language(language).ok_or_else(|| FormatError::invalid("the stemmer is unknown"))
 }
 
 impl Topics {

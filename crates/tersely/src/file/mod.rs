@@ -7,6 +7,7 @@ mod header;
 mod io;
 mod lock;
 mod staged;
+mod text;
 mod unknown_keys;
 mod v1;
 mod v2;

@@ -6,7 +6,8 @@ use tersely_corpus::text::StopList;
 
 use super::arrays::{Arrays, Number};
 use super::engine::{self, Layout, MixtureLayout, SparseLayout};
-use super::header::{EmbeddingSource, Header, StoredTopic, Text, Topics};
+use super::header::{EmbeddingSource, Header, StoredTopic, Topics};
+use super::text::Text;
 use crate::base::{FormatError, Method};
 use crate::embed::EmbeddingKind;
 use crate::model::Model;
@@ -56,16 +57,14 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         }
     };
     let text = Text {
-        analyzer: None,
         rules: RULES,
-        cleaning: Vec::new(),
         has_tokens: old.has_tokens,
         language: old.language,
         stop_words: old.stop_words,
         keep: old.keep,
         stemmer: old.stemmer,
         stems: old.stems,
-        too_common: Vocabulary::new(),
+        ..Text::default()
     };
     let header = Header {
         needs: Vec::new(),

@@ -7,7 +7,7 @@ use super::lesson::Lesson;
 use crate::base::Error;
 
 // The bags of words, the vocabulary and the labels.
-const BYTES_PER_ROW: u64 = 56;
+const BYTES_PER_ROW: u64 = 64;
 const BYTES_PER_POSTING: u64 = 8;
 const BYTES_PER_WORD: u64 = 40;
 /// The embeddings as given, those of a sample, those centred, and once more for the graph.
@@ -41,7 +41,7 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) fn new(limit: u64, lesson: Lesson<'_>, word_vector_bytes: u64) -> Self {
         let Lesson { bags, distinct, .. } = lesson;
-        let rows = bags.has_words.len() as u64;
+        let rows = bags.contents.len() as u64;
         let words = distinct.vocabulary_size() as u64;
         let texts = 0..distinct.document_count() as DocId;
         let postings: u64 = texts.map(|id| distinct.document(id).words.len() as u64).sum();

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tersely_corpus::clean::Removal;
+
 use crate::base::{Stage, TopicId};
 use crate::settings::Search;
 
@@ -25,6 +27,8 @@ pub struct Summary {
     pub durations: Vec<(Stage, Duration)>,
     /// The topics that an update opened.
     pub opened: Vec<TopicId>,
+    /// What each step of cleaning took out of the rows, if it took anything.
+    pub cleaning: Vec<Removal>,
 }
 
 impl Summary {
@@ -38,6 +42,7 @@ impl Summary {
             converged: false,
             durations: Vec::new(),
             opened: Vec::new(),
+            cleaning: Vec::new(),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The label of one row.
 
 use crate::base::TopicId;
+use crate::dataset::Content;
 
 /// Whether a text could be placed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -8,7 +9,7 @@ use crate::base::TopicId;
 pub enum Status {
     /// It has a topic.
     Ok,
-    /// It has no word, or only stop words.
+    /// It has no word, or only stop words and negations, or is a [non-answer](Flag::NonAnswer).
     Empty,
     /// It has words, but the model knows none of them. For a sparse model, no topic uses them.
     Unknown,
@@ -31,23 +32,51 @@ impl std::fmt::Display for Status {
     }
 }
 
+/// Why a text is set apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flag {
+    /// It stands where an answer should be, as `n/a` does. Its status is [`Status::Empty`].
+    NonAnswer,
+}
+
+impl Flag {
+    /// `non-answer`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::NonAnswer => "non-answer",
+        }
+    }
+}
+
+impl std::fmt::Display for Flag {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
 /// What a model made of one text.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Assignment {
     status: Status,
+    flag: Option<Flag>,
     topic: TopicId,
     pub(crate) confidence: f32,
     mix: Box<[(TopicId, f32)]>,
 }
 
 impl Assignment {
-    pub(crate) fn unplaced(has_words: bool) -> Self {
-        let status = if has_words { Status::Unknown } else { Status::Empty };
-        Self { status, topic: TopicId(0), confidence: 0.0, mix: Box::default() }
+    pub(crate) fn unplaced(content: Content) -> Self {
+        let (status, flag) = match content {
+            Content::Words => (Status::Unknown, None),
+            Content::Nothing => (Status::Empty, None),
+            Content::NonAnswer => (Status::Empty, Some(Flag::NonAnswer)),
+        };
+        Self { status, flag, topic: TopicId(0), confidence: 0.0, mix: Box::default() }
     }
 
     pub(crate) fn single(topic: TopicId, confidence: f32) -> Self {
-        Self { status: Status::Ok, topic, confidence, mix: Box::default() }
+        Self { status: Status::Ok, flag: None, topic, confidence, mix: Box::default() }
     }
 
     /// From the weights of the active topics, if there are any. Equals keep their order.
@@ -57,7 +86,7 @@ impl Assignment {
         let mix: Box<[_]> =
             weights.into_iter().map(|(topic, weight)| (topic, (weight / total) as f32)).collect();
         let &(topic, confidence) = mix.first()?;
-        Some(Self { status: Status::Ok, topic, confidence, mix })
+        Some(Self { status: Status::Ok, flag: None, topic, confidence, mix })
     }
 
     pub(crate) fn renumber(&mut self, new_id: impl Fn(TopicId) -> TopicId) {
@@ -78,6 +107,11 @@ impl Assignment {
     /// Whether the text could be placed.
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// Why it is set apart, if it is.
+    pub fn flag(&self) -> Option<Flag> {
+        self.flag
     }
 
     /// Its topic, if it could be placed.

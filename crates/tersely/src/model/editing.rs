@@ -40,7 +40,7 @@ impl Model {
         let parts = self.taxonomy.parts_of_merge(ids)?;
         mixture.merge(parts[0], &parts[1..]);
         let profiles = Profile::all(self.engine.word_weights().view());
-        self.taxonomy.merge(&parts, &profiles, &self.lexicon.vocabulary);
+        self.taxonomy.merge(&parts, &profiles, &self.lexicon);
         Ok(())
     }
 }

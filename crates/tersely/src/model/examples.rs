@@ -38,3 +38,10 @@ pub(crate) fn examples(
     };
     profiles.par_iter().zip(&members).map(most_typical).collect()
 }
+
+/// Makes `row` the first of a topic's `examples`, in place of any with the same words.
+pub(crate) fn put_first(examples: &mut Vec<usize>, row: DocId, corpus: &dyn Documents) {
+    examples.retain(|&other| corpus.document(other as DocId) != corpus.document(row));
+    examples.insert(0, row as usize);
+    examples.truncate(EXAMPLES);
+}

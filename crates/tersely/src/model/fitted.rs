@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use tersely_corpus::Vocabulary;
+use tersely_corpus::clean::Cleaner;
 
 use super::carried::Carried;
 use crate::base::{Method, TopicId};
@@ -53,8 +54,18 @@ impl Model {
         &self.lexicon.vocabulary
     }
 
-    /// The code of the language whose stop words it picked, unless it was given a list.
+    /// The code of the main language whose stop words it picked, unless it was given a list.
     pub fn language(&self) -> Option<&str> {
-        self.lexicon.rules.language.as_deref()
+        self.languages().first().map(String::as_str)
+    }
+
+    /// That language, and then the others whose stop words it picked.
+    pub fn languages(&self) -> &[String] {
+        &self.lexicon.rules.saved().languages
+    }
+
+    /// What cleans each text before it is split into words, as in the fit.
+    pub fn cleaner(&self) -> &Cleaner {
+        &self.lexicon.rules.splitter.cleaner
     }
 }

@@ -1,7 +1,5 @@
 //! From an engine's numbers to the label of each row.
 
-use tersely_corpus::Documents;
-
 use super::assignment::Assignment;
 use crate::base::{Error, TopicId};
 use crate::dataset::Bags;
@@ -33,10 +31,10 @@ fn assign_one_topic(
     let likeliest = mixture.likeliest(&bags.corpus, bags.vectors())?;
     let mut assignments = Vec::with_capacity(likeliest.len());
     for (row, (topic, probability)) in (0..).zip(likeliest) {
-        assignments.push(if bags.corpus.document(row).is_empty() {
-            Assignment::unplaced(bags.has_words[row as usize])
-        } else {
+        assignments.push(if bags.can_place(row) {
             Assignment::single(id_of(topic), probability)
+        } else {
+            Assignment::unplaced(bags.contents[row as usize])
         });
     }
     Ok(assignments)
@@ -49,10 +47,11 @@ fn assign_mixes(
     ids: &[TopicId],
 ) -> Result<Vec<Assignment>, Error> {
     let codes = model.encode(&bags.corpus)?;
-    let mut assignments = Vec::with_capacity(bags.has_words.len());
-    for (row, &has_words) in (0..).zip(&bags.has_words) {
+    let mut assignments = Vec::with_capacity(bags.contents.len());
+    for (row, &content) in (0..).zip(&bags.contents) {
         let weights = codes.code(row).map(|(topic, weight)| (ids[topic], weight)).collect();
-        assignments.push(Assignment::mixed(weights).unwrap_or(Assignment::unplaced(has_words)));
+        let placed = Assignment::mixed(weights).filter(|_| bags.can_place(row));
+        assignments.push(placed.unwrap_or(Assignment::unplaced(content)));
     }
     Ok(assignments)
 }

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod carried;
+mod census;
 mod editing;
 mod examples;
 mod fitted;
@@ -9,9 +10,10 @@ mod labelling;
 mod numbering;
 mod predict;
 
-pub use assignment::{Assignment, Status};
+pub use assignment::{Assignment, Flag, Status};
 pub(crate) use carried::{Array, Carried};
-pub(crate) use examples::examples;
+pub(crate) use census::Census;
+pub(crate) use examples::{examples, put_first};
 pub use fitted::Model;
 pub(crate) use labelling::assign;
 pub(crate) use numbering::{Numbered, number_by_size};

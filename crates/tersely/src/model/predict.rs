@@ -6,7 +6,7 @@ use super::assignment::Assignment;
 use super::fitted::Model;
 use super::labelling::assign;
 use crate::base::Error;
-use crate::dataset::{Bags, Batch, Needs};
+use crate::dataset::{Bags, Batch, Intake, Needs};
 
 impl Model {
     /// Labels each text. A text's label does not depend on the others.
@@ -51,7 +51,13 @@ impl Model {
 
     /// What rows must come with.
     pub(crate) fn needs(&self) -> Needs {
-        Needs { analyzer: self.lexicon.rules.analyzer.clone(), embeddings: self.embeddings.clone() }
+        let analyzer = self.lexicon.rules.saved().analyzer.clone();
+        Needs { analyzer, embeddings: self.embeddings.clone() }
+    }
+
+    /// An intake for rows that it is to learn from.
+    pub(crate) fn intake(&self, memory_limit: u64) -> Intake {
+        Intake::for_model(memory_limit, self.lexicon.rules.splitter.clone(), self.needs())
     }
 
     pub(crate) fn read<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {

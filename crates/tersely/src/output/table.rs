@@ -41,6 +41,12 @@ const OF_ASSIGNMENTS: &[Column<Assignment>] = &[
         applies: |model| model.method().is_sparse(),
         cell: |_, row| Cell::Mix(row.mix()),
     },
+    Column {
+        name: "flag",
+        kind: ColumnKind::Text,
+        applies: always,
+        cell: |_, row| row.flag().map_or(Cell::Empty, |flag| Cell::Text(flag.as_str())),
+    },
 ];
 
 const OF_TOPICS: &[Column<Topic>] = &[
@@ -79,6 +85,12 @@ const OF_TOPICS: &[Column<Topic>] = &[
         kind: ColumnKind::Score,
         applies: always,
         cell: |_, topic| topic.coherence().map_or(Cell::Empty, Cell::Score),
+    },
+    Column {
+        name: "distinct",
+        kind: ColumnKind::Count,
+        applies: always,
+        cell: |_, topic| topic.distinct().map_or(Cell::Empty, Cell::Count),
     },
 ];
 

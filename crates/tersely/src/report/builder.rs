@@ -1,12 +1,14 @@
 //! What a report keeps of its rows.
 
+use tersely_corpus::clean::Removal;
+
 use super::classes::Classes;
 use super::excerpt::excerpt;
 use super::row::Row;
 use super::sample::Sample;
 use super::timeline::Timeline;
 use crate::base::Error;
-use crate::model::{Model, Status};
+use crate::model::{Flag, Model, Status};
 
 /// The texts that a page may hold, if they are short.
 const TEXTS: usize = 20_000;
@@ -23,6 +25,8 @@ pub struct Report<'a> {
     pub(super) rows: u64,
     /// For each topic.
     pub(super) samples: Vec<Sample>,
+    pub(super) cleaning: Vec<Removal>,
+    pub(super) non_answers: LeftOut,
     pub(super) empty: LeftOut,
     pub(super) unknown: LeftOut,
     pub(super) classes: Classes,
@@ -40,13 +44,17 @@ pub(super) struct LeftOut {
 impl<'a> Report<'a> {
     /// A report with no rows yet.
     pub fn new(model: &'a Model, title: impl Into<String>) -> Self {
-        let topics = model.topics().len();
+        let capacity = (TEXTS / model.topics().len()).max(1);
+        let samples =
+            model.topics().iter().map(|topic| Sample::new(capacity, topic.copies.is_some()));
         Self {
             model,
             title: title.into(),
             notes: Vec::new(),
             rows: 0,
-            samples: vec![Sample::new((TEXTS / topics).max(1)); topics],
+            samples: samples.collect(),
+            cleaning: Vec::new(),
+            non_answers: LeftOut::default(),
             empty: LeftOut::default(),
             unknown: LeftOut::default(),
             classes: Classes::default(),
@@ -66,17 +74,26 @@ impl<'a> Report<'a> {
             self.classes.add(class, topic);
         }
         if let Some(topic) = topic {
-            self.samples[topic].add(self.rows, text, assignment.confidence);
+            self.samples[topic].add(self.model, self.rows, text, assignment.confidence);
             if let Some(date) = date {
                 self.timeline.add(date, topic);
             }
         }
         match assignment.status() {
             Status::Ok => {}
+            Status::Empty if assignment.flag() == Some(Flag::NonAnswer) => {
+                self.non_answers.add(self.rows, text);
+            }
             Status::Empty => self.empty.add(self.rows, text),
             Status::Unknown => self.unknown.add(self.rows, text),
         }
         Ok(())
+    }
+
+    /// Tells the reader what cleaning took out of the rows, as the [summary](crate::Summary::cleaning) of a
+    /// fit has it.
+    pub fn cleaning(&mut self, removals: &[Removal]) {
+        self.cleaning = removals.to_vec();
     }
 
     /// Adds a remark for the reader, such as a warning from the fit.

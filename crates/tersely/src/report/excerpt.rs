@@ -1,6 +1,10 @@
 //! Texts cut down to fit in a cell.
 
+use crate::model::Model;
+
 const CHARACTERS: usize = 300;
+/// The first words of a message, by which it is found in its text.
+const OPENING_WORDS: usize = 4;
 
 /// The first 300 characters of `text`, on one line, as a report shows it. An ellipsis marks a cut.
 pub fn excerpt(text: &str) -> String {
@@ -18,4 +22,22 @@ pub fn excerpt(text: &str) -> String {
         line.push('…');
     }
     line
+}
+
+/// The same, but that of a long text begins where its message does, after any styles and headers that
+/// `model` cleans away. What it shows is still as it was given.
+pub fn excerpt_of_message(model: &Model, text: &str) -> String {
+    if text.chars().nth(CHARACTERS).is_none() {
+        return excerpt(text);
+    }
+    let cleaned = model.cleaner().clean(text);
+    let message = cleaned.text().trim_start();
+    // Tags and entities can stand between the words, so fewer and fewer of them are tried.
+    let ends =
+        message.match_indices(char::is_whitespace).map(|(end, _)| end).chain([message.len()]);
+    let ends: Vec<usize> = ends.take(OPENING_WORDS).collect();
+    match ends.iter().rev().find_map(|&end| text.find(&message[..end])) {
+        Some(start) if !text[..start].trim().is_empty() => format!("…{}", excerpt(&text[start..])),
+        _ => excerpt(text),
+    }
 }

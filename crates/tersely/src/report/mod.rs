@@ -26,5 +26,5 @@ mod timeline;
 
 pub use builder::Report;
 pub use date::{Date, DateError, DateOrder, DateSurvey};
-pub use excerpt::excerpt;
+pub use excerpt::{excerpt, excerpt_of_message};
 pub use row::Row;

@@ -4,7 +4,7 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const { timeline, topics } = data;
 topics.forEach((topic, place) => (topic.place = place));
 const charted = topics.slice(0, data.charted).filter((topic) => topic.size);
-const leftOut = data.left_out.empty.count + data.left_out.unknown.count;
+const leftOut = sum(Object.values(data.left_out).map(({ count }) => count));
 const placed = data.rows - leftOut;
 const sampled = sum(topics.map((topic) => sum(topic.texts.map((text) => text[2]))));
 const dialog = html("dialog", { "aria-labelledby": "detail-name", onclick: (event) => event.target === dialog && dialog.close() });
@@ -57,12 +57,13 @@ function open(topic) {
 }
 
 function topicRow({ topic, texts }) {
-  const example = (texts[0] ?? topic.texts[0])?.[0];
+  const [example, , copies] = texts[0] ?? topic.texts[0] ?? [];
   return html("li", { class: "topic", onclick: () => getSelection().isCollapsed && open(topic) },
     html("div", {},
       html("h3", {}, dot(topic), html("button", { class: "link" }, marked(topic.name, terms))),
       chips(topic.keywords),
-      example && html("q", { dir: "auto" }, marked(clipped(example, 170), terms))),
+      example && html("q", { dir: "auto" }, marked(clipped(example, 170), terms)),
+      copies > 1 && 4 * copies >= topic.size && html("small", {}, `${number(copies)} of its rows are this text.`)),
     html("div", { class: "size" },
       html("b", {}, number(topic.size)), html("span", {}, percent(topic.size, placed)),
       html("div", { class: "meter" }, html("i", { style: `width: ${(100 * topic.size) / (topics[0].size || 1)}%; background: ${colour(topic)}` })),
@@ -114,11 +115,25 @@ function classSection({ rows, count, shown }) {
 }
 
 function leftOutSection() {
-  const reasons = { empty: "Empty: no words, or only very common ones", unknown: "Unknown: no word that the model knows" };
+  const reasons = { non_answer: "Non-answers, such as “n/a”", empty: "Empty: no words, or only very common ones", unknown: "Unknown: no word that the model knows" };
   const reason = ([status, { count, rows }]) =>
     count > 0 && html("details", { class: "card" }, html("summary", {}, `${reasons[status]} (${counted(count, "row")})`),
       textList(rows.map(([row, text]) => [text || "(blank)", row, 1])), count > rows.length && html("small", {}, `These are the first ${rows.length}.`));
   return section("left-out", "Left out", leftOut ? `${counted(leftOut, "row")} got no topic.` : "Every row got a topic.", Object.entries(data.left_out).map(reason));
+}
+
+function cleaningSection() {
+  const kinds = {
+    html: "Markup",
+    quotes: "Quoted and forwarded mail",
+    handles: "Handles",
+    boilerplate: "Greetings, signatures and lines that recur",
+    "non-answers": "Non-answers",
+  };
+  const piece = ([text, rows]) => html("li", {}, html("bdi", {}, text), html("small", {}, counted(rows, "row")));
+  const step = ({ step, rows, commonest }) =>
+    html("details", { class: "card", open: "" }, html("summary", {}, `${kinds[step] ?? step} (${counted(rows, "row")})`), html("ul", { class: "texts" }, commonest.map(piece)));
+  return section("cleaning", "Set aside", "What played no part in finding the topics, with the commonest pieces of each kind. Texts are shown as they were given.", data.cleaning.map(step));
 }
 
 function header(sections) {
@@ -146,6 +161,7 @@ const sections = [
     html("div", { class: "card" }, topicMap(mapped, open))),
   timeline && timeSection(),
   data.classes.rows > 0 && classSection(data.classes),
+  data.cleaning.length > 0 && cleaningSection(),
   leftOutSection(),
   section("settings", "Settings", "How the topics were found. Settings that are not listed had the preset's values.",
     html("dl", { class: "card" }, data.settings.map(([name, value]) => [html("dt", {}, name), html("dd", {}, value)])),

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use tersely_corpus::clean::Removal;
 use tersely_corpus::{DocId, Documents};
 use tersely_numerics::largest;
 
@@ -43,7 +44,7 @@ impl Report<'_> {
     }
 
     fn page(&self, analyzer: Option<&Analyzer<'_>>) -> Result<String, Error> {
-        let needed = self.model.lexicon.rules.analyzer.as_deref();
+        let needed = self.model.lexicon.rules.saved().analyzer.as_deref();
         require_analyzer(needed, analyzer.map(Analyzer::name))?;
         let scripts = [include_str!("dom.js"), include_str!("charts.js"), include_str!("page.js")];
         Ok(format!(
@@ -87,13 +88,15 @@ impl Report<'_> {
             "topics": topics,
             "timeline": self.timeline.to_json(charted),
             "classes": self.classes.to_json(charted),
-            "left_out": { "empty": self.empty, "unknown": self.unknown },
+            "left_out": { "non_answer": self.non_answers, "empty": self.empty, "unknown": self.unknown },
+            "cleaning": self.cleaning.iter().map(removal).collect::<Value>(),
             "notes": notes,
             "settings": self.settings(),
         }))
     }
 
-    /// A topic's most typical texts that differ in their words, then the others of its sample.
+    /// A topic's most typical texts that differ in their words, then the others of its sample. A text
+    /// whose copies lead the topic comes before them all.
     fn typical_first(
         &self,
         topic: usize,
@@ -117,25 +120,34 @@ impl Report<'_> {
         let typical: Vec<usize> =
             ranked.filter(|&at| seen.insert(bag(at))).take(EXAMPLES).collect();
         let others = (0..texts.len()).filter(|at| !typical.contains(at));
-        Ok(typical.iter().copied().chain(others).map(|at| texts[at]).collect())
+        let ordered = typical.iter().copied().chain(others).map(|at| texts[at]);
+        let commonest = self.samples[topic].commonest();
+        let is_other = |text: &&Text| commonest.is_none_or(|first| first.excerpt != text.excerpt);
+        Ok(commonest.into_iter().chain(ordered.filter(is_other)).collect())
     }
 
     fn settings(&self) -> Vec<(String, String)> {
-        let (model, rules) = (self.model, &self.model.lexicon.rules);
+        let (model, rules) = (self.model, self.model.lexicon.rules.saved());
         let method = if model.method.is_sparse() {
             "a few topics for each text, of which the strongest is counted"
         } else {
             "one topic for each text"
         };
-        let source = match &rules.language {
-            Some(language) => format!("built-in list ({language})"),
-            None => "own list".to_owned(),
+        let source = match rules.languages.as_slice() {
+            [] => "own list".to_owned(),
+            languages => format!("built-in list ({})", languages.join(", ")),
         };
         let mut shown = vec![
             ("method".to_owned(), format!("{}: {method}", model.method)),
             ("words known".into(), model.vocabulary().len().to_string()),
             ("stop words".into(), format!("{source}, {} words", rules.stop_list.iter().len())),
         ];
+        if let Some(stemmer) = rules.stemmer {
+            shown.push((
+                "forms of a word".into(),
+                format!("counted as one ({})", stemmer.language()),
+            ));
+        }
         if let Some(name) = &rules.analyzer {
             shown.push(("analyzer".into(), excerpt(name)));
         }
@@ -153,6 +165,10 @@ impl Report<'_> {
         shown.push(("Tersely".into(), env!("CARGO_PKG_VERSION").into()));
         shown
     }
+}
+
+fn removal(removal: &Removal) -> Value {
+    json!({ "step": removal.step.as_str(), "rows": removal.rows, "commonest": removal.commonest })
 }
 
 /// The `charted` topics that are most like `topic`, each as its place in that list and its likeness.

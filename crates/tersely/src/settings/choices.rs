@@ -64,7 +64,7 @@ choice! {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StopWords {
-    /// The built-in list of the texts' language, or of English if that is unclear.
+    /// The built-in lists of the texts' languages, or that of English if they are unclear.
     #[default]
     Auto,
     /// This list. Whatever it holds, a text's lone letters and digits count only if they are

@@ -82,12 +82,13 @@ fn mode_of(method: Method) -> Option<Mode> {
 }
 
 impl Builder {
-    /// What a model shows of its settings: no path, no second copy of its stop list, and no limit
-    /// of this machine.
+    /// What a model shows of its settings: no path, no second copy of its stop list, no text that
+    /// a row may hold, and no limit of this machine.
     pub(crate) fn for_display(&self) -> BTreeMap<String, Value> {
         let file_name = self.vectors.as_ref().and_then(|path| path.file_name());
         let vectors = file_name.map(|name| name.to_string_lossy().into_owned().into());
-        let shown = Self { vectors, stop_words: None, max_memory: None, ..self.clone() };
+        let mut shown = Self { vectors, stop_words: None, max_memory: None, ..self.clone() };
+        shown.non_answers.clear();
         match serde_json::to_value(shown) {
             Ok(Value::Object(settings)) => settings.into_iter().collect(),
             _ => unreachable!("settings are a map, and the one path is valid Unicode"),

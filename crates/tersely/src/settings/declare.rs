@@ -63,6 +63,8 @@ macro_rules! settings {
             pub(super) ignore: Vec<String>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             pub(super) keep: Vec<String>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            pub(super) non_answers: Vec<String>,
             #[serde(rename = "seed_words", skip_serializing_if = "Vec::is_empty")]
             pub(super) seeds: Vec<SeedTopic>,
         }

@@ -1,6 +1,9 @@
 //! The settings that are lists of words.
 
-use tersely_corpus::text::StopList;
+use std::collections::BTreeSet;
+
+use tersely_corpus::Tokenizer;
+use tersely_corpus::text::{StopList, WordTokenizer, normalize};
 
 use super::choices::StopWords;
 use super::declare::SeedTopic;
@@ -14,9 +17,16 @@ impl Builder {
         self
     }
 
-    /// Keeps these words, whatever the stop words and frequency bounds say.
+    /// Keeps these words, whatever the stop words and frequency bounds say. An emoji or a handle
+    /// is a word only if it is kept.
     pub fn keep(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         self.keep.extend(owned(words));
+        self
+    }
+
+    /// Sets apart the rows that are one of these texts, as well as the built-in non-answers such as `n/a`.
+    pub fn non_answers(mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.non_answers.extend(owned(texts));
         self
     }
 
@@ -41,14 +51,32 @@ impl Builder {
     pub(super) fn split_listed_words(&mut self) {
         let seeds = self.seeds.iter_mut().map(|seed| &mut seed.words);
         for words in seeds.chain([&mut self.ignore, &mut self.keep]) {
-            let split: StopList = words.iter().collect();
-            *words = owned(split.iter());
+            *words = split(words);
         }
         if let Some(StopWords::List(list)) = &mut self.stop_words {
             // One that came through serde is as it was typed.
-            *list = list.iter().collect();
+            let mut whole: StopList = list.iter().filter(|word| word.is_ascii()).collect();
+            // Splitting again could cut a word of a built-in list into others.
+            for word in list.iter().filter(|word| !word.is_ascii()) {
+                whole.insert(normalize(word));
+            }
+            *list = whole;
         }
     }
+}
+
+/// The words of `entries`. An entry that has none stays as it is, so that the user hears if no text has it.
+fn split(entries: &[String]) -> Vec<String> {
+    let mut words = BTreeSet::new();
+    for entry in entries.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()) {
+        let mut parts = Vec::new();
+        WordTokenizer::new().symbols(true).tokenize(entry, &mut |part| parts.push(part.to_owned()));
+        if parts.is_empty() {
+            parts.push(normalize(entry));
+        }
+        words.extend(parts);
+    }
+    words.into_iter().collect()
 }
 
 fn owned(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {

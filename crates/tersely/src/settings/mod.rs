@@ -1,6 +1,7 @@
 //! Settings as a user gives them, and as the pipeline needs them.
 
 mod choices;
+mod cleaning;
 mod config;
 mod declare;
 mod group;
@@ -13,6 +14,7 @@ mod value;
 mod words;
 
 pub use choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+pub use cleaning::Cleaning;
 pub(crate) use config::{Config, WmdConfig};
 pub(crate) use declare::SeedTopic;
 pub use setting::Setting;

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+use super::cleaning::Cleaning;
 use super::declare::{Line, SeedTopic, setter, settings};
 use super::group::Group;
 use super::value::Value;
@@ -28,11 +29,14 @@ settings! {
         max_memory: u64 = "the memory of the machine or container",
     }
     Words {
+        /// The steps that take out what people did not say: auto, none, or some of html, quotes, handles,
+        /// boilerplate and non-answers, between commas.
+        clean: Cleaning = "auto",
         /// The words to leave out. Lone letters and digits are left out too.
         stop_words: StopWords = "auto",
         /// Treats the forms of a word as one, shown in its commonest spelling. It names a language,
-        /// such as `de`, or is `auto` for that of the texts.
-        stem: String as String,
+        /// such as `de`, or is `auto` for that of the texts, or `none`.
+        stem: String as String = "in the language of the texts, if that is clear and has a stemmer",
         /// Leaves out words that fewer texts hold.
         min_documents: u32,
         /// Leaves out words that more than this share of the texts hold.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use super::choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+use super::cleaning::Cleaning;
 use crate::base::{Error, Method};
 
 /// What a [`Setting`](crate::Setting) takes.
@@ -96,6 +97,14 @@ impl Value for PathBuf {
 
     fn read(_: &'static str, text: &OsStr) -> Result<Self, Error> {
         Ok(text.into())
+    }
+}
+
+impl Value for Cleaning {
+    const KIND: SettingKind = SettingKind::Text;
+
+    fn read(_: &'static str, text: &OsStr) -> Result<Self, Error> {
+        text.to_string_lossy().parse()
     }
 }
 

@@ -1,8 +1,12 @@
 //! How a text becomes words, and which of them count.
 
 mod analyzer;
+mod choosing;
 mod rules;
+mod splitter;
 
 pub use analyzer::Analyzer;
 pub(crate) use analyzer::require_analyzer;
-pub(crate) use rules::{RULES, TextRules};
+pub(crate) use choosing::Origin as WordOrigin;
+pub(crate) use rules::{SavedRules, TextRules, WordKind};
+pub(crate) use splitter::{RULES, Splitter};

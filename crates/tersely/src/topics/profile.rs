@@ -5,12 +5,10 @@ use rayon::prelude::*;
 use tersely_corpus::{Vocabulary, WordId};
 use tersely_numerics::largest;
 
-use super::topic::Topic;
+use super::topic::{KEYWORDS, Topic};
 use crate::base::TopicId;
 
 const WORDS: usize = 15;
-const KEYWORDS: usize = 10;
-const WORDS_IN_NAME: usize = 3;
 /// The telling words that decide how typical a text is.
 const TELLING_WORDS: usize = 50;
 /// Below this share of a topic's first word, a weight is a trace left by other topics' texts.
@@ -57,17 +55,19 @@ impl Profile {
         self.probable.iter().map(|&(word, _)| word).collect()
     }
 
-    /// The topic with these words, named after the most telling.
-    pub(super) fn topic(&self, id: TopicId, size: u64, vocabulary: &Vocabulary) -> Topic {
+    /// The topic with these words, and with no rows or name yet.
+    pub(super) fn topic(&self, id: TopicId, vocabulary: &Vocabulary) -> Topic {
         let spell = |words: &[(WordId, f32)], count| -> Vec<String> {
             let spelt = words.iter().take(count).filter_map(|&(word, _)| vocabulary.word(word));
             spelt.map(str::to_owned).collect()
         };
         Topic {
             id,
-            name: spell(&self.telling, WORDS_IN_NAME).join(" / "),
+            name: String::new(),
             is_named: false,
-            size,
+            size: 0,
+            distinct: Some(0),
+            copies: None,
             coherence: None,
             words: spell(&self.probable, WORDS),
             keywords: spell(&self.telling, KEYWORDS),

@@ -1,10 +1,9 @@
 //! All the topics of a model.
 
-use tersely_corpus::Vocabulary;
-
 use super::profile::Profile;
 use super::topic::Topic;
 use crate::base::{Error, TopicId};
+use crate::dataset::Lexicon;
 
 const MAX_NAME_CHARACTERS: usize = 200;
 
@@ -66,14 +65,15 @@ impl Taxonomy {
     }
 
     /// Puts one topic in place of `parts`. `profiles` are those of the topics that are left.
-    pub(crate) fn merge(&mut self, parts: &[usize], profiles: &[Profile], vocabulary: &Vocabulary) {
+    pub(crate) fn merge(&mut self, parts: &[usize], profiles: &[Profile], lexicon: &Lexicon) {
         let parts: Vec<Topic> = parts.iter().map(|&index| self.topics[index].clone()).collect();
         let (kept, gone) = (&parts[0], &parts[1..]);
         self.topics.retain(|topic| gone.iter().all(|other| other.id != topic.id));
 
         let index = self.topics.partition_point(|topic| topic.id < kept.id);
-        let size = parts.iter().map(Topic::size).fold(0, u64::saturating_add);
-        let mut merged = profiles[index].topic(kept.id, size, vocabulary);
+        let mut merged = profiles[index].topic(kept.id, &lexicon.vocabulary);
+        parts.iter().for_each(|part| merged.add_rows_of(part));
+        merged.name_after_keywords(lexicon);
         merged.parent = kept.parent;
         if let Some(name) = parts.iter().find_map(Topic::given_name) {
             merged.rename(name);

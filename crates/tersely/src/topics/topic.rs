@@ -2,7 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::copies::Copies;
 use crate::base::TopicId;
+use crate::dataset::Lexicon;
+
+pub(super) const KEYWORDS: usize = 10;
+const WORDS_IN_NAME: usize = 3;
 
 /// One topic of a [`Model`](crate::Model).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -12,6 +17,11 @@ pub struct Topic {
     /// Whether a user gave the name.
     pub(crate) is_named: bool,
     pub(crate) size: u64,
+    #[serde(default)]
+    pub(crate) distinct: Option<u64>,
+    /// Those of a text that makes up much of it.
+    #[serde(default)]
+    pub(crate) copies: Option<Copies>,
     pub(crate) coherence: Option<f64>,
     pub(crate) words: Vec<String>,
     pub(crate) keywords: Vec<String>,
@@ -36,6 +46,13 @@ impl Topic {
         self.size
     }
 
+    /// The distinct texts among those rows, counted in the fit and again in each update. Texts that
+    /// have the same words after cleaning are one. A model of format 1, or one that was
+    /// [fitted in parts](crate::partitioned), does not know.
+    pub fn distinct(&self) -> Option<u64> {
+        self.distinct
+    }
+
     /// How often its [words](Self::words) share a training text, as mean NPMI: from −1 (never) through
     /// 0 (by chance) to 1 (always). It is measured when the topic is found.
     /// A merged topic, or one of a single word, has none.
@@ -48,9 +65,35 @@ impl Topic {
         &self.words
     }
 
-    /// Up to 10 of its most telling words: frequent in it, and rare in the others.
+    /// Up to 10 of its most telling words: frequent in it, and rare in the others. If a quarter of its
+    /// rows are copies of one text, that text's words come first.
     pub fn keywords(&self) -> &[String] {
         &self.keywords
+    }
+
+    /// Puts the keywords in their order, and names it after the first.
+    pub(super) fn name_after_keywords(&mut self, lexicon: &Lexicon) {
+        self.copies = self.copies.take().filter(|copies| copies.lead(self.size));
+        if let Some(Copies { words, .. }) = &self.copies {
+            let (mut leading, others): (Vec<_>, Vec<_>) =
+                self.keywords.iter().cloned().partition(|keyword| words.contains(keyword));
+            leading.extend(words.iter().filter(|word| !self.keywords.contains(word)).cloned());
+            self.keywords = leading.into_iter().chain(others).take(KEYWORDS).collect();
+        }
+        // "not" says nothing until the reader knows what is not.
+        if let Some(first) = self.keywords.iter().position(|word| !lexicon.is_negation(word)) {
+            self.keywords[..=first].rotate_right(1);
+        }
+        self.name = self.keywords[..self.keywords.len().min(WORDS_IN_NAME)].join(" / ");
+    }
+
+    /// Counts the rows of `other` as its own too.
+    pub(super) fn add_rows_of(&mut self, other: &Self) {
+        self.size = self.size.saturating_add(other.size);
+        self.distinct =
+            self.distinct.zip(other.distinct).map(|(own, more)| own.saturating_add(more));
+        let copies = [self.copies.take(), other.copies.clone()];
+        self.copies = copies.into_iter().flatten().reduce(Copies::greater);
     }
 
     pub(super) fn rename(&mut self, name: &str) {
@@ -58,13 +101,12 @@ impl Topic {
         self.is_named = true;
     }
 
-    /// Takes over from the same topic before an update.
+    /// Takes over what an update does not change.
     pub(super) fn succeed(&mut self, earlier: &Self) {
         self.name.clone_from(&earlier.name);
         self.is_named = earlier.is_named;
         self.coherence = earlier.coherence;
         self.parent = earlier.parent;
-        self.size = self.size.saturating_add(earlier.size);
     }
 
     /// The name that a user gave it, if one did.

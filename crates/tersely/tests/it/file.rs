@@ -61,6 +61,21 @@ fn files_of_every_format_open_whole() {
 }
 
 #[test]
+fn each_model_keeps_the_rules_that_it_was_fitted_with() {
+    let footed = "Hi Password Team,\nTONERS\nPrinted on recycled password paper\n> login account";
+    let cleaned = open("2-cleaned");
+    assert_eq!(cleaned.predict(&[footed]).unwrap(), cleaned.predict(&["toner"]).unwrap());
+    assert_eq!(labels(&cleaned, &["toner", "Paper lost!"]), [Some(1), None]);
+
+    let quoting = ["walrus\n> login account"];
+    assert_eq!(labels(&cleaned, &quoting), [None]);
+    assert_eq!(
+        labels(&reopened(&open("1-edited")), &quoting),
+        labels(&open("1-edited"), &["login"])
+    );
+}
+
+#[test]
 fn a_merge_of_format_1_still_adds_up_its_parts() {
     // Topic 2 suits this text better than either part of topic 0, but not better than both.
     let torn = ["printer login"];
@@ -137,7 +152,7 @@ fn unknown_keys_and_arrays_outlast_edits_and_updates() {
         header["owner"] = json!({ "team": "support" });
         header["text"]["accents"] = json!("kept");
         header["chosen"]["rho"] = json!("a value of a later version");
-        header["taxonomy"]["topics"][2]["distinct"] = json!(77);
+        header["taxonomy"]["topics"][2]["colour"] = json!(77);
         header["taxonomy"]["topics"][2]["parent"] = json!(5);
         arrays.resize(arrays.len().next_multiple_of(8), 0);
         let place = json!({ "name": "later", "type": "u8", "shape": [3], "offset": arrays.len() });
@@ -154,7 +169,7 @@ fn unknown_keys_and_arrays_outlast_edits_and_updates() {
     assert_eq!(header["chosen"]["rho"], "a value of a later version");
     assert_eq!(header["arrays"][0]["unit"], "entries");
     let topic = &header["taxonomy"]["topics"][1];
-    assert_eq!([&topic["id"], &topic["distinct"], &topic["parent"]], [2, 77, 5]);
+    assert_eq!([&topic["id"], &topic["colour"], &topic["parent"]], [2, 77, 5]);
     let place = header["arrays"].as_array().unwrap().last().unwrap();
     assert_eq!(place["name"], "later");
     assert_eq!(arrays[place["offset"].as_u64().unwrap() as usize..], [7, 8, 9]);

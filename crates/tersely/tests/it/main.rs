@@ -1,6 +1,7 @@
 //! The crate's tests, as one program, which compiles faster than many.
 #![cfg(test)]
 
+mod cleaning;
 mod common;
 mod defaults;
 mod file;

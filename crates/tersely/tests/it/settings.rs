@@ -71,9 +71,9 @@ fn stop_words_can_be_replaced_extended_and_overruled() {
         let fit = builder.build().unwrap().fit(&texts).unwrap();
         fit.model().vocabulary().iter().collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(words(two()), "printer login");
+    assert_eq!(words(two()), "login printer");
     assert_eq!(words(two().keep(["R", "The"]).ignore(["Printer"])), "the r login");
-    assert_eq!(words(two().stop_words(StopWords::List(StopList::new()))), "the printer login");
+    assert_eq!(words(two().stop_words(StopWords::List(StopList::new()))), "the login printer");
     let stored = serde_json::from_str(r#"{"list": ["LOGIN"]}"#).unwrap();
     assert_eq!(words(two().stop_words(Some::<StopWords>(stored))), "the printer");
     let fit = two().ignore(["Walrus's"]).build().unwrap().fit(&BASE).unwrap();
@@ -156,7 +156,10 @@ fn short_memory_changes_the_method_or_refuses_the_fit() {
 #[test]
 fn short_memory_is_refused_before_the_number_of_topics_is_sought() {
     let tersely = Tersely::builder().max_memory(4 << 20).build().unwrap();
-    let mut trainer = tersely.trainer().on_progress(|at| panic!("it went on to {}", at.stage));
+    let mut trainer = tersely.trainer().on_progress(|at| {
+        assert_eq!(at.stage, tersely::Stage::Words);
+        std::ops::ControlFlow::Continue(())
+    });
     trainer.add(&tersely::Batch::texts(&planted(3000, 4))).unwrap();
     let refused = trainer.fit().unwrap_err().to_string();
     assert!(refused.ends_with("4.0 MiB is allowed; use a given number of topics"), "{refused}");

@@ -50,10 +50,16 @@ fn stopping_at_the_dataset_changes_nothing() {
 }
 
 #[test]
-fn a_search_for_neighbors_can_be_cancelled() {
+fn cleaning_and_a_search_for_neighbors_can_be_cancelled() {
     let tersely = two_topics();
-    let trainer = tersely.trainer().on_progress(|_| ControlFlow::Break(()));
-    let mut dataset = with_rows(trainer, &BASE).dataset().unwrap();
+    let stopping_at = |stage: tersely::Stage| {
+        let trainer = tersely.trainer().on_progress(move |at| {
+            if at.stage == stage { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        with_rows(trainer, &BASE).dataset()
+    };
+    assert!(matches!(stopping_at(tersely::Stage::Words), Err(Error::Cancelled)));
+    let mut dataset = stopping_at(tersely::Stage::Graph).unwrap();
     assert!(matches!(dataset.neighbors(), Err(Error::Cancelled)));
 }
 

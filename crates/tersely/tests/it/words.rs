@@ -14,7 +14,7 @@ fn the_language_is_detected() {
         "mein Passwort ist weg",
     ];
     let model = fit(2, &texts).into_model();
-    assert_eq!((model.language(), model.vocabulary().id("nicht")), (Some("de"), None));
+    assert_eq!((model.language(), model.vocabulary().id("der")), (Some("de"), None));
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn texts_tokens_and_counts_agree() {
         assert_eq!(tersely.fit_batch(&batch).unwrap().assignments(), expected.assignments());
     }
     let own = tersely.fit_batch(&Batch::tokens(&[["The", "a b"], ["X", "the"]])).unwrap();
-    assert!(own.model().vocabulary().iter().eq(["The", "a b", "X", "the"]));
+    assert!(own.model().vocabulary().iter().eq(["The", "X", "a b", "the"]));
 }
 
 #[test]
