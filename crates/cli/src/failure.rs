@@ -57,6 +57,7 @@ fn setting_of(error: &anyhow::Error) -> Option<(&'static str, String)> {
                 Error::Parameter { name, .. }
                 | Error::Inapplicable { name, .. }
                 | Error::Missing { name, .. }
+                | Error::UnknownChoice { name, .. }
                 | Error::Unreadable { name, .. },
             ),
             _,

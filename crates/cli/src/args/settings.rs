@@ -41,8 +41,16 @@ struct OwnFlags {
     /// Words to keep, whatever the stop words and bounds say
     #[arg(long, help_heading = WORDS, value_name = "WORD,…", value_delimiter = ',')]
     keep: Vec<String>,
-    /// Treat the forms of a word as one, in the language of the texts or in the one given
-    #[arg(long, help_heading = WORDS, value_name = "LANGUAGE", num_args = 0..=1, default_missing_value = "auto")]
+    /// Take out markup, quoted mail, handles, boilerplate and non-answers [default: auto]
+    ///
+    /// The steps are html, quotes, handles, boilerplate and non-answers. auto runs each on the rows that call for it.
+    #[arg(long, help_heading = WORDS, value_name = "auto|none|STEP,…")]
+    clean: Option<String>,
+    /// More texts to set apart as non-answers, one a line
+    #[arg(long, help_heading = WORDS, value_name = "FILE")]
+    non_answers: Option<PathBuf>,
+    /// Treat the forms of a word as one [default: in the language of the texts, if that is clear and has a stemmer]
+    #[arg(long, help_heading = WORDS, value_name = "auto|none|LANGUAGE", num_args = 0..=1, default_missing_value = "auto")]
     stem: Option<String>,
 }
 
@@ -77,7 +85,8 @@ impl SettingsArgs {
 
     /// The files that these settings may name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        let own = [Some(Path::new(&self.own.stop_words)), self.own.seed_words.as_deref()];
+        let OwnFlags { stop_words, seed_words, non_answers, .. } = &self.own;
+        let own = [Some(Path::new(stop_words)), seed_words.as_deref(), non_answers.as_deref()];
         own.into_iter().flatten().chain(self.from_table.files())
     }
 }
@@ -88,6 +97,8 @@ impl OwnFlags {
             .seeded()?
             .topics(self.topics.0)
             .max_memory(self.max_memory)
+            .clean(self.clean.as_deref().map(str::parse).transpose()?)
+            .non_answers(self.non_answers()?)
             .stop_words(self.stop_words()?)
             .ignore(&self.ignore)
             .keep(&self.keep);
@@ -100,10 +111,9 @@ impl OwnFlags {
     fn seeded(&self) -> anyhow::Result<Builder> {
         let mut builder = Tersely::builder();
         let Some(path) = &self.seed_words else { return Ok(builder) };
-        let text = std::fs::read_to_string(path)
-            .with_context(|| format!("cannot read {}", path.display()))?;
+        let text = read_list(path)?;
         anyhow::ensure!(!text.trim().is_empty(), "{} lists no topic", path.display());
-        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines());
+        let lines = (1..).zip(text.lines());
         for (number, line) in lines.filter(|(_, line)| !line.trim().is_empty()) {
             let parts = line
                 .split_once(':')
@@ -114,6 +124,15 @@ impl OwnFlags {
             builder = builder.seed_words(name.trim(), [words]);
         }
         Ok(builder)
+    }
+
+    fn non_answers(&self) -> anyhow::Result<Vec<String>> {
+        let Some(path) = &self.non_answers else { return Ok(Vec::new()) };
+        let text = read_list(path)?;
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let texts: Vec<String> = lines.map(str::to_owned).collect();
+        anyhow::ensure!(!texts.is_empty(), "{} lists no text", path.display());
+        Ok(texts)
     }
 
     fn stop_words(&self) -> anyhow::Result<StopWords> {
@@ -127,9 +146,20 @@ impl OwnFlags {
                 "--stop-words is {name:?}, but must be auto, none, an existing file or one of {languages}"
             )));
         }
-        let text = std::fs::read_to_string(name).with_context(|| format!("cannot read {name}"))?;
-        Ok(StopWords::List(StopList::parse(&text)))
+        Ok(StopWords::List(StopList::parse(&read_list(Path::new(name))?)))
     }
+}
+
+/// The text of a file in UTF-8, or in what its byte-order mark says.
+fn read_list(path: &Path) -> anyhow::Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    anyhow::ensure!(
+        !is_malformed,
+        "cannot read {}: it is not UTF-8; save it as that",
+        path.display()
+    );
+    Ok(text.into_owned())
 }
 
 fn bytes(size: &str) -> Result<u64, &'static str> {

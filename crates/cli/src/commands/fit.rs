@@ -9,6 +9,7 @@ use tersely::Topic;
 use super::learning::{Learned, learn};
 use crate::args::{FitArgs, MODEL_FILE};
 use crate::input::{Input, Readings};
+use crate::output::copies::Copies;
 use crate::output::model::lock;
 use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
@@ -32,21 +33,26 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let mut learned =
         learn(tersely.trainer(), &mut input, &bar, || Staged::create(&paths[0]).map(drop))?;
     let writing = Instant::now();
-    write(args, &mut learned, &mut input, &bar)?;
+    let copies = write(args, &mut learned, &mut input, &bar)?;
     drop(bar);
 
     let Learned { fit, scores, warnings, .. } = learned;
     input.tell(&warnings);
     if args.json {
         let times = [("write", writing.elapsed()), ("total", began.elapsed())];
-        return Ok(terminal::line(json::fit(&fit, scores, &warnings, &times))?);
+        return Ok(terminal::line(json::fit(&fit, &copies, scores, &warnings, &times))?);
     }
-    summary::print_fit(&fit, scores, began.elapsed())?;
+    summary::print_fit(&fit, &copies, scores, began.elapsed())?;
     Ok(terminal::line(format_args!("Wrote {} in {}", FILES.join(", "), args.out.display()))?)
 }
 
-/// The second reading, which sets each text beside its topic.
-fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar) -> Result<()> {
+/// The second reading, which sets each text beside its topic, and finds those that lead one.
+fn write(
+    args: &FitArgs,
+    learned: &mut Learned,
+    input: &mut Input<'_>,
+    bar: &Bar,
+) -> Result<Vec<Copies>> {
     let (fit, model) = (&learned.fit, learned.fit.model());
     let [report, assignments, topics, saved] =
         FILES.map(|name| Staged::create(&args.out.join(name)));
@@ -83,7 +89,10 @@ fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar
         |topic: &Topic| fit.examples(topic.id()).iter().map(|row| examples[row].as_str()).collect();
     topics.write(|file| write_topics(Sheet::new(file, args.sheet.raw_text), model, texts_of))?;
     let (paged, stored) = rayon::join(
-        || report.write_all(page.finish(&mut learned.warnings)?.as_bytes()),
+        || {
+            report
+                .write_all(page.finish(&fit.summary().cleaning, &mut learned.warnings)?.as_bytes())
+        },
         || {
             saved.write_all(&model.to_bytes()).and_then(|()| {
                 [&assignments, &topics, &saved].into_iter().try_for_each(Staged::sync)
@@ -92,5 +101,6 @@ fn write(args: &FitArgs, learned: &mut Learned, input: &mut Input<'_>, bar: &Bar
     );
     paged.and(stored)?;
     let _lock = lock(&args.out.join(MODEL_FILE))?;
-    Staged::commit([report, assignments, topics, saved])
+    Staged::commit([report, assignments, topics, saved])?;
+    Ok(Copies::all(fit, |row| examples.get(&row).map(String::as_str)))
 }

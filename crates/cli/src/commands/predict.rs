@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use tersely::Model;
+use tersely::corpus::clean::Removals;
 use tersely::report::DateOrder;
 
 use crate::args::PredictArgs;
@@ -44,7 +45,12 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     let mut table = AssignmentsTable::new(sheet, &model, args.sheet.keep_columns);
     let mut page = report.as_ref().map(|_| Page::new(&model, &input, date_order));
     let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
+    // Counting what was set aside means cleaning twice, so it is done only where it is shown.
+    let mut removals = (args.json || report.is_some()).then(Removals::default);
     input.read(|chunk| {
+        if let Some(removals) = &mut removals {
+            removals.add_texts(model.cleaner(), &chunk.texts);
+        }
         embedder.embed(chunk, &bar, |batch| {
             let labels = model.predict_batch(batch)?;
             table.write(chunk, &labels).with_context(cannot_write)?;
@@ -63,6 +69,7 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     drop((table, bar));
     embedder.finish()?;
 
+    let removals = removals.unwrap_or_default().by_step();
     let mut warnings = input.remarks.clone();
     warnings.extend(tally.warning());
     warnings.extend(
@@ -75,7 +82,7 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         .as_ref()
         .and_then(|_| classes.score_or_warn(topics.into_iter(), &mut warnings));
     if let Some((report, page)) = report.as_ref().zip(page) {
-        report.write_all(page.finish(&mut warnings)?.as_bytes())?;
+        report.write_all(page.finish(&removals, &mut warnings)?.as_bytes())?;
     }
     Staged::commit(file.into_iter().chain(report))?;
     input.tell(&warnings);
@@ -83,6 +90,7 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         return Ok(terminal::line(json::prediction(
             &model,
             &tally,
+            &removals,
             scores,
             &warnings,
             began.elapsed(),

@@ -8,6 +8,7 @@ use tersely::Model;
 use super::learning::{Learned, learn};
 use crate::args::UpdateArgs;
 use crate::input::{Input, Readings};
+use crate::output::copies::Copies;
 use crate::output::model::{lock, save};
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
@@ -36,6 +37,7 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     if args.json {
         return Ok(terminal::line(json::fit(
             &fit,
+            &Copies::all(&fit, |_| None),
             scores,
             &warnings,
             &[("total", began.elapsed())],

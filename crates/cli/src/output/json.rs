@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use serde_json::{Map, Value, json};
+use tersely::corpus::clean::Removal;
 use tersely::dmm_cvb::Level;
 use tersely::{Column, Fit, Model, Topic};
 
+use super::copies::Copies;
 use super::tally::Tally;
 use crate::scores::Scores;
 
 /// `outside` holds the stages that the command timed itself.
 pub(crate) fn fit(
     fit: &Fit,
+    copies: &[Copies],
     scores: Option<Scores>,
     warnings: &[String],
     outside: &[(&str, Duration)],
@@ -27,10 +30,14 @@ pub(crate) fn fit(
         "rows": tally.rows,
         "empty": tally.empty,
         "unknown": tally.unknown,
+        "non_answers": tally.non_answers,
+        "cleaning": cleaning(&summary.cleaning),
+        "copies": copies.iter().map(Copies::to_json).collect::<Value>(),
         "distinct_texts": summary.distinct_texts,
         "vocabulary": model.vocabulary().len(),
         "vector_coverage": summary.vector_coverage,
         "language": model.language(),
+        "languages": model.languages(),
         "iterations": summary.iterations,
         "converged": summary.converged,
         "topics": topics(model),
@@ -45,6 +52,7 @@ pub(crate) fn fit(
 pub(crate) fn prediction(
     model: &Model,
     tally: &Tally,
+    removals: &[Removal],
     scores: Option<Scores>,
     warnings: &[String],
     elapsed: Duration,
@@ -54,6 +62,8 @@ pub(crate) fn prediction(
         "rows": tally.rows,
         "empty": tally.empty,
         "unknown": tally.unknown,
+        "non_answers": tally.non_answers,
+        "cleaning": cleaning(removals),
         "topics": model.topics().iter().map(size).collect::<Value>(),
         "scores": scores.map(Scores::to_json),
         "warnings": warnings,
@@ -66,8 +76,19 @@ pub(crate) fn model(model: &Model) -> Value {
         "method": model.method().to_string(),
         "vocabulary": model.vocabulary().len(),
         "language": model.language(),
+        "languages": model.languages(),
+        "clean": model.cleaner().steps().iter().map(|step| step.as_str()).collect::<Value>(),
         "topics": topics(model),
     })
+}
+
+fn cleaning(removals: &[Removal]) -> Value {
+    let piece = |(text, rows): &(String, u64)| json!({ "text": text, "rows": rows });
+    let step = |removal: &Removal| {
+        let commonest: Value = removal.commonest.iter().map(piece).collect();
+        json!({ "step": removal.step.as_str(), "rows": removal.rows, "commonest": commonest })
+    };
+    removals.iter().map(step).collect()
 }
 
 fn topics(model: &Model) -> Value {

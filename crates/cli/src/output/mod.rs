@@ -1,5 +1,6 @@
 //! Everything that leaves the command.
 
+pub(crate) mod copies;
 pub(crate) mod json;
 pub(crate) mod model;
 pub(crate) mod page;

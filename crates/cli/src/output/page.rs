@@ -1,6 +1,7 @@
 //! `report.html`, from chunks of the input.
 
 use anyhow::Result;
+use tersely::corpus::clean::Removal;
 use tersely::report::{Date, DateOrder, Report, Row};
 use tersely::{Assignment, Model};
 
@@ -32,10 +33,15 @@ impl<'a> Page<'a> {
         Ok(())
     }
 
-    /// The page, which shows `warnings` after adding its own to them.
-    pub(crate) fn finish(mut self, warnings: &mut Vec<String>) -> Result<String> {
+    /// The page, which shows what cleaning took out, and `warnings` after adding its own to them.
+    pub(crate) fn finish(
+        mut self,
+        removals: &[Removal],
+        warnings: &mut Vec<String>,
+    ) -> Result<String> {
         warnings.extend(self.undated.map(|(count, first)| format!("rows without a date, which the topics over time leave out: {count}, from row {first}")));
         warnings.iter().for_each(|warning| self.report.note(warning));
+        self.report.cleaning(removals);
         Ok(self.report.to_html()?)
     }
 }

@@ -6,8 +6,12 @@ use std::time::Duration;
 use tersely::dmm_cvb::Level;
 use tersely::{Fit, Model};
 
+use super::copies::Copies;
 use super::terminal;
 use crate::scores::Scores;
+
+/// The topics led by copies that a summary quotes. `--json` has them all.
+const MOST_COPIES: usize = 10;
 
 pub(crate) fn print_topics(model: &Model) -> io::Result<()> {
     terminal::line(format_args!("{:>5}  {:>8}  keywords", "topic", "size"))?;
@@ -24,7 +28,12 @@ pub(crate) fn print_topics(model: &Model) -> io::Result<()> {
     })
 }
 
-pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) -> io::Result<()> {
+pub(crate) fn print_fit(
+    fit: &Fit,
+    copies: &[Copies],
+    scores: Option<Scores>,
+    elapsed: Duration,
+) -> io::Result<()> {
     let model = fit.model();
     print_topics(model)?;
     terminal::line("")?;
@@ -35,8 +44,12 @@ pub(crate) fn print_fit(fit: &Fit, scores: Option<Scores>, elapsed: Duration) ->
         model.method(),
         fit.summary().search.map_or(String::new(), |search| format!(" on an {search} graph")),
         elapsed.as_secs_f64(),
-        model.language().map_or(String::new(), |language| format!(" (stop words: {language})")),
+        match model.languages() {
+            [] => String::new(),
+            languages => format!(" (stop words: {})", languages.join(", ")),
+        },
     ))?;
+    print_set_aside(fit, copies)?;
     print_levels(&fit.summary().levels)?;
     if let Some(coverage) = fit.summary().vector_coverage {
         terminal::line(format_args!(
@@ -57,7 +70,23 @@ pub(crate) fn print_update(before: &Model, fit: &Fit, scores: Option<Scores>) ->
         fit.model().vocabulary().len() - before.vocabulary().len(),
         if opened.is_empty() { "none".into() } else { opened.join(", ") },
     ))?;
+    print_set_aside(fit, &Copies::all(fit, |_| None))?;
     scores.map_or(Ok(()), terminal::line)
+}
+
+/// What cleaning took out, and the texts that stand for many rows.
+fn print_set_aside(fit: &Fit, copies: &[Copies]) -> io::Result<()> {
+    for removal in &fit.summary().cleaning {
+        terminal::line(format_args!("Set aside by {removal}"))?;
+    }
+    copies.iter().take(MOST_COPIES).try_for_each(terminal::line)?;
+    if copies.len() > MOST_COPIES {
+        let more = copies.len() - MOST_COPIES;
+        terminal::line(format_args!(
+            "Topics that are also much one text: {more}; --json lists them"
+        ))?;
+    }
+    Ok(())
 }
 
 /// The best level, and others about a doubling apart.

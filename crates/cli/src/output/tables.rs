@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use tersely::report::excerpt;
+use tersely::report::excerpt_of_message;
 use tersely::{Assignment, Column, Model, Topic};
 
 use super::sheet::Sheet;
@@ -136,7 +136,8 @@ pub(crate) fn write_topics<'a>(
     let columns = Columns::new(model, Column::of_topics(), COLUMNS_BEFORE_EXAMPLES);
     sheet.header(columns.names("examples"))?;
     for topic in model.topics() {
-        let examples: Vec<_> = examples(topic).into_iter().take(EXAMPLES).map(excerpt).collect();
+        let texts = examples(topic).into_iter().take(EXAMPLES);
+        let examples: Vec<_> = texts.map(|text| excerpt_of_message(model, text)).collect();
         columns.write(&mut sheet, topic, &examples.join(" | "))?;
         sheet.end_row()?;
     }

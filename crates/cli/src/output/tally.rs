@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use tersely::{Assignment, Notice, Status, TopicId};
+use tersely::{Assignment, Flag, Notice, Status, TopicId};
 
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) rows: usize,
     pub(super) empty: usize,
+    pub(super) non_answers: usize,
     pub(super) unknown: usize,
     pub(super) sizes: HashMap<TopicId, u64>,
 }
@@ -20,6 +21,7 @@ impl Tally {
                 *self.sizes.entry(id).or_default() += 1;
             }
             self.empty += usize::from(row.status() == Status::Empty);
+            self.non_answers += usize::from(row.flag() == Some(Flag::NonAnswer));
             self.unknown += usize::from(row.status() == Status::Unknown);
         }
     }

@@ -34,7 +34,7 @@ fn every_row_gets_a_status() {
     assert!(desk.read("page.html").contains("zzqx vvkw"));
 
     desk.write("none.csv", "id,text\n");
-    assert_eq!(desk.run("predict out none.csv").0, "row,topic,name,confidence,status,text\n");
+    assert_eq!(desk.run("predict out none.csv").0, "row,topic,name,confidence,status,text,flag\n");
     desk.fails("predict out new.csv --out new.csv", 2, &["overwrite"]);
     desk.fails("predict out new.csv --out out/model.tersely", 2, &["overwrite"]);
     desk.fails("predict out new.csv --out same --report ./same", 2, &["both"]);

@@ -55,7 +55,16 @@ def find(page, selector):
 
 def test_every_section_shows(page):
     titles = [title.text for title in find(page, "main h2")]
-    assert titles == ["Topics", "Map", "Over time", "Known classes", "Left out", "Settings"]
+    assert titles == [
+        "Topics",
+        "Map",
+        "Over time",
+        "Known classes",
+        "Set aside",
+        "Left out",
+        "Settings",
+    ]
+    assert "Non-answers (1 row)\n!!!" in find(page, "#cleaning")[0].text
     assert len(find(page, ".topic")) == len(find(page, ".bubble")) == 8
 
 
