@@ -25,6 +25,7 @@ impl<E: std::error::Error + 'static> From<E> for Failure {
             ) => PyMemoryError::new_err(message),
             Some(
                 Error::Write { source, .. }
+                | Error::Spool { source }
                 | Error::Load { source: FormatError::Io(source), .. }
                 | Error::Vectors { source: vectors::Error::Io(source), .. },
             ) => io::Error::new(source.kind(), message).into(),

@@ -19,8 +19,10 @@ use crate::work::{Run, Watch};
 #[pyclass(frozen, module = "tersely._native")]
 pub(crate) struct Model(pub(crate) tersely::Model);
 
-/// The model, the labels, the warnings, and each topic's most typical rows.
-type Fitted = (Model, Labels, Vec<String>, Vec<Vec<usize>>);
+/// A step of cleaning, the rows that it changed, and its commonest pieces with their rows.
+type Removal = (&'static str, u64, Vec<(String, u64)>);
+/// The model, the labels, the warnings, each topic's most typical rows, and what was set aside.
+type Fitted = (Model, Labels, Vec<String>, Vec<Vec<usize>>, Vec<Removal>);
 
 #[pyfunction]
 pub(crate) fn fit(py: Python<'_>, settings: &str, rows: &Rows, run: Run) -> PyResult<Fitted> {
@@ -150,7 +152,9 @@ fn fitted(fit: tersely::Fit) -> Fitted {
     let warnings = fit.notices().iter().map(ToString::to_string).collect();
     let topics = fit.model().topics().iter();
     let examples = topics.map(|topic| fit.examples(topic.id()).to_vec()).collect();
-    (Model(fit.into_model()), labels, warnings, examples)
+    let steps = fit.summary().cleaning.iter().cloned();
+    let removals = steps.map(|step| (step.step.as_str(), step.rows, step.commonest)).collect();
+    (Model(fit.into_model()), labels, warnings, examples, removals)
 }
 
 fn matrix<'py>(

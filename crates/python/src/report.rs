@@ -33,6 +33,7 @@ pub(crate) fn report(
             let date = dates.get(row).and_then(|cell| Date::parse(cell, order));
             report.add(Row::new(&rows.text(row), assignment).class(class).date(date))?;
         }
+        report.cleaning(&rows.removals(&model.0).by_step());
         Ok(report.to_html()?)
     })
 }

@@ -7,8 +7,9 @@ use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use tersely::corpus::clean::Removals;
 use tersely::corpus::{Corpus, Documents, Subset, Vocabulary};
-use tersely::{Batch, Error};
+use tersely::{Batch, Error, Model};
 
 use crate::failure::{Failure, Result};
 use crate::work::Watch;
@@ -107,6 +108,15 @@ impl Rows {
                 .collect::<Vec<_>>()
                 .join(" "),
         }
+    }
+
+    /// What the cleaning of `model` takes out of them.
+    pub(crate) fn removals(&self, model: &Model) -> Removals {
+        let mut removals = Removals::default();
+        if let Content::Texts(texts) = &self.content {
+            removals.add_texts(model.cleaner(), texts);
+        }
+        removals
     }
 
     pub(crate) fn whole<T>(

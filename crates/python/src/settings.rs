@@ -12,6 +12,10 @@ use crate::failure::Failure;
 pub(crate) fn resolve(json: &str) -> PyResult<Tersely> {
     let mut settings: Map<String, Value> = serde_json::from_str(json).map_err(Failure::from)?;
     let [seeds, stop_words] = ["seed_words", "stop_words"].map(|name| settings.remove(name));
+    if let Some(clean) = settings.get_mut("clean").filter(|clean| clean.is_array()) {
+        let steps: Vec<String> = parse("clean", clean.take())?;
+        *clean = if steps.is_empty() { "none".into() } else { steps.join(",").into() };
+    }
     for (name, value) in &settings {
         parse::<Builder>(name, json!({ name: value })).map(drop)?;
     }

@@ -50,6 +50,21 @@ def test_python_and_the_command_agree(method, sample, sample_file, tmp_path):
     assert model.transform(sample.text).shape == (400, len(model.topics_))
 
 
+@pytest.mark.filterwarnings("ignore:rows without a topic")
+def test_cleaning_is_set_and_told():
+    texts = [f"<p>{text}</p>" for text in BASE] + ["N/A", "Walked out", "paper jam, printer!"]
+    model = Tersely(2, non_answers=["walked out"]).fit(texts)
+    assert model.assignments_.flag[5:].tolist() == [None, "non-answer", "non-answer", None]
+    assert model.assign(["walked out"]).to_pandas().flag.tolist() == ["non-answer"]
+    assert [(step.step, step.rows) for step in model.cleaning_] == [("html", 6), ("non-answers", 2)]
+    assert [(topic.size, topic.distinct) for topic in model.topics_] == [(4, 3), (3, 3)]
+
+    assert [step.step for step in Tersely(2, clean=["html"]).fit(texts).cleaning_] == ["html"]
+    assert Tersely(2, clean="none").fit(texts).cleaning_ == []
+    with pytest.raises(ValueError, match="soap"):
+        Tersely(2, clean=["soap"]).fit(texts)
+
+
 HOLDERS = [
     list,
     iter,
@@ -160,7 +175,7 @@ def test_edits_updates_and_pickles(sample):
     assert 1 not in model.labels_
     model.partial_fit([f"walrus tusk ice{n % 7} floe{n % 6}" for n in range(40)])
     copy = pickle.loads(pickle.dumps(model))
-    assert copy.assignments_.to_pandas().shape == (40, 3)
+    assert copy.assignments_.to_pandas().shape == (40, 4)
     assert copy.topic_table().index.tolist() == [0, 2, 3, 4, 5, 6, 7, 8]
     assert copy.topic_table().loc[2, "name"] == "Mine"
     assert copy.predict(["walrus"]).tolist() == [8]

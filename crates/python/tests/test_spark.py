@@ -66,13 +66,23 @@ def test_a_pipeline_gives_an_ordinary_model(spark, fitted, sample, sample_file, 
     assert scores(rows.theme, rows.topic).nmi > 0.7
 
     local = fitted.stages[0].local()
-    assert sorted(local.vocabulary_) == sorted(Tersely(8).fit(sample.text).vocabulary_)
+    # The sample chooses the form in which a word is shown, so the lists differ in their spelling.
+    alone = Tersely(8).fit(sample.text)
+    assert len(local.vocabulary_) == len(alone.vocabulary_)
+    assert local.assign(alone.vocabulary_).status.tolist().count("unknown") == 0
     assert [topic.size for topic in local.topics_] == rows.topic.value_counts().tolist()
     local.save(tmp_path / "model")
     printed = subprocess.run(
         ["tersely", "topics", tmp_path / "model", "--json"], capture_output=True, check=True
     )
     assert {topic["name"] for topic in json.loads(printed.stdout)["topics"]} == set(rows.topic_name)
+
+
+def test_the_flag_yields_its_name_to_the_input(spark, sample):
+    model = SparkTerselyModel(Tersely(8).fit(sample.text))
+    frame = spark.createDataFrame([("n/a", "mine")], "text string, topic_flag string")
+    row = model.transform(frame).first()
+    assert (row.topic_flag, row.tersely_topic_flag) == ("mine", "non-answer")
 
 
 def test_every_row_gets_a_status(spark, sample):

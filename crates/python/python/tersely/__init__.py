@@ -12,11 +12,12 @@ from ._native import VERSION
 if TYPE_CHECKING:
     from ._blocks import Scores, Transport, coherence, knn_graph, scores, sinkhorn
     from ._estimator import Tersely
-    from ._results import Assignments, Report, Topic
+    from ._results import Assignments, Removal, Report, Topic
 
 __version__ = VERSION
 __all__ = [
     "Assignments",
+    "Removal",
     "Report",
     "Scores",
     "Tersely",

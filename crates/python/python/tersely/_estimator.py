@@ -14,7 +14,7 @@ from sklearn.utils.metaestimators import available_if
 
 from . import _input, _native
 from ._blocks import scores
-from ._results import Assignments, Report, Topic, assignments_of, topics_of
+from ._results import Assignments, Removal, Report, Topic, assignments_of, topics_of
 from ._running import OnProgress, encode, running
 
 Words = Sequence[str] | None
@@ -30,15 +30,17 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     Each parameter is the flag of that name of `tersely fit`, and None leaves it to the preset.
     `options` takes any other, such as `{"batch_size": 512}`. `stop_words` is `auto`, `none`, a
-    language or a list, and `seed_words` maps names to lists of words. `progress` is a switch, or a
-    function of the stage, the steps done and their total.
+    language or a list, `clean` is `auto`, `none` or a list of steps, `non_answers` is a list of
+    texts, and `seed_words` maps names to lists of words. `progress` is a switch, or a function of
+    the stage, the steps done and their total.
 
     `X` holds texts or lists of tokens, in a list, an array, or a pandas, Polars or Arrow column.
     None and NaN are empty rows. It can also be a matrix of counts, whose columns `vocabulary`
     names. `embeddings` has a row for each row.
 
-    A fit or `partial_fit` sets `labels_` (-1 for a row with no topic), `assignments_` and
-    `examples_`, which has the positions of each topic's most typical rows.
+    A fit or `partial_fit` sets `labels_` (-1 for a row with no topic), `assignments_`,
+    `examples_`, which has the positions of each topic's most typical rows, and `cleaning_`, which
+    says what each step took out.
     """
 
     # Pickles name this, so it must outlast the layout of the package.
@@ -52,6 +54,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     method: str | None = None
     preset: str | None = None
     seed: int | None = None
+    clean: str | Collection[str] | None = None
+    non_answers: Collection[str] | None = None
     stop_words: str | Collection[str] | None = None
     ignore: Collection[str] | None = None
     keep: Collection[str] | None = None
@@ -144,7 +148,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def assign(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> Assignments:
-        """The topic, confidence and status of each row."""
+        """The topic, confidence, status and flag of each row."""
         with running(self.threads, self.progress) as run:
             labels = self._model.predict(self._rows(X, embeddings, vocabulary), run)
         return assignments_of(self._model, labels)
@@ -304,7 +308,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return _input.rows(X, embeddings, vocabulary)
 
     def _take(self, fitted: "_native._Fitted") -> "Tersely":
-        self._fitted, labels, notices, examples = fitted
+        self._fitted, labels, notices, examples, removals = fitted
+        self.cleaning_ = [Removal(*removal) for removal in removals]
         self.assignments_ = assignments_of(self._fitted, labels)
         self.examples_ = {
             topic.topic: rows for topic, rows in zip(self.topics_, examples, strict=True)

@@ -9,7 +9,8 @@ _Floats: TypeAlias = NDArray[np.float32]
 _Doubles: TypeAlias = NDArray[np.float64]
 _Csr: TypeAlias = tuple[NDArray[np.uintp], NDArray[np.uint32], NDArray[np.uint32]]
 _Run: TypeAlias = tuple[int, Callable[[str, int, int], object] | None]
-_Fitted: TypeAlias = tuple[Model, Labels, list[str], list[list[int]]]
+_Removal: TypeAlias = tuple[str, int, list[tuple[str, int]]]
+_Fitted: TypeAlias = tuple[Model, Labels, list[str], list[list[int]], list[_Removal]]
 
 VERSION: str
 

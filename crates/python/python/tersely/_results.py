@@ -22,13 +22,25 @@ class Topic:
     words: list[str]
     keywords: list[str]
     coherence: float | None
+    distinct: int | None = None
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What one step of cleaning took out: the rows that it changed, and its commonest pieces."""
+
+    __module__ = "tersely"
+
+    step: str
+    rows: int
+    commonest: list[tuple[str, int]]
 
 
 @dataclass(frozen=True, eq=False)
 class Assignments:
     """An array of each, with a cell for each row.
 
-    Unless its status is `ok`, a row has the topic -1.
+    Unless its status is `ok`, a row has the topic -1. Its flag is None or `non-answer`.
     """
 
     __module__ = "tersely"
@@ -36,6 +48,8 @@ class Assignments:
     topic: NDArray[np.int64]
     confidence: NDArray[np.float32]
     status: NDArray[np.object_]
+    # Pickles of version 0.1.0 have none.
+    flag: NDArray[np.object_] | None = None
 
     def to_pandas(self) -> Any:
         """The same as a DataFrame."""

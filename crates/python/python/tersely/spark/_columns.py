@@ -12,6 +12,8 @@ SPARK_TYPES = {
     "float": types.FloatType(),
     "string": types.StringType(),
 }
+# A newer column yields its name to the input's, so that no program breaks for it.
+FIRST_COLUMNS = ("topic", "name", "confidence", "status")
 Stage = TypeVar("Stage", bound="HasColumns")
 
 
@@ -36,10 +38,14 @@ class HasColumns(HasInputCol, HasOutputCol):
 
     def _added_columns(self, dataset: Any) -> dict[str, types.DataType]:
         out = self.getOutputCol()
-        added: dict[str, types.DataType] = {
-            out if name == "topic" else f"{out}_{name}": SPARK_TYPES[kind]
-            for name, kind in _native.label_columns()
-        }
-        if taken := [name for name in dataset.columns if name.lower() in map(str.lower, added)]:
-            raise ValueError(f"there is a column {taken[0]!r} already; choose another outputCol")
+        taken = {name.lower(): name for name in dataset.columns}
+        added: dict[str, types.DataType] = {}
+        for column, kind in _native.label_columns():
+            name = out if column == "topic" else f"{out}_{column}"
+            while name.lower() in taken:
+                if column in FIRST_COLUMNS:
+                    own = taken[name.lower()]
+                    raise ValueError(f"there is a column {own!r} already; choose another outputCol")
+                name = f"tersely_{name}"
+            added[name] = SPARK_TYPES[kind]
         return added

@@ -22,6 +22,8 @@ BUCKETS = 1 << 40
 SETTINGS = {
     "topics": "topics",
     "seed": "seed",
+    "clean": "clean",
+    "nonAnswers": "non_answers",
     "stopWords": "stop_words",
     "ignore": "ignore",
     "keep": "keep",
@@ -54,11 +56,13 @@ class SparkTersely(
 
     topics = _param("topics", "the number of topics, or auto to choose it on the sample", _topics)
     seed = _param("seed", "the seed of every random choice")
+    clean = _param("clean", "auto, none or a list of steps", TypeConverters.identity)
+    nonAnswers = _param("nonAnswers", "more texts to set apart", TypeConverters.toListString)
     stopWords = _param("stopWords", "auto, none, a language or a list", TypeConverters.identity)
     ignore = _param("ignore", "more words to leave out", TypeConverters.toListString)
     keep = _param("keep", "words to keep, whatever the stop words say", TypeConverters.toListString)
     stem = _param(
-        "stem", "auto, or the language whose forms of a word count as one", TypeConverters.toString
+        "stem", "auto, none, or the language whose forms count as one", TypeConverters.toString
     )
     minDocuments = _param("minDocuments", "leave out words that fewer distinct texts hold")
     maxWords = _param("maxWords", "the most words, which bounds the driver's memory")
@@ -76,6 +80,8 @@ class SparkTersely(
         outputCol: str = "topic",
         topics: int | Literal["auto"] | None = None,
         seed: int = 0,
+        clean: str | list[str] | None = None,
+        nonAnswers: list[str] | None = None,
         stopWords: str | list[str] = "auto",
         ignore: list[str] | None = None,
         keep: list[str] | None = None,
@@ -127,7 +133,7 @@ def _learn(texts: Any, chosen: dict[str, Any]) -> tuple[_native.Model, _native.R
     ] / max(count, 1)
     sample = _native.Rows.texts(sorted(row.text for row in texts.where(is_sampled).collect()), None)
     settings = encode({name: chosen.get(param) for param, name in SETTINGS.items()})
-    model, _, notices, _ = _native.fit(settings, sample, (0, None))
+    model, _, notices, _, _ = _native.fit(settings, sample, (0, None))
     for notice in notices:
         warnings.warn(f"in the sample: {notice}", stacklevel=4)
 
