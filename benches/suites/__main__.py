@@ -13,6 +13,7 @@ SUITES = {
     "quality": False,
     "auto": False,
     "recipe": False,
+    "cleaning": False,
     "embeddings": True,
     "encoder": True,
     "update": False,

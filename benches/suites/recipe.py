@@ -37,7 +37,8 @@ def example_nmi(file: Path) -> float:
 def run(bench: Bench) -> None:
     def row(name: str) -> list[object]:
         file = tokenised(bench, name)
-        command = score(fit(file, "--topics", class_count(file), "--stop-words", "none")).nmi
+        as_given = ["--stop-words", "none", "--stem", "none", "--clean", "none"]
+        command = score(fit(file, "--topics", class_count(file), *as_given)).nmi
         example = example_nmi(file)
         bench.at_most(f"the example's gap on {name}", abs(command - example), MOST_NMI_APART)
         return [name, command, example]
