@@ -12,6 +12,8 @@ use crate::{Bag, Documents, Error, Vocabulary, document_frequencies};
 
 /// The share of words that the main language's list must cover.
 const LEAST_COVERAGE: f64 = 0.04;
+/// Other than English, it must also cover this many distinct words. `OS` and `DOS` make no text Portuguese.
+const LEAST_DISTINCT_WORDS: usize = 4;
 /// A further language must be the likeliest in this share of the documents, and in this many.
 const LEAST_SHARE: f64 = 0.03;
 const LEAST_DOCUMENTS: u32 = 3;
@@ -38,13 +40,17 @@ fn telling_words(code: &str) -> Vec<String> {
 
 /// The language that covers most of `total` words, given how often each occurs.
 pub(super) fn main_language(count_of: &dyn Fn(&str) -> u64, total: u64) -> Option<&'static str> {
-    let coverage = |words: &[String]| {
-        let counts: Vec<u64> = words.iter().map(|word| count_of(word)).collect();
+    let coverage = |code: &str, words: &[String]| {
+        let counts: Vec<u64> =
+            words.iter().map(|word| count_of(word)).filter(|&count| count > 0).collect();
+        if counts.len() < LEAST_DISTINCT_WORDS && code != "en" {
+            return 0;
+        }
         // One frequent word, such as "die" or "chat", is no sign of a language.
         counts.iter().sum::<u64>() - counts.iter().max().unwrap_or(&0)
     };
     // English comes first among equals, as its short words are in many other lists.
-    let scored = LISTS.iter().map(|(code, words)| (coverage(words), *code == "en", *code));
+    let scored = LISTS.iter().map(|(code, words)| (coverage(code, words), *code == "en", *code));
     let (covered, _, code) = scored.max()?;
     (covered as f64 > LEAST_COVERAGE * total as f64).then_some(code)
 }

@@ -27,6 +27,9 @@ const CLEAR: [(&str, After); 11] = [
 ];
 /// Those that mark the subject. They are common after nouns of one syllable too.
 const SUBJECT: [(&str, After); 2] = [("이", Consonant), ("가", Vowel)];
+/// Nouns of two syllables whose second only looks like one of those.
+const WHOLE_NOUNS: &str = "추가 휴가 주가 허가 대가 저가 고가 시가 \
+    종이 길이 높이 깊이 넓이 먹이 놀이";
 /// Particles in which many nouns of two syllables end, such as 결과 and 속도.
 const DOUBTFUL: [(&str, After); 9] = [
     ("이랑", Consonant),
@@ -52,6 +55,9 @@ pub(super) fn without_clear_particles(mut word: &str) -> &str {
 /// its forms alike, so the result tells words apart and is not for showing.
 pub(super) fn without_any_particle(mut word: &str) -> &str {
     loop {
+        if word.ends_with(['이', '가']) && WHOLE_NOUNS.split(' ').any(|noun| noun == word) {
+            return word;
+        }
         let doubtful = || without_one_of(&DOUBTFUL, word).filter(|noun| noun.chars().count() > 1);
         let clear = without_one_of(&CLEAR, word);
         match clear.or_else(|| without_one_of(&SUBJECT, word)).or_else(doubtful) {

@@ -36,6 +36,7 @@ fn courtesies_go_with_their_names() {
         "Hi Jo! card late Kind regards, Jo Doe Senior Engineer",
         "Sehr geehrte Damen und Herren,\ncard late\nMit freundlichen Grüßen\nJo",
         "card late\nBest,\nJo",
+        "Beste Jan,\ncard late",
         "Name: Jo Doe\ncard late",
         "card late kind regards, jo doe senior engineer",
     ] {
@@ -48,9 +49,13 @@ fn courtesies_go_with_their_names() {
         "Thanks, Jo",
         "Hi",
         "Name: it is wrong",
+        "Beste Qualität, schnelle Lieferung",
+        "Customer: Cannot Login\nplease fix",
     ] {
         assert_eq!(Boilerplate::default().strip(text).text(), text);
     }
+    let headline = Boilerplate::default().strip("Help? Thanks. Card Declined At Checkout");
+    assert_eq!(headline.text(), "Help?\nCard Declined At Checkout");
 }
 
 #[test]
@@ -98,6 +103,16 @@ fn a_sentence_that_tells_the_theme_stays() {
     for form in forms {
         assert_left(|row, message| format!("{}\nSent by post", form(row, message)), form);
     }
+}
+
+#[test]
+fn a_word_of_the_messages_stays_where_it_is_a_heading() {
+    let headed = |row: usize, message: &str| match row % 21 {
+        0 => format!("Scala: {message}"),
+        1..5 => format!("{} scala {}", &message[..3], &message[4..]),
+        _ => message.to_owned(),
+    };
+    assert_left(headed, headed);
 }
 
 #[test]

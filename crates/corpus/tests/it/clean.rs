@@ -34,6 +34,9 @@ fn a_text_about_markup_keeps_its_words() {
         "Convert List<T> to List<Table>",
         "Text between <div> and </div> is lost",
         "An empty <p></p> has no height",
+        "<br> vs <br/> in xhtml",
+        "How to set <title>My Page</title> dynamically",
+        "Why does <div>text</div> overflow?",
         "Replace <br> in nested <li>s",
         "<input type=\"file\"> does nothing\nThanks",
         "a < b && c > d, login&register",
@@ -51,6 +54,7 @@ fn earlier_messages_go() {
         " On 3 May, Jo wrote: > Have you tried again?",
         "\nAm 03.05.2025 um 10:30 schrieb Jo Doe:\nNochmal?",
         "\nLe 3 mai 2025, Jo a écrit :\nEncore ?",
+        "\nпн, 3 мая 2025 г. в 10:00, Jo <jo@example.com>:\nЕщё раз?",
         "\njo@example.com wrote:\nHave you tried again?",
         "\n-----Original Message-----\nHave you tried again?",
         &format!("\n{header}\n\nHave you tried again?"),
@@ -74,6 +78,8 @@ fn what_a_mail_is_about_stays() {
             "Please look.\nfees\nToo high",
         ),
         (format!("Fwd: look at this\n{header}\nToo high"), "look at this\nfees\nToo high"),
+        (format!("[EXTERNAL EMAIL]\n{header}\nToo high"), "[EXTERNAL EMAIL]\nfees\nToo high"),
+        (format!("Please see below.\n{header}\nToo high"), "Please see below.\nfees\nToo high"),
         (format!("FYI\n{header}\nToo high"), "FYI\nfees\nToo high"),
         (
             "A new enquiry\nFrom: jo@example.com\nSubject: fees\nToo high".into(),
@@ -85,7 +91,9 @@ fn what_a_mail_is_about_stays() {
     }
     for text in [
         "> only a quote",
-        "waiting\n>5 days",
+        "waiting\n> 5 days",
+        "Still no refund. On 3 May I wrote to you about this: it arrived crushed",
+        "Still no refund. On 3 May I wrote: it arrived crushed",
         "The bank wrote: no refund",
         "Change my booking\nFrom: Leeds\nTo: York\nDate: 3 May",
     ] {

@@ -34,6 +34,7 @@ fn kindred_languages_are_told_apart() {
         assert_eq!(detect(&[text]).codes(), [code]);
     }
     assert!(detect(&["parcel late", "die cast model"]).codes().is_empty());
+    assert!(detect(&["Mac OS update", "no sound", "DOS prompt", "no refund"]).codes().is_empty());
     let queries: Vec<String> =
         ('a'..='z').map(|letter| format!("{letter}ork {letter}orking")).collect();
     assert_eq!(detect(&queries.iter().map(String::as_str).collect::<Vec<_>>()).codes(), ["en"]);
@@ -59,6 +60,7 @@ fn no_list_holds_a_negation_or_a_subject() {
     }
     let subjects = [
         ("es", "estado"),
+        ("fr", "son avions"),
         ("hu", "cikk új"),
         ("pl", "rok numer"),
         ("id", "masalah waktu"),
@@ -85,8 +87,14 @@ fn spellings_of_a_word_share_a_key_and_other_words_do_not() {
         let keys: Vec<_> = forms.split(' ').map(|form| word_key(form, None)).collect();
         assert!(keys.iter().all(|key| *key == keys[0]), "{forms}");
     }
-    for [first, second] in [["결과", "결제"], ["속도", "속"], ["마을", "마"], ["año", "ano"]]
-    {
+    for [first, second] in [
+        ["결과", "결제"],
+        ["속도", "속"],
+        ["마을", "마"],
+        ["종이", "종"],
+        ["추가", "추"],
+        ["año", "ano"],
+    ] {
         assert_ne!(word_key(first, None), word_key(second, None));
     }
 }

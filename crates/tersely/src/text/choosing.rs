@@ -67,11 +67,13 @@ fn language_of(list: &StopList) -> Vec<&'static str> {
     Vec::from_iter(StopList::detect_language(|word| list.contains(word).into(), total))
 }
 
+/// The negations of `languages`, or of every language if none is known.
 fn negations_of(languages: &[&str]) -> StopList {
-    let languages = if languages.is_empty() { &[USUAL_LANGUAGE] } else { languages };
     let mut all = StopList::new();
-    for language in languages {
-        StopList::negations(language).iter().for_each(|word| all.insert(word));
+    for code in
+        StopList::languages().filter(|code| languages.is_empty() || languages.contains(code))
+    {
+        StopList::negations(code).iter().for_each(|word| all.insert(word));
     }
     all
 }

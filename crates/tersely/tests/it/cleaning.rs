@@ -106,6 +106,10 @@ fn a_negation_alone_places_no_row_and_leads_no_name() {
     assert_eq!(fit.assignments()[3].status(), Status::Empty);
     let rows = fit.model().predict(&["it is not", "not walrus"]).unwrap();
     assert_eq!(statuses(&rows), [Status::Empty, Status::Unknown]);
+
+    let too_few_to_detect = ["не работает", "не пришла"];
+    let fit = Tersely::builder().topics(1).build().unwrap().fit(&too_few_to_detect).unwrap();
+    assert_eq!(fit.model().topics()[0].keywords()[1], "не");
 }
 
 #[test]

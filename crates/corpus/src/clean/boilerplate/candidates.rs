@@ -14,6 +14,9 @@ pub(super) const LEAST_DISTINCT: usize = 4;
 const LEAST_SHARE: f64 = 0.005;
 /// A phrase stands in this share of the rows that hold its rarest word. "in my account" does not.
 const LEAST_EXCLUSIVENESS: f64 = 0.7;
+/// A piece of so few words is a subject, as in "Scala: …", if it stands in less than this share of them.
+const MOST_SUBJECT_WORDS: usize = 2;
+const MOST_SUBJECT_EXCLUSIVENESS: f64 = 0.4;
 /// The fewest words of a phrase, and of one that a capital letter sets off from the rest.
 const LEAST_PHRASE_WORDS: usize = 4;
 const LEAST_SET_OFF_WORDS: usize = 2;
@@ -99,8 +102,21 @@ impl<'a> Search<'a> {
             }
         }
         let mut found = self.frequent(Place::Piece, whole, self.least_distinct);
+        found.retain(|candidate| !self.is_subject(candidate));
         found.extend(self.frequent(Place::Exact, exact, LEAST_ROWS as usize));
         found
+    }
+
+    /// Whether a short piece is made of words that mostly stand inside messages.
+    fn is_subject(&self, candidate: &Candidate) -> bool {
+        let words = &self.rows[candidate.rows[0]].words;
+        let mut own = pieces(words).map(|piece| &words[piece]);
+        let Some(piece) = own.find(|piece| digest_of(piece) == candidate.digest) else {
+            return false;
+        };
+        let rarest = piece.iter().map(|word| self.frequencies[&word.digest()]).min().unwrap_or(0);
+        piece.len() <= MOST_SUBJECT_WORDS
+            && (candidate.rows.len() as f64) < MOST_SUBJECT_EXCLUSIVENESS * f64::from(rarest)
     }
 
     fn frequent(&self, place: Place, mut sightings: Vec<Sighting>, least: usize) -> Vec<Candidate> {

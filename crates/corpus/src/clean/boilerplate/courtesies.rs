@@ -19,6 +19,7 @@ const MOST_SIGNATURE_WORDS: usize = 14;
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Greeting,
+    BareGreeting,
     SignOff,
     SureSignOff,
     BareSignOff,
@@ -48,6 +49,7 @@ impl Lists {
     fn add(&mut self, key: &str, phrase: &[Word]) {
         let role = match key {
             "greeting" => Role::Greeting,
+            "bare-greeting" => Role::BareGreeting,
             "sign-off" => Role::SignOff,
             "sure-sign-off" => Role::SureSignOff,
             "bare-sign-off" => Role::BareSignOff,
@@ -124,7 +126,10 @@ fn courtesy(
             let is_set_off = end < words.len() && matches!(words[end].gap, Gap::Comma | Gap::Line);
             (opens_piece || is_set_off).then_some(end)?
         }
-        Role::NameLabel | Role::BareSignOff if !opens_piece => return None,
+        Role::BareGreeting | Role::NameLabel | Role::BareSignOff if !opens_piece => return None,
+        Role::BareGreeting => {
+            end_of_greeting(words, phrase.end).filter(|&end| gap_before(words, end) == Gap::Line)?
+        }
         Role::NameLabel => end_of_labelled_name(words, phrase.end)?,
         Role::BareSignOff if !matches!(gap_before(words, phrase.end), Gap::Comma | Gap::Line) => {
             return None;
@@ -167,8 +172,10 @@ fn end_of_labelled_name(words: &[Word], start: usize) -> Option<usize> {
 fn end_of_signature(words: &[Word], start: usize) -> Option<usize> {
     let gap = gap_before(words, start);
     let rest = &words[start..];
+    // After a full stop, more than a name is likelier to be a headline.
+    let longest = if gap == Gap::Sentence { MOST_NAME_WORDS } else { MOST_SIGNATURE_WORDS };
     let mut names = 0;
-    for length in 1..=rest.len().min(MOST_SIGNATURE_WORDS) {
+    for length in 1..=rest.len().min(longest) {
         if gap_before(rest, length) > Gap::Space && is_name_like(&rest[..length]) {
             names = length;
         }

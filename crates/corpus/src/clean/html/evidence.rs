@@ -15,7 +15,7 @@ pub(super) fn is_markup(text: &str) -> bool {
         let Token::Tag(tag) = token else { continue };
         let Some(role) = tag.role() else { continue };
         tags += 1;
-        breaks += usize::from(role == Role::Break);
+        breaks += usize::from(role == Role::Break && tag.span.start > 0);
         if tags >= MANY_TAGS || breaks > 1 || is_used(&tag, role, text) {
             return true;
         }
@@ -23,11 +23,26 @@ pub(super) fn is_markup(text: &str) -> bool {
     false
 }
 
+/// Whether a sentence leads into an element, or goes on after it, that has no place in one.
+fn is_inside_sentence(tag: &Tag, role: Role, text: &str) -> bool {
+    let before = text.get(..tag.span.start).and_then(|before| before.strip_suffix(' '));
+    let after = text.get(tag.span.end..).and_then(|after| after.strip_prefix(' '));
+    let is_beside_word = if tag.is_end {
+        after.is_some_and(|after| after.starts_with(char::is_lowercase))
+    } else {
+        before.is_some_and(|before| before.ends_with(char::is_lowercase))
+    };
+    is_beside_word && matches!(role, Role::Block | Role::Invisible)
+}
+
 fn is_used(tag: &Tag, role: Role, text: &str) -> bool {
     let before = text.get(..tag.span.start).unwrap_or_default();
     let after = text.get(tag.span.end..).unwrap_or_default();
     let ends_text = tag.is_end || role == Role::Break;
 
+    if is_inside_sentence(tag, role, text) {
+        return false;
+    }
     let is_plural =
         after.strip_prefix('s').is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
     let touches_next = after.starts_with(|c: char| c.is_alphanumeric() || c == '&') && !is_plural;

@@ -9,24 +9,18 @@ use super::is_one_of;
 const MOST_ATTRIBUTION_BYTES: usize = 240;
 const OPENERS: [&str; 12] =
     ["On", "Am", "Le", "El", "Il", "Em", "Op", "Den", "På", "Dne", "W", "在"];
-const VERBS: [&str; 19] = [
-    "wrote",
-    "writes",
+/// The verbs that stand just before the colon, and those that the writer's name may follow.
+const FINAL_VERBS: [&str; 9] =
+    ["wrote", "writes", "écrit", "escribió", "scritto", "escreveu", "pisze", "yazdı", "пишет"];
+const FREE_VERBS: [&str; 10] = [
     "schrieb",
-    "écrit",
-    "escribió",
-    "scritto",
-    "escreveu",
     "schreef",
     "skrev",
     "kirjoitti",
     "napisał",
     "napisał(a)",
-    "pisze",
     "napsal",
     "napsal(a)",
-    "yazdı",
-    "пишет",
     "написал",
     "написал(а)",
 ];
@@ -137,9 +131,11 @@ fn introduction(text: &str, stretch: Range<usize>, end: usize) -> Option<Mark> {
     if is_one_of(line.trim(), &FORWARD_TITLES) {
         return Some(forward(start + line_start..end));
     }
-    if !phrase.ends_with(CHINESE_VERB)
-        && !phrase.split_whitespace().any(|word| VERBS.contains(&word))
-    {
+    // Some languages have no verb there: "3 мая 2025 г. в 10:00, Jo <jo@example.com>:".
+    let ends_in_address = line.ends_with('>') && line.contains('@');
+    let has_date =
+        line.split('<').next().is_some_and(|who| who.contains(|c: char| c.is_ascii_digit()));
+    if !has_verb(phrase) && !(ends_in_address && has_date) {
         return None;
     }
 
@@ -147,6 +143,16 @@ fn introduction(text: &str, stretch: Range<usize>, end: usize) -> Option<Mark> {
     let is_bare_attribution = line.contains('@') || text[end..].trim_start().starts_with('>');
     let offset = dated_opener(phrase).or(is_bare_attribution.then_some(line_start))?;
     Some(Mark::new(Kind::Reply, start + offset..end, "On … wrote:"))
+}
+
+/// Whether `phrase` says that someone else wrote, unlike "On 3 May I wrote to you about this".
+fn has_verb(phrase: &str) -> bool {
+    let words: Vec<&str> = phrase.split_whitespace().collect();
+    match words[..] {
+        [.., "I" | "we" | "We", _] => false,
+        [.., last] if last.ends_with(CHINESE_VERB) || FINAL_VERBS.contains(&last) => true,
+        _ => words.iter().any(|word| FREE_VERBS.contains(word)) && !words.contains(&"ich"),
+    }
 }
 
 /// Where the last opener stands that has a date after it, on the last line of `phrase` or the one before.

@@ -12,6 +12,9 @@ const REPLY_PREFIXES: [&str; 9] = ["re", "aw", "sv", "antw", "odp", "ynt", "回�
 const FORWARD_PREFIXES: [&str; 7] = ["fw", "fwd", "wg", "tr", "rv", "enc", "转发"];
 /// A shorter note, such as "FYI", only passes on the message below it.
 const LEAST_OWN_BYTES: usize = 9;
+/// So does a note of up to this many bytes with one of these words, or a mail server's warning.
+const MOST_NOTE_BYTES: usize = 240;
+const NOTE_WORDS: [&str; 6] = ["below", "fyi", "forwarding", "forwarded", "external", "originated"];
 
 /// Takes out quoted replies, the headers of forwarded mail, and `Re:` or `Fwd:`.
 ///
@@ -62,7 +65,7 @@ fn round(text: &str) -> Cleaned<'_> {
 struct Mail<'a> {
     cleaned: Cleaned<'a>,
     lines: Vec<&'a str>,
-    /// The bytes of the letters and digits in those lines.
+    /// The bytes of those lines.
     own_bytes: usize,
     /// Whether the next message is passed on, and so is what the mail is about.
     is_forwarded: bool,
@@ -83,7 +86,12 @@ impl<'a> Mail<'a> {
     }
 
     fn has_own_text(&self) -> bool {
-        self.own_bytes >= LEAST_OWN_BYTES
+        self.own_bytes >= LEAST_OWN_BYTES && !self.is_note()
+    }
+
+    fn is_note(&self) -> bool {
+        let mut words = self.lines.iter().flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+        self.own_bytes <= MOST_NOTE_BYTES && words.any(|word| is_one_of(word, &NOTE_WORDS))
     }
 
     /// Keeps the lines of `text` that are not quoted.
@@ -98,8 +106,7 @@ impl<'a> Mail<'a> {
             }
             let line = self.without_prefixes(line);
             if !line.is_empty() {
-                let letters = line.chars().filter(|c| c.is_alphanumeric()).take(LEAST_OWN_BYTES);
-                self.own_bytes += letters.map(char::len_utf8).sum::<usize>();
+                self.own_bytes += line.len();
                 self.lines.push(line);
             }
         }
@@ -127,9 +134,10 @@ impl<'a> Mail<'a> {
     }
 }
 
-/// In `>5 days` the mark means "more than".
+/// In `> 5 days` the mark means "more than".
 fn is_quoted(line: &str) -> bool {
-    line.strip_prefix('>').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+    line.strip_prefix('>')
+        .is_some_and(|rest| !rest.trim_start().starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Whether `word` is in the lower-case `list`, whatever its own case.
