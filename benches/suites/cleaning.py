@@ -84,20 +84,19 @@ def non_answers(bench: Bench) -> None:
 
 def cost(bench: Bench) -> None:
     def row(name: str, topics: int, turns: int) -> list[object]:
-        # Cleaning changes the texts a little, and with them the iterations. So the stage is timed.
-        def timed(steps: str) -> tuple[float, float, float]:
-            run = fit(bench.file(name), "--topics", topics, "--clean", steps)
-            return run.output["seconds"]["words"], run.seconds, run.peak_mib
+        # Cleaning changes the texts a little, and with them the iterations. So each turn has its seed.
+        def turn(seed: int) -> tuple[float, float, float]:
+            flags = ["--topics", topics, "--seed", seed, "--clean"]
+            none, auto = (fit(bench.file(name), *flags, steps) for steps in ("none", "auto"))
+            return none.seconds, auto.seconds / none.seconds, auto.peak_mib / none.peak_mib
 
-        none, auto = zip(*((timed("none"), timed("auto")) for _ in range(turns)), strict=True)
-        words, total, peak = map(statistics.median, zip(*none, strict=True))
-        own_words, own_total, own_peak = map(statistics.median, zip(*auto, strict=True))
-        ratio = 1 + (own_words - words) / total
-        bench.at_most(f"the time with cleaning on {name}", ratio, MOST_TIME_RATIO)
-        return [name, total, own_words - words, ratio, own_total / total, own_peak / peak]
+        results = zip(*map(turn, range(turns)), strict=True)
+        seconds, time, memory = map(statistics.median, results)
+        bench.at_most(f"the time with cleaning on {name}", time, MOST_TIME_RATIO)
+        return [name, seconds, time, memory]
 
-    header = ["Data", "Fit without, s", "Cleaning, s", "Ratio", "Whole command", "Peak memory"]
-    table("The cost of cleaning", header, [row("stackoverflow", 20, 21), row("reddit-1m", 100, 3)])
+    header = ["Data", "Seconds without", "Ratio of times", "Ratio of peak memory"]
+    table("The cost of cleaning", header, [row("stackoverflow", 20, 61), row("reddit-1m", 100, 3)])
 
 
 def long_rows(bench: Bench) -> None:

@@ -10,6 +10,8 @@ use crate::text::word_key;
 const MOST_IN_A_ROW: usize = 4;
 /// Spaces and punctuation may make a text this many times as long as the listed one.
 const SLACK: usize = 2;
+/// A part of a spaced abbreviation, as of `n. a.`, with its space.
+const MOST_INITIAL_BYTES: usize = 3;
 /// What people type into a field that must not be empty.
 const FILLERS: &str = "-‐–—_.,;:/\\?!*…·•'\"()[]~+=#。、？！－ー";
 
@@ -29,6 +31,8 @@ const FILLERS: &str = "-‐–—_.,;:/\\?!*…·•'\"()[]~+=#。、？！－�
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NonAnswers {
     texts: Digests,
+    /// Their first words, by which most other texts are soon told apart.
+    starts: Digests,
     /// The bytes of the longest.
     longest: usize,
 }
@@ -45,7 +49,12 @@ impl NonAnswers {
 
     /// Lists `text`.
     pub fn insert(&mut self, text: &str) {
-        self.texts.insert(digest_of(text));
+        let mut digest = Digest::EMPTY;
+        for word in text.split_whitespace() {
+            self.starts.insert(digest);
+            digest = with_word(digest, word);
+        }
+        self.texts.insert(digest);
         self.longest = self.longest.max(text.len());
     }
 
@@ -84,6 +93,9 @@ impl NonAnswers {
             let is_listed = self.texts.contains(digest);
             if is_listed && (rest.is_empty() || (most > 1 && self.is_made_of(rest, most - 1))) {
                 return true;
+            }
+            if !self.starts.contains(digest) && word.len() > MOST_INITIAL_BYTES {
+                break;
             }
         }
         false

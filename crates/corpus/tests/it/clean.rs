@@ -116,6 +116,7 @@ fn non_answers_are_whole_texts_in_any_language() {
     for text in [
         "n/a",
         " N.A. ",
+        "n / a",
         "-",
         "???",
         "Don’t know!",

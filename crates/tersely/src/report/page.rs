@@ -23,6 +23,8 @@ const CHARTED: usize = 200;
 const TEXT_BYTES: usize = 2_500_000;
 const LINKS: usize = 4;
 const EXAMPLES: usize = 8;
+/// Examples are chosen among this many of the surest texts, as each must be read again.
+const CANDIDATES: usize = 200;
 const NOTES: usize = 100;
 const KEYWORD_CHARACTERS: usize = 40;
 
@@ -104,7 +106,9 @@ impl Report<'_> {
         analyzer: Option<&Analyzer<'_>>,
     ) -> Result<Vec<&Text>, Error> {
         let texts: Vec<&Text> = self.samples[topic].texts.values().collect();
-        let excerpts: Vec<&str> = texts.iter().map(|text| text.excerpt.as_str()).collect();
+        let surest = largest(texts.iter().map(|text| text.confidence), CANDIDATES);
+        let candidate = |at: usize| texts[surest[at].0 as usize];
+        let excerpts: Vec<&str> = (0..surest.len()).map(|at| &*candidate(at).excerpt).collect();
         let mut batch = Batch::texts(&excerpts);
         if let Some(analyzer) = analyzer {
             batch = batch.analyzer(analyzer);
@@ -113,12 +117,12 @@ impl Report<'_> {
         let bags = self.model.lexicon.read(&batch, &words_only)?.corpus;
 
         let bag = |at: usize| bags.document(at as DocId);
-        let score = |at: usize| texts[at].confidence * profile.typicality(bag(at).words);
-        let ranked = largest((0..texts.len()).map(score), texts.len());
-        let ranked = ranked.into_iter().map(|(at, _)| at as usize);
+        let score = |at: usize| candidate(at).confidence * profile.typicality(bag(at).words);
+        let ranked = largest((0..surest.len()).map(score), surest.len());
         let mut seen = HashSet::new();
-        let typical: Vec<usize> =
-            ranked.filter(|&at| seen.insert(bag(at))).take(EXAMPLES).collect();
+        let distinct =
+            ranked.into_iter().map(|(at, _)| at as usize).filter(|&at| seen.insert(bag(at)));
+        let typical: Vec<usize> = distinct.take(EXAMPLES).map(|at| surest[at].0 as usize).collect();
         let others = (0..texts.len()).filter(|at| !typical.contains(at));
         let ordered = typical.iter().copied().chain(others).map(|at| texts[at]);
         let commonest = self.samples[topic].commonest();

@@ -27,8 +27,8 @@ const NOTE_WORDS: [&str; 6] = ["below", "fyi", "forwarding", "forwarded", "exter
 /// assert_eq!(strip_quotes(mail).text(), "still no card");
 /// ```
 pub fn strip_quotes(text: &str) -> Cleaned<'_> {
-    let may_hold_any = text.bytes().any(|byte| matches!(byte, b':' | b'>' | b'-'));
-    if may_hold_any || text.contains('：') {
+    let has_sign = text.bytes().any(|byte| matches!(byte, b':' | b'>'));
+    if has_sign || text.contains("--") || (!text.is_ascii() && text.contains('：')) {
         Cleaned::settled(text, round)
     } else {
         Cleaned::unchanged(text)
@@ -142,5 +142,8 @@ fn is_quoted(line: &str) -> bool {
 
 /// Whether `word` is in the lower-case `list`, whatever its own case.
 fn is_one_of(word: &str, list: &[&str]) -> bool {
+    if word.is_ascii() {
+        return list.iter().any(|listed| word.eq_ignore_ascii_case(listed));
+    }
     list.iter().any(|listed| word.chars().flat_map(char::to_lowercase).eq(listed.chars()))
 }
