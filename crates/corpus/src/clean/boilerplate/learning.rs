@@ -29,7 +29,9 @@ pub(super) fn learn(texts: &[(impl AsRef<str> + Sync, u64)]) -> Boilerplate {
         let rows = distinct_rows(&boilerplate, texts);
         let frequencies = word_frequencies(&rows);
         let candidates = Search::new(&rows, &frequencies).candidates();
-        if candidates.is_empty() {
+        // Content matters only beside boilerplate.
+        let are_all_exact = candidates.iter().all(|candidate| candidate.place == Place::Exact);
+        if candidates.is_empty() || (are_all_exact && boilerplate == Boilerplate::default()) {
             break;
         }
         let messages = Messages::new(&rows, &frequencies, &candidates);

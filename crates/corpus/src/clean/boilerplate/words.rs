@@ -36,6 +36,17 @@ pub(super) enum Gap {
     Line,
 }
 
+impl Shape {
+    fn new(has_digit: bool, begins_with_capital: bool, has_lower: bool) -> Self {
+        match (has_digit, begins_with_capital, has_lower) {
+            (true, _, _) => Self::Number,
+            (false, false, _) => Self::Lower,
+            (false, true, true) => Self::Capitalised,
+            (false, true, false) => Self::Upper,
+        }
+    }
+}
+
 impl Word {
     /// The same for all numbers.
     #[inline]
@@ -111,22 +122,44 @@ fn push(words: &mut Vec<Word>, mut word: Word, text: &str) {
 
 fn word_at(text: &str, start: usize, gap: Gap) -> Word {
     let rest = &text[start..];
-    let ascii = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    let is_ascii = rest.as_bytes().get(ascii).is_none_or(u8::is_ascii);
-    let letters = if is_ascii { &rest[..ascii] } else { leading_letters(rest) };
-    let exact = if is_ascii {
-        Digest::of(letters.bytes().map(|byte| byte.to_ascii_lowercase()))
-    } else {
-        Digest::of(letters.chars().flat_map(char::to_lowercase))
+    let Some((length, exact, shape)) = ascii_word(rest) else {
+        let letters = leading_letters(rest);
+        let exact = Digest::of(letters.chars().flat_map(char::to_lowercase));
+        return Word { span: start..start + letters.len(), exact, shape: shape_of(letters), gap };
     };
 
-    let after = &rest[letters.len()..];
-    if is_ascii && (after.starts_with('@') || after.starts_with("://") || letters == "www") {
+    let (letters, after) = rest.as_bytes().split_at(length);
+    if after.starts_with(b"@") || after.starts_with(b"://") || letters == b"www" {
         let address = &rest[..rest.bytes().take_while(u8::is_ascii_graphic).count()];
         let end = start + address.trim_end_matches(['.', ',', '!', '?']).len();
         return Word { span: start..end, exact, shape: Shape::Number, gap };
     }
-    Word { span: start..start + letters.len(), exact, shape: shape_of(letters), gap }
+    Word { span: start..start + length, exact, shape, gap }
+}
+
+/// The length, digest and shape of the first word of `text` in one pass, if it is all ASCII.
+#[inline]
+fn ascii_word(text: &str) -> Option<(usize, Digest, Shape)> {
+    let (mut length, mut digest) = (0, Digest::EMPTY);
+    let (mut has_digit, mut has_lower) = (false, false);
+    for byte in text.bytes() {
+        let (is_digit, is_lower) = (byte.is_ascii_digit(), byte.is_ascii_lowercase());
+        if !(is_digit | is_lower | byte.is_ascii_uppercase()) {
+            if byte.is_ascii() {
+                break;
+            }
+            return None;
+        }
+        length += 1;
+        digest = digest.then(byte.to_ascii_lowercase());
+        has_digit |= is_digit;
+        has_lower |= is_lower;
+    }
+    Some((
+        length,
+        digest,
+        Shape::new(has_digit, text.as_bytes()[0].is_ascii_uppercase(), has_lower),
+    ))
 }
 
 fn leading_letters(text: &str) -> &str {
@@ -137,15 +170,12 @@ fn leading_letters(text: &str) -> &str {
 }
 
 fn shape_of(letters: &str) -> Shape {
-    if letters.bytes().any(|byte| byte.is_ascii_digit()) {
-        Shape::Number
-    } else if !letters.starts_with(char::is_uppercase) {
-        Shape::Lower
-    } else if letters.contains(char::is_lowercase) {
-        Shape::Capitalised
-    } else {
-        Shape::Upper
-    }
+    let has_digit = letters.bytes().any(|byte| byte.is_ascii_digit());
+    Shape::new(
+        has_digit,
+        letters.starts_with(char::is_uppercase),
+        letters.contains(char::is_lowercase),
+    )
 }
 
 /// The gap that `sign` makes between the text `before` it and that `after` it.
