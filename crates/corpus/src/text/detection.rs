@@ -19,9 +19,11 @@ const LEAST_SHARE: f64 = 0.03;
 const LEAST_DOCUMENTS: u32 = 3;
 /// Those documents must hold this many of its stop words that the languages before it lack.
 const LEAST_OWN_WORDS: usize = 4;
-/// Without stop words, English needs this many pairs such as `print` and `printing`, and this share of its words.
+/// Without stop words, English needs this many pairs such as `print` and `printing`.
 const LEAST_ENGLISH_PAIRS: usize = 20;
-const LEAST_ENGLISH_SHARE: f64 = 0.005;
+/// Each ending must also make this share of the words. Text whose plurals are gone was normalised
+/// before, and a stemmer would only harm it.
+const ENGLISH_ENDINGS: [(&str, f64); 2] = [("ing", 0.005), ("s", 0.05)];
 
 /// A bit for each language of [`LISTS`].
 type LanguageSet = u64;
@@ -55,11 +57,13 @@ pub(super) fn main_language(count_of: &dyn Fn(&str) -> u64, total: u64) -> Optio
     (covered as f64 > LEAST_COVERAGE * total as f64).then_some(code)
 }
 
-/// Whether many of `words` are another with `-ing`.
+/// Whether many of `words` are another with an English ending.
 fn has_english_endings(words: &Vocabulary) -> bool {
-    let verbs = words.iter().filter_map(|word| word.strip_suffix("ing"));
-    let pairs = verbs.filter(|verb| words.id(verb).is_some()).count();
-    pairs >= LEAST_ENGLISH_PAIRS && pairs as f64 >= LEAST_ENGLISH_SHARE * words.len() as f64
+    ENGLISH_ENDINGS.iter().all(|&(ending, least_share)| {
+        let bare = words.iter().filter_map(|word| word.strip_suffix(ending));
+        let pairs = bare.filter(|bare| words.id(bare).is_some()).count();
+        pairs >= LEAST_ENGLISH_PAIRS && pairs as f64 >= least_share * words.len() as f64
+    })
 }
 
 /// The languages of a corpus, and the stop words that suit it.

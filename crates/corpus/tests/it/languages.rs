@@ -36,8 +36,9 @@ fn kindred_languages_are_told_apart() {
     assert!(detect(&["parcel late", "die cast model"]).codes().is_empty());
     assert!(detect(&["Mac OS update", "no sound", "DOS prompt", "no refund"]).codes().is_empty());
     let queries: Vec<String> =
-        ('a'..='z').map(|letter| format!("{letter}ork {letter}orking")).collect();
+        ('a'..='z').map(|letter| format!("{letter}ork {letter}orks {letter}orking")).collect();
     assert_eq!(detect(&queries.iter().map(String::as_str).collect::<Vec<_>>()).codes(), ["en"]);
+    assert!(detect(&[&queries.join(" ").replace("orks", "ork")]).codes().is_empty());
 }
 
 #[test]
