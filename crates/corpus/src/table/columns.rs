@@ -1,12 +1,32 @@
 //! Finding a column by its name or by its content.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Error, Row};
 
 /// A name without its case, spaces, underscores and invisible marks.
 pub(super) fn loose(name: &str) -> String {
     name.to_lowercase().replace(|c: char| c.is_whitespace() || "_\u{feff}\u{200b}".contains(c), "")
+}
+
+/// Numbers each further column of a name, as in `comment`, `comment.1`.
+pub(super) fn made_distinct(mut names: Vec<String>) -> Vec<String> {
+    let mut taken: HashSet<String> = names.iter().cloned().collect();
+    let mut last_numbers: HashMap<String, usize> = HashMap::new();
+    for name in names.iter_mut().filter(|name| !name.is_empty()) {
+        let Some(number) = last_numbers.get_mut(name) else {
+            last_numbers.insert(name.clone(), 0);
+            continue;
+        };
+        *name = loop {
+            *number += 1;
+            let numbered = format!("{name}.{number}");
+            if taken.insert(numbered.clone()) {
+                break numbered;
+            }
+        };
+    }
+    names
 }
 
 pub(super) fn by_name(columns: &[String], name: &str) -> Result<usize, Error> {

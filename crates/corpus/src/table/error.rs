@@ -57,9 +57,29 @@ pub enum Error {
         "line {line} has {cells} cells but the header has {columns}; quote any cell that holds the separator"
     )]
     TooManyCells { line: u64, cells: usize, columns: usize },
+    #[error("several lists could hold the texts: {keys:?}")]
+    AmbiguousList { keys: Vec<String> },
+    #[error("there is no list of records {key:?}; the lists are {keys:?}")]
+    MissingList { key: String, keys: Vec<String> },
+    #[error("only hidden sheets have rows: {sheets:?}")]
+    HiddenSheets { sheets: Vec<String> },
+    #[error("it is too large to read: {reason}")]
+    TooLarge { reason: &'static str },
+    #[error("it holds no file with rows")]
+    NoFiles,
+    #[error("in {name}")]
+    InFile { name: String, source: Box<Self> },
 }
 
 impl Error {
+    /// The error itself, or that of the one file among several which it is about.
+    pub fn cause(&self) -> &Self {
+        match self {
+            Self::InFile { source, .. } => source.cause(),
+            other => other,
+        }
+    }
+
     #[cfg(any(feature = "parquet", feature = "workbooks"))]
     pub(super) fn malformed(
         format: Format,
@@ -92,4 +112,53 @@ pub enum Remark {
         "rows with fewer cells than the header: {count}, from line {first}; is a line break not quoted?"
     )]
     ShortRows { count: u64, first: u64 },
+    #[error("backslashes were read as escapes, since it is not standard CSV")]
+    Backslashes,
+    #[error("rows of a survey tool's labels below the header, which were skipped: {count}")]
+    SurveyLabels { count: usize },
+    #[error("the list {key:?} was read")]
+    List { key: String },
+    #[error(
+        "records that cannot be read, which are empty rows: {count}, from line {first} ({problem})"
+    )]
+    BadRecords { count: u64, first: u64, problem: String },
+    #[error(
+        "cells with an error such as #N/A, which were read as blank: {count}, from row {first}"
+    )]
+    ErrorCells { count: u64, first: u64 },
+    #[error("cells far to the right of the table, which were left out: {count}, from row {first}")]
+    StrayCells { count: u64, first: u64 },
+    #[error("blank rows in long gaps, which were skipped: {count}, from row {first}")]
+    Gap { count: u64, first: u64 },
+    #[error("files of other kinds, which were skipped: {count}, such as {first}")]
+    OtherFiles { count: usize, first: String },
+    #[error("it lacks the columns {columns:?}, which are blank in its rows")]
+    MissingColumns { columns: Vec<String> },
+    #[error("in {name}: {remark}{}", also_in(*others))]
+    InFile { name: String, others: usize, remark: Box<Self> },
+}
+
+fn also_in(others: usize) -> String {
+    if others == 0 { String::new() } else { format!(" (other files with such a remark: {others})") }
+}
+
+/// How often something happened, and on which line first.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Tally {
+    pub(super) count: u64,
+    pub(super) first: u64,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, count: u64, line: u64) {
+        if self.count == 0 {
+            self.first = line;
+        }
+        self.count += count;
+    }
+
+    /// Itself, unless nothing happened.
+    pub(super) fn any(self) -> Option<Self> {
+        (self.count > 0).then_some(self)
+    }
 }

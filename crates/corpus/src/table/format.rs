@@ -2,6 +2,8 @@ use std::path::Path;
 
 use super::Error;
 
+pub(super) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
 /// How a file holds its rows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -12,7 +14,7 @@ pub enum Format {
     Tsv,
     /// One text a line and no header. The only column is called `text`.
     Lines,
-    /// A list of objects or of strings. A list of objects may be wrapped in other objects.
+    /// A list of objects or of strings, records under their ids, or columns. Other objects may wrap them.
     Json,
     /// One object or string a line.
     JsonLines,
@@ -32,6 +34,14 @@ impl Format {
             "jsonl" | "ndjson" => Some(Self::JsonLines),
             _ => None,
         }
+    }
+
+    /// Whether a file's name promises rows, in any format.
+    pub(super) fn is_promised_by(path: &Path) -> bool {
+        const BINARY: [&str; 7] = ["parquet", "pq", "xlsx", "xlsm", "xlsb", "xls", "ods"];
+        let extension = path.extension().unwrap_or_default();
+        Self::from_path(path).is_some()
+            || BINARY.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 
     /// The binary format that begins with `head`, if any.

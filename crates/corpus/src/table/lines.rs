@@ -66,7 +66,7 @@ impl Source for Lines<'_> {
         }))
     }
 
-    fn remark(&self) -> Option<Remark> {
-        self.input.remark()
+    fn remarks(&self) -> Vec<Remark> {
+        Vec::from_iter(self.input.remark())
     }
 }

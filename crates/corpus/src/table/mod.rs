@@ -2,6 +2,7 @@
 //!
 //! The format, the encoding, the separator and the header row are worked out from the content, and
 //! [`Options`] can settle each. [`Table::remarks`] tells what was guessed or left out.
+//! Several files, a folder or a zip archive [make one table](Options::open_all).
 //!
 //! ```
 //! use tersely_corpus::table::{Row, Table};
@@ -16,19 +17,25 @@
 //! # Ok::<(), tersely_corpus::table::Error>(())
 //! ```
 
+#[cfg(feature = "workbooks")]
+mod archive;
 mod columns;
 mod decode;
 mod delimited;
 mod error;
+mod files;
 mod format;
 mod json;
 mod lines;
+mod opening;
 mod options;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod parts;
 mod reader;
 mod row;
 mod sniff;
+mod surveys;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
@@ -52,8 +59,8 @@ trait Source: Send {
         false
     }
 
-    /// What it had to guess.
-    fn remark(&self) -> Option<Remark> {
-        None
+    /// What it had to guess or leave out.
+    fn remarks(&self) -> Vec<Remark> {
+        Vec::new()
     }
 }

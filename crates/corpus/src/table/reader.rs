@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
+use super::error::Tally;
 use super::sniff::{self, Numbered, SAMPLE};
-use super::{Error, MAX_ROW_BYTES, Options, Remark, Row, Source, columns};
+use super::{Error, MAX_ROW_BYTES, Options, Remark, Row, Source, columns, surveys};
 
 /// A stream of rows under named columns.
 ///
@@ -20,8 +21,8 @@ pub struct Table<'a> {
     /// The header's line, if text above it was skipped on a guess.
     titled: Option<u64>,
     blank_rows: u64,
-    /// How many had too few cells, and the line of the first.
-    short_rows: Option<(u64, u64)>,
+    short_rows: Tally,
+    label_rows: usize,
 }
 
 impl<'a> Table<'a> {
@@ -42,12 +43,13 @@ impl<'a> Table<'a> {
         let (source, ahead) = (Box::new(source), VecDeque::new());
         Self {
             source,
-            columns,
+            columns: columns::made_distinct(columns),
             ahead,
             is_spaced: false,
             titled: None,
             blank_rows: 0,
-            short_rows: None,
+            short_rows: Tally::default(),
+            label_rows: 0,
         }
     }
 
@@ -74,15 +76,18 @@ impl<'a> Table<'a> {
             let width = rows.iter().map(|(_, row)| row.cells().len()).max().unwrap_or(1);
             table.columns = (1..=width).map(|number| number.to_string()).collect();
         } else {
-            let at = if is_known { 0 } else { sniff::header(rows, &options.expected)? };
-            table.columns = rows[at].1.cells().map(|name| name.trim().to_owned()).collect();
+            let at = if is_known { 0 } else { sniff::header(rows, &options.names_among(rows))? };
+            let names = rows[at].1.cells().map(|name| name.trim().to_owned());
+            table.columns = columns::made_distinct(names.collect());
             table.titled = (at > 0 && !rows[0].1.cell(0).starts_with("sep=")).then_some(rows[at].0);
-            table.ahead.drain(..=at);
+            table.look_ahead(at + 1 + surveys::MOST_LABEL_ROWS)?;
+            table.label_rows = surveys::label_rows(&table.ahead.make_contiguous()[at..]);
+            table.ahead.drain(..=at + table.label_rows);
         }
         Ok(table)
     }
 
-    /// The names of the columns.
+    /// The names of the columns. Further ones of one name are numbered, as in `comment`, `comment.1`.
     pub fn columns(&self) -> &[String] {
         &self.columns
     }
@@ -134,7 +139,7 @@ impl<'a> Table<'a> {
         } else if row.cells().skip(columns).any(|cell| !cell.trim().is_empty()) {
             return Err(Error::TooManyCells { line, cells, columns });
         } else if cells < columns {
-            self.short_rows.get_or_insert((0, line)).0 += 1;
+            self.short_rows.add(1, line);
         }
         Ok(true)
     }
@@ -142,12 +147,12 @@ impl<'a> Table<'a> {
     /// What was guessed or left out so far.
     pub fn remarks(&self) -> Vec<Remark> {
         let remarks = [
-            self.source.remark(),
             self.titled.map(|line| Remark::Header { line }),
             (self.blank_rows > 0).then_some(Remark::BlankRows { count: self.blank_rows }),
-            self.short_rows.map(|(count, first)| Remark::ShortRows { count, first }),
+            self.short_rows.any().map(|Tally { count, first }| Remark::ShortRows { count, first }),
+            (self.label_rows > 0).then_some(Remark::SurveyLabels { count: self.label_rows }),
         ];
-        remarks.into_iter().flatten().collect()
+        self.source.remarks().into_iter().chain(remarks.into_iter().flatten()).collect()
     }
 
     fn look_ahead(&mut self, rows: usize) -> Result<(), Error> {

@@ -41,6 +41,10 @@ impl Row {
         self.text.push_str(text);
     }
 
+    pub(super) fn erase_last_character(&mut self) {
+        self.text.pop();
+    }
+
     /// Forgets the cell being written.
     pub(super) fn restart_cell(&mut self) {
         self.text.truncate(self.ends.last().copied().unwrap_or(0));

@@ -3,14 +3,14 @@
 use super::columns::{loose, word_count};
 use super::decode::Decoded;
 use super::delimited::{Delimited, NO_SEPARATOR};
-use super::{Error, Row, Source};
+use super::{Error, Row, Source, surveys};
 
 /// Of equally good ones, the first wins: a comma is the likeliest to be mere punctuation.
 const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 /// The rows that guesses go by.
 pub(super) const SAMPLE: usize = 200;
 /// The header is among this many first rows.
-const MOST_TITLES: usize = 50;
+pub(super) const MOST_TITLES: usize = 50;
 
 /// A row, with the line that it starts on.
 pub(super) type Numbered = (u64, Row);
@@ -62,12 +62,40 @@ fn declared(line: &str) -> Option<u8> {
     }
 }
 
+/// Whether the text that begins with `head` is a regular table only if its backslashes are escapes.
+pub(super) fn has_escapes(head: &[u8], separator: u8) -> bool {
+    let is_escape =
+        |at: usize| head.get(at + 1).is_some_and(|&next| next == b'"' || next == separator);
+    if !memchr::memchr_iter(b'\\', head).any(is_escape) {
+        return false;
+    }
+    let head = String::from_utf8_lossy(head);
+    // The lines that rows of the header's width cover, which a reading that fails or goes astray cuts short.
+    let regular_lines = |has_escapes: bool| {
+        let Some(mut source) = source_of(&head, separator, has_escapes) else { return 0 };
+        let (mut row, mut widest, mut lines) = (Row::new(), 0, 0);
+        while let Ok(Some(line)) = source.next(&mut row, 0) {
+            let width = row.cells().len();
+            if source.has_escapes() != has_escapes || (widest > 1 && width > widest) {
+                break;
+            }
+            widest = widest.max(width);
+            lines += if width == widest { source.line() + 1 - line } else { 0 };
+            row.clear();
+        }
+        lines
+    };
+    regular_lines(true) > regular_lines(false)
+}
+
+fn source_of(head: &str, separator: u8, has_escapes: bool) -> Option<Delimited<'_>> {
+    let text = Decoded::new(Box::new(head.as_bytes()), Some(encoding_rs::UTF_8)).ok()?;
+    Some(Delimited::new(text, separator, has_escapes))
+}
+
 /// The first rows that are not blank, as far as they can be read.
 fn sample(head: &str, separator: u8) -> Vec<Numbered> {
-    let Ok(text) = Decoded::new(Box::new(head.as_bytes()), Some(encoding_rs::UTF_8)) else {
-        return Vec::new();
-    };
-    let mut source = Delimited::new(text, separator);
+    let Some(mut source) = source_of(head, separator, false) else { return Vec::new() };
     let next = || {
         let mut row = Row::new();
         source.next(&mut row, 0).ok().flatten().map(|line| (line, row))
@@ -79,6 +107,9 @@ fn sample(head: &str, separator: u8) -> Vec<Numbered> {
 pub(super) fn header(rows: &[Numbered], expected: &[String]) -> Result<usize, Error> {
     if let Some((at, _)) = named_header(rows, expected) {
         return Ok(at);
+    }
+    if surveys::label_rows(rows) > 0 {
+        return Ok(0);
     }
     let at = likely_header(rows).ok_or(Error::Empty)?;
     let (line, header) = &rows[at];
@@ -97,8 +128,21 @@ fn is_data(row: &Row, next: &[Numbered]) -> bool {
         shape(cell).contains('0') && next.get(..2).is_some_and(|next| next.iter().all(matches))
     };
     3 * row.filled().filter(|cell| is_value(cell)).count() >= row.filled().count()
-        || row.filled().any(|cell| word_count(cell) > 5)
+        || (row.filled().any(|cell| word_count(cell) > 5) && !heads_numbers(row, next))
         || row.cells().enumerate().any(is_key)
+}
+
+/// Whether a word of `row` stands above nothing but numbers, dates or ids, as `Timestamp` does beside a
+/// form's questions.
+fn heads_numbers(row: &Row, next: &[Numbered]) -> bool {
+    let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+    let is_number = |cell: &str| has_digit(cell) && word_count(cell) <= 2;
+    row.cells().enumerate().any(|(column, name)| {
+        let mut below =
+            next.iter().map(|(_, row)| row.cell(column)).filter(|cell| !cell.is_empty());
+        let is_word = word_count(name) > 0 && !has_digit(name);
+        is_word && below.next().is_some_and(is_number) && below.all(is_number)
+    })
 }
 
 /// The first row with the most `expected` names, and how many that is.

@@ -6,6 +6,7 @@ mod boilerplate;
 #[cfg(feature = "clean")]
 mod clean;
 #[cfg(feature = "tokenize")]
+mod exports;
 mod languages;
 #[cfg(feature = "vectors")]
 mod npy;

@@ -162,11 +162,8 @@ fn prose_with_commas_is_plain_lines() {
 fn json_is_rows_or_an_error() {
     assert_eq!(guessed(r#"{"a": {"n": 2}, "data": {"rows": [{"text": "x"}, {"text": "y"}], "next": null}, "b": 1}"#).unwrap(), ["x", "y"]);
     assert_eq!(guessed(r#"{"id": 1, "text": "x"}"#).unwrap(), ["x"]);
-    for file in [
-        r#"{"text": ["x", "y"]}"#,
-        r#"{"text": {"0": "x", "1": "y"}}"#,
-        r#"{"text": "x", "tags": [{"name": "y"}]}"#,
-    ] {
+    for file in [r#"{"text": ["x", "y"], "id": [1]}"#, r#"{"text": "x", "tags": [{"name": "y"}]}"#]
+    {
         assert!(matches!(guessed(file), Err(Error::NotRecords)), "{file}");
     }
 }

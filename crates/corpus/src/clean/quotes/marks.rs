@@ -135,7 +135,8 @@ fn introduction(text: &str, stretch: Range<usize>, end: usize) -> Option<Mark> {
     let ends_in_address = line.ends_with('>') && line.contains('@');
     let has_date =
         line.split('<').next().is_some_and(|who| who.contains(|c: char| c.is_ascii_digit()));
-    if !has_verb(phrase) && !(ends_in_address && has_date) {
+    let is_verbless = ends_in_address && has_date;
+    if !has_verb(phrase) && !is_verbless {
         return None;
     }
 

@@ -1,18 +1,22 @@
 //! Rows from Parquet.
 
+mod columns;
+mod zones;
+
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::record::Field;
 use parquet::record::reader::RowIter;
 
 use super::{Error, Format, MAX_ROW_BYTES, Row, Source};
+use columns::Shape;
 
 pub(super) struct Parquet {
     rows: RowIter<'static>,
+    shapes: Vec<Shape>,
     number: u64,
 }
 
@@ -33,9 +37,11 @@ impl Parquet {
             }
             first = first.saturating_add_signed(group.num_rows());
         }
-        let fields = reader.metadata().file_metadata().schema().get_fields();
-        let columns = fields.iter().map(|field| field.name().to_owned()).collect();
-        Ok((Self { rows: RowIter::from_file_into(Box::new(reader)), number: 0 }, columns))
+        let metadata = reader.metadata().file_metadata();
+        let zones = guarded(|| Ok(zones::of_columns(metadata)))?;
+        let mut names = Vec::new();
+        let shapes = Shape::of_members(metadata.schema(), "", &zones, &mut names);
+        Ok((Self { rows: RowIter::from_file_into(Box::new(reader)), shapes, number: 0 }, names))
     }
 }
 
@@ -44,7 +50,7 @@ impl Source for Parquet {
         let Some(record) = guarded(|| self.rows.next().transpose())? else { return Ok(None) };
         self.number += 1;
         guarded(|| {
-            record.into_columns().into_iter().for_each(|(_, field)| row.push(&cell(field)));
+            Shape::write_members(&self.shapes, record, row);
             Ok(())
         })?;
         if row.byte_count() > MAX_ROW_BYTES {
@@ -52,27 +58,6 @@ impl Source for Parquet {
         } else {
             Ok(Some(self.number))
         }
-    }
-}
-
-fn cell(field: Field) -> String {
-    match field {
-        Field::Null => String::new(),
-        Field::Str(text) => text,
-        // Bytes that are no text are a key, such as a UUID.
-        Field::Bytes(bytes) => bytes.as_utf8().map_or_else(
-            |_| bytes.data().iter().map(|byte| format!("{byte:02x}")).collect(),
-            str::to_owned,
-        ),
-        Field::Float(number) if number.is_nan() => String::new(),
-        Field::Double(number) if number.is_nan() => String::new(),
-        Field::Float(number) => number.to_string(),
-        Field::Double(number) => number.to_string(),
-        decimal @ Field::Decimal(_) => decimal.to_string().trim_end_matches('.').to_owned(),
-        Field::ListInternal(list) => {
-            list.elements().iter().cloned().map(cell).collect::<Vec<_>>().join(" ")
-        }
-        other => other.to_string(),
     }
 }
 

@@ -1,0 +1,127 @@
+//! Refusing a small workbook that the library would blow up beyond the memory.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+
+use quick_xml::events::{BytesStart, Event};
+
+use super::malformed;
+use crate::table::archive::Archive;
+use crate::table::{Error, MAX_ROW_BYTES};
+
+/// The library cuts a sheet of ODS off after this many rows, without a word.
+const MOST_ROWS: u64 = 1 << 20;
+/// What it takes for each cell in the box around the filled ones, with its copies.
+const BYTES_PER_CELL: u64 = 128;
+/// The sheets may take this much memory, and this many times the bytes that describe them.
+const ALWAYS_ALLOWED_BYTES: u64 = 256 << 20;
+const MOST_RATIO: u64 = 8;
+
+pub(super) fn check(file: &File) -> Result<(), Error> {
+    let mut archive = Archive::open(file)?;
+    for (index, name) in archive.names()?.into_iter().enumerate() {
+        // Pictures are never read.
+        if !name.contains("/media/") && !name.starts_with("Pictures/") {
+            archive.read(index, refuse_huge_cells)?;
+        }
+        if name == "content.xml" {
+            archive.read(index, refuse_repeats)?;
+        }
+    }
+    Ok(())
+}
+
+fn refuse_huge_cells(part: &mut dyn Read) -> Result<(), Error> {
+    let mut part = BufReader::new(part);
+    loop {
+        match part.by_ref().take(MAX_ROW_BYTES as u64).skip_until(b'<')? {
+            0 => return Ok(()),
+            MAX_ROW_BYTES => return Err(malformed("a cell is longer than 16 MiB; split it")),
+            _ => {}
+        }
+    }
+}
+
+/// In ODS, one attribute can repeat a row or a cell any number of times.
+fn refuse_repeats(content: &mut dyn Read) -> Result<(), Error> {
+    let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
+    xml.config_mut().expand_empty_elements = true;
+    let (mut extent, mut earlier_bytes) = (Extent::default(), 0_u64);
+    let mut buffer = Vec::new();
+    loop {
+        buffer.clear();
+        let before = xml.buffer_position();
+        match xml.read_event_into(&mut buffer).map_err(malformed)? {
+            Event::Eof => return Ok(()),
+            Event::Start(tag) => match tag.name().as_ref() {
+                "table:table" => earlier_bytes += std::mem::take(&mut extent).bytes(),
+                "table:table-row" => extent.start_row(number(&tag, "table:number-rows-repeated")),
+                "table:table-cell" | "table:covered-table-cell" => {
+                    extent.start_cell(number(&tag, "table:number-columns-repeated"));
+                    if tag.contains("office:") || tag.contains("table:formula") {
+                        extent.fill(tag.len() as u64);
+                    }
+                }
+                "text:s" => extent.fill(number(&tag, "text:c")),
+                _ => {}
+            },
+            Event::Text(text) if text.trim_ascii().is_empty() => {}
+            Event::Text(_) | Event::GeneralRef(_) | Event::CData(_) => {
+                extent.fill(xml.buffer_position() - before)
+            }
+            Event::End(tag) if tag.name().as_ref() == "table:table-row" => extent.repeats = (0, 0),
+            _ => {}
+        }
+        if extent.filled.0 > MOST_ROWS {
+            return Err(Error::TooLarge { reason: "a sheet has more than 1,048,576 rows" });
+        }
+        let allowed = ALWAYS_ALLOWED_BYTES + MOST_RATIO * xml.buffer_position();
+        if earlier_bytes.saturating_add(extent.bytes()) > allowed {
+            let reason =
+                "its repeated or far cells would fill the memory; delete them, or save it as xlsx";
+            return Err(Error::TooLarge { reason });
+        }
+    }
+}
+
+fn number(tag: &BytesStart<'_>, name: &str) -> u64 {
+    let attribute = tag.try_get_attribute(name).ok().flatten();
+    attribute.and_then(|attribute| attribute.value.parse().ok()).unwrap_or(1)
+}
+
+/// How far one sheet reaches. Each pair is of rows and columns.
+#[derive(Default)]
+struct Extent {
+    /// With the current cell and its repeats.
+    reached: (u64, u64),
+    repeats: (u64, u64),
+    filled: (u64, u64),
+    text_bytes: u64,
+}
+
+impl Extent {
+    fn start_row(&mut self, repeats: u64) {
+        self.reached = (self.reached.0.saturating_add(repeats), 0);
+        self.repeats = (repeats, 0);
+    }
+
+    fn start_cell(&mut self, repeats: u64) {
+        self.reached.1 = self.reached.1.saturating_add(repeats);
+        self.repeats.1 = repeats;
+    }
+
+    /// Notes that the current cell, if there is one, holds so many `bytes` more.
+    fn fill(&mut self, bytes: u64) {
+        // A row that is repeated no times is still read once.
+        let copies = self.repeats.0.max(1).saturating_mul(self.repeats.1);
+        if copies > 0 {
+            self.filled = (self.reached.0.max(1), self.filled.1.max(self.reached.1));
+            self.text_bytes = self.text_bytes.saturating_add(bytes.saturating_mul(copies));
+        }
+    }
+
+    fn bytes(&self) -> u64 {
+        let cells = self.filled.0.saturating_mul(self.filled.1);
+        cells.saturating_mul(BYTES_PER_CELL).saturating_add(self.text_bytes)
+    }
+}
