@@ -1,17 +1,29 @@
 //! How much memory there is.
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 const MIB: f64 = 1024.0 * 1024.0;
 const GIB: f64 = 1024.0 * MIB;
 
 /// The bytes of this machine, its container or this process, whichever is least.
 pub(crate) fn available_memory() -> u64 {
+    let limits = system_limits().into_iter().flatten().chain([address_space()]);
+    limits.flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+}
+
+fn system_limits() -> Option<[Option<u64>; 3]> {
     let only_ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let system = System::new_with_specifics(only_ram);
+    let mut system = System::new_with_specifics(only_ram).ok()?;
     let container = system.cgroup_limits().map(|limits| limits.total_memory);
-    let limits = [Some(system.total_memory()), container, address_space()];
-    limits.into_iter().flatten().filter(|&limit| limit > 0).min().unwrap_or(u64::MAX)
+    Some([Some(system.total_memory()), container, own_cgroup(&mut system)])
+}
+
+/// The least limit of this process's cgroup and of those around it, on Linux.
+fn own_cgroup(system: &mut System) -> Option<u64> {
+    let process = sysinfo::get_current_pid().ok()?;
+    let nothing_else = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), false, nothing_else);
+    Some(system.process(process)?.cgroup_limits()?.total_memory)
 }
 
 /// The limit of `ulimit -v`, on Linux.

@@ -21,6 +21,11 @@ impl Fit {
         &self.model
     }
 
+    /// Has the model remember the columns of a table that its texts came from.
+    pub fn set_text_columns(&mut self, names: Vec<String>) {
+        self.model.text_columns = names;
+    }
+
     /// The model, freeing the rest.
     pub fn into_model(self) -> Model {
         self.model

@@ -86,10 +86,23 @@ impl Pipeline<'_> {
         };
         summary.durations = monitor.into_durations();
 
+        let text_columns = match start {
+            Start::Settings(_) => Vec::new(),
+            Start::Model(base) => base.text_columns.clone(),
+        };
         let update = start.shared().clone();
         let taxonomy = Taxonomy::new(topics, used_ids);
-        let model =
-            Model { method, chosen, update, lexicon, embeddings, engine, taxonomy, carried };
+        let model = Model {
+            method,
+            chosen,
+            text_columns,
+            update,
+            lexicon,
+            embeddings,
+            engine,
+            taxonomy,
+            carried,
+        };
         Ok(Fit { model, assignments, examples, copies, notices, summary })
     }
 }

@@ -33,6 +33,8 @@ pub(super) struct Header {
     pub(super) taxonomy: Topics,
     pub(super) update: UpdateConfig,
     pub(super) chosen: BTreeMap<String, Value>,
+    #[serde(default)]
+    pub(super) text_columns: Vec<String>,
     pub(super) arrays: Vec<Place>,
 }
 
@@ -96,6 +98,7 @@ impl Header {
             taxonomy: Topics { next_id: model.taxonomy.next_id, topics },
             update: model.update.clone(),
             chosen: model.chosen.clone(),
+            text_columns: model.text_columns.clone(),
             arrays: arrays.places(),
         }
     }
@@ -121,6 +124,7 @@ impl Header {
         Ok(Model {
             method: self.method,
             chosen: self.chosen,
+            text_columns: self.text_columns,
             update: self.update,
             lexicon,
             embeddings,

@@ -53,16 +53,26 @@ impl ModelLock {
     }
 }
 
+/// Network file systems lock only a file that is open for writing. One that is read-only can still be
+/// replaced, and locked on a local disk.
+pub(super) fn open_to_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).open(path).or_else(|_| File::open(path))
+}
+
 #[cfg(unix)]
 fn open(path: &Path) -> io::Result<Option<File>> {
-    path.is_file().then(|| File::open(path)).transpose()
+    match path.is_file().then(|| open_to_lock(path)) {
+        Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        opened => opened.transpose(),
+    }
 }
 
 /// Whoever held the lock may have put a new file in its place.
 #[cfg(unix)]
 fn is_current(file: &File, path: &Path) -> io::Result<bool> {
-    Ok(std::os::unix::fs::MetadataExt::ino(&file.metadata()?)
-        == std::os::unix::fs::MetadataExt::ino(&path.metadata()?))
+    use std::os::unix::fs::MetadataExt;
+    let locked = file.metadata()?.ino();
+    Ok(path.metadata().is_ok_and(|current| current.ino() == locked))
 }
 
 /// Elsewhere a lock keeps readers out too, so it goes on an empty file beside the model.

@@ -6,6 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::lock::open_to_lock;
+
+/// A temporary name is this, and so many random letters and digits.
+const PREFIX: &str = ".tersely-";
+const RANDOM_CHARACTERS: usize = 6;
+
 /// A file under a temporary name, which is removed unless it is committed.
 ///
 /// [`Model::save`](crate::Model::save) writes through one. Use it for results that a crash must not
@@ -17,7 +23,7 @@ pub struct StagedFile {
 }
 
 impl StagedFile {
-    /// Starts the file that is to be `path`.
+    /// Starts the file that is to be `path`. It removes those in its folder that a killed process left.
     ///
     /// # Errors
     /// If `path` is something other than a file, or its folder cannot be written to.
@@ -28,10 +34,8 @@ impl StagedFile {
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             return Err(io::Error::other("it is not a plain file"));
         }
-        // Opened like any file, so that it gets the usual permissions instead of private ones.
-        let temporary = tempfile::Builder::new()
-            .prefix(".tersely-")
-            .make_in(folder_of(&path), |path| File::create_new(path))?;
+        remove_abandoned(folder_of(&path));
+        let temporary = locked_temporary(folder_of(&path))?;
         if let Some(earlier) = earlier {
             // Results that someone has made private stay so.
             temporary.as_file().set_permissions(earlier.permissions())?;
@@ -60,6 +64,18 @@ impl StagedFile {
         self.temporary.path()
     }
 
+    /// Removes the earlier file of its name, if there is one. Do so for all but the first of several files
+    /// that belong together before committing any, and a crash cannot leave old and new ones side by side.
+    ///
+    /// # Errors
+    /// If it cannot be removed.
+    pub fn remove_earlier(&self) -> io::Result<()> {
+        match std::fs::remove_file(&self.path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome,
+        }
+    }
+
     /// Gives it its name. It must have been synced.
     ///
     /// # Errors
@@ -69,6 +85,44 @@ impl StagedFile {
         // Makes the rename last too, where a folder can be opened.
         let _ = File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+/// Its lock shows that its process lives, and ends with that.
+fn locked_temporary(folder: &Path) -> io::Result<NamedTempFile> {
+    loop {
+        // Opened like any file, so that it gets the usual permissions instead of private ones.
+        let temporary = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .rand_bytes(RANDOM_CHARACTERS)
+            .make_in(folder, |path| File::create_new(path))?;
+        // Where there are no locks, nobody takes it for abandoned either.
+        let _ = temporary.as_file().lock();
+        // Someone may have done so just before the lock.
+        if temporary.path().exists() {
+            return Ok(temporary);
+        }
+    }
+}
+
+/// What cannot be removed stays, and does no harm.
+fn remove_abandoned(folder: &Path) {
+    let is_random = |rest: &str| {
+        rest.len() == RANDOM_CHARACTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let is_ours = entry
+            .file_name()
+            .to_str()
+            .and_then(|name| name.strip_prefix(PREFIX))
+            .is_some_and(is_random);
+        if is_ours
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && let Ok(file) = open_to_lock(&entry.path())
+            && file.try_lock().is_ok()
+        {
+            let _ = std::fs::remove_file(entry.path());
+        }
     }
 }
 

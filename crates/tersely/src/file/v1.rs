@@ -76,6 +76,7 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         taxonomy: Topics { next_id: old.next_id, topics },
         update: old.settings.update_config().map_err(FormatError::invalid)?,
         chosen: old.settings.for_display(),
+        text_columns: Vec::new(),
         arrays: Vec::new(),
     };
     header.into_model(arrays)

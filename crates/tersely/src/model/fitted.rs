@@ -20,6 +20,7 @@ pub struct Model {
     pub(crate) method: Method,
     /// The settings that the user chose, only to show them.
     pub(crate) chosen: BTreeMap<String, Value>,
+    pub(crate) text_columns: Vec<String>,
     pub(crate) update: UpdateConfig,
     pub(crate) lexicon: Lexicon,
     pub(crate) embeddings: Option<EmbeddingKind>,
@@ -62,6 +63,11 @@ impl Model {
     /// That language, and then the others whose stop words it picked.
     pub fn languages(&self) -> &[String] {
         &self.lexicon.rules.saved().languages
+    }
+
+    /// The columns of a table that its texts came from, if its fit [was told](crate::Fit::set_text_columns).
+    pub fn text_columns(&self) -> &[String] {
+        &self.text_columns
     }
 
     /// What cleans each text before it is split into words, as in the fit.

@@ -76,7 +76,7 @@ impl<'a> Report<'a> {
         if let Some(topic) = topic {
             self.samples[topic].add(self.model, self.rows, text, assignment.confidence);
             if let Some(date) = date {
-                self.timeline.add(date, topic);
+                self.timeline.add(self.rows, date, topic);
             }
         }
         match assignment.status() {
@@ -94,6 +94,11 @@ impl<'a> Report<'a> {
     /// fit has it.
     pub fn cleaning(&mut self, removals: &[Removal]) {
         self.cleaning = removals.to_vec();
+    }
+
+    /// What is odd about the rows so far, such as placeholder dates. The page shows these after its notes.
+    pub fn warnings(&self) -> Vec<String> {
+        self.timeline.warnings().collect()
     }
 
     /// Adds a remark for the reader, such as a warning from the fit.

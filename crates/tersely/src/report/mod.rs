@@ -25,6 +25,6 @@ mod sample;
 mod timeline;
 
 pub use builder::Report;
-pub use date::{Date, DateError, DateOrder, DateSurvey};
+pub use date::{Date, DateError, DateOrder, DateReader, DateSurvey};
 pub use excerpt::{excerpt, excerpt_of_message};
 pub use row::Row;

@@ -81,7 +81,8 @@ impl Report<'_> {
             }))
         };
         let topics: Vec<Value> = listed.par_iter().map(topic).collect::<Result<_, Error>>()?;
-        let notes: Vec<String> = self.notes.iter().take(NOTES).map(|note| excerpt(note)).collect();
+        let notes = self.notes.iter().take(NOTES).map(|note| excerpt(note));
+        let notes: Vec<String> = notes.chain(self.warnings()).collect();
         Ok(json!({
             "title": excerpt(&self.title),
             "rows": self.rows,

@@ -3,6 +3,7 @@
 
 mod cleaning;
 mod common;
+mod dates;
 mod defaults;
 mod file;
 mod model;
