@@ -84,7 +84,7 @@ def non_answers(bench: Bench) -> None:
 
 def cost(bench: Bench) -> None:
     def row(name: str, topics: int, turns: int) -> list[object]:
-        # Cleaning changes the texts a little, and with them the iterations. So each turn has its seed.
+        # Cleaning changes the texts, and with them the iterations. So each turn has its own seed.
         def turn(seed: int) -> tuple[float, float, float]:
             flags = ["--topics", topics, "--seed", seed, "--clean"]
             none, auto = (fit(bench.file(name), *flags, steps) for steps in ("none", "auto"))

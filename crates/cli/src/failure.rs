@@ -36,8 +36,12 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
     }
     terminal::note("error", message + &hint.map_or(String::new(), |hint| format!("; {hint}")));
     let names_nothing = matches!(
-        error.downcast_ref(),
-        Some(table::Error::MissingColumn { .. } | table::Error::MissingSheet { .. })
+        of_table(error),
+        Some(
+            table::Error::MissingColumn { .. }
+                | table::Error::MissingSheet { .. }
+                | table::Error::MissingList { .. }
+        )
     ) || matches!(
         error.downcast_ref(),
         Some(Error::NothingToMerge | Error::BadName | Error::Unsupported { .. })
@@ -49,9 +53,13 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
     }
 }
 
+fn of_table(error: &anyhow::Error) -> Option<&table::Error> {
+    error.downcast_ref().map(table::Error::cause)
+}
+
 /// The setting that `error` is about, with its message.
 fn setting_of(error: &anyhow::Error) -> Option<(&'static str, String)> {
-    let name = match (error.downcast_ref(), error.downcast_ref()) {
+    let name = match (error.downcast_ref(), of_table(error)) {
         (
             Some(
                 Error::Parameter { name, .. }
@@ -72,9 +80,12 @@ fn setting_of(error: &anyhow::Error) -> Option<(&'static str, String)> {
 
 /// What settles an error that another call would avoid.
 fn hint(error: &anyhow::Error) -> Option<&'static str> {
-    Some(match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+    Some(match (of_table(error), error.downcast_ref(), error.downcast_ref()) {
         (Some(table::Error::AmbiguousText { .. }), ..) => "name one or more with --text",
-        (Some(table::Error::AmbiguousSheet { .. }), ..) => "name one with --sheet",
+        (Some(table::Error::AmbiguousSheet { .. } | table::Error::HiddenSheets { .. }), ..) => {
+            "name one with --sheet"
+        }
+        (Some(table::Error::AmbiguousList { .. }), ..) => "name one with --list",
         (Some(table::Error::AmbiguousHeader { .. }), ..) => {
             "give --header-line 1 if it is the header, --header-line 0 if there is none, or --format lines for one text a line"
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tersely::report::{Date, DateError, DateOrder, DateSurvey, Report, Row};
+use tersely::report::{DateError, DateOrder, DateReader, DateSurvey, Report, Row};
 use tersely::{Error, StagedFile};
 
 use crate::failure::Result;
@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::rows::Rows;
 use crate::work::Run;
 
-/// `classes` and `dates` are empty, or have a cell for each row.
+/// `classes` and `dates` are empty, or have a cell for each row. It gives the page and its warnings.
 #[pyfunction]
 #[allow(clippy::too_many_arguments, reason = "they mirror the keywords of the Python method")]
 pub(crate) fn report(
@@ -24,33 +24,37 @@ pub(crate) fn report(
     dates: Vec<String>,
     date_order: Option<&str>,
     run: Run,
-) -> PyResult<String> {
-    let order = order_of(&dates, date_order)?;
+) -> PyResult<(String, Vec<String>)> {
+    let reader = reader_of(&dates, date_order)?;
     run.run(py, |watch| {
         let mut report = Report::new(&model.0, title);
         for (row, assignment) in model.assign(rows, watch)?.iter().enumerate() {
             let class = classes.get(row).map(String::as_str);
-            let date = dates.get(row).and_then(|cell| Date::parse(cell, order));
+            let date = dates.get(row).and_then(|cell| reader.date(cell));
             report.add(Row::new(&rows.text(row), assignment).class(class).date(date))?;
         }
         report.cleaning(&rows.removals(&model.0).by_step());
-        Ok(report.to_html()?)
+        reader.warning().into_iter().for_each(|warning| report.note(warning));
+        let warnings = reader.warning().map(str::to_owned).into_iter().chain(report.warnings());
+        Ok((report.to_html()?, warnings.collect()))
     })
 }
 
-fn order_of(dates: &[String], given: Option<&str>) -> PyResult<DateOrder> {
+fn reader_of(dates: &[String], given: Option<&str>) -> PyResult<DateReader> {
+    let order = given.map(|name| match name {
+        "dmy" => Ok(DateOrder::DayFirst),
+        "mdy" => Ok(DateOrder::MonthFirst),
+        "ymd" => Ok(DateOrder::YearFirst),
+        _ => Err(PyValueError::new_err(format!(
+            "date_order is {name:?}, but must be one of dmy, mdy, ymd"
+        ))),
+    });
     let mut survey = DateSurvey::new();
     dates.iter().for_each(|cell| survey.add(cell));
-    let problem = match (given, survey.order()) {
-        (Some("dmy"), _) => return Ok(DateOrder::DayFirst),
-        (Some("mdy"), _) => return Ok(DateOrder::MonthFirst),
-        (Some("ymd"), _) => return Ok(DateOrder::YearFirst),
-        (None, Ok(order)) => return Ok(order),
-        (Some(other), _) => format!("date_order is {other:?}, but must be one of dmy, mdy, ymd"),
-        (None, Err(error @ DateError::NotDates { .. })) => error.to_string(),
-        (None, Err(error)) => format!("{error}; set date_order"),
-    };
-    Err(PyValueError::new_err(problem))
+    survey.reader(order.transpose()?).map_err(|error| match error {
+        DateError::NotDates { .. } => PyValueError::new_err(error.to_string()),
+        _ => PyValueError::new_err(format!("{error}; set date_order")),
+    })
 }
 
 #[pyfunction]

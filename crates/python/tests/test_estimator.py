@@ -1,3 +1,4 @@
+import contextlib
 import doctest
 import os
 import pickle
@@ -63,6 +64,28 @@ def test_cleaning_is_set_and_told():
     assert Tersely(2, clean="none").fit(texts).cleaning_ == []
     with pytest.raises(ValueError, match="soap"):
         Tersely(2, clean=["soap"]).fit(texts)
+
+
+def test_batches_from_two_threads_both_count():
+    model = Tersely(2).fit(BASE)
+    both_inside = threading.Barrier(2)
+
+    def wait_for_the_other(*_):
+        with contextlib.suppress(threading.BrokenBarrierError):
+            both_inside.wait(timeout=0.5)
+
+    model.set_params(progress=wait_for_the_other)
+    batches = [["printer walrus"], ["login narwhal"]]
+    threads = [threading.Thread(target=model.partial_fit, args=[rows]) for rows in batches]
+    for step in (threading.Thread.start, threading.Thread.join):
+        for thread in threads:
+            step(thread)
+    assert {"walrus", "narwhal"} <= set(model.vocabulary_)
+
+
+def test_a_report_warns_of_odd_dates():
+    with pytest.warns(UserWarning, match="placeholder date 1900-01-01"):
+        Tersely(2).fit(BASE).report(BASE[:2], dates=["2025-04-03", "1900-01-01"])
 
 
 HOLDERS = [

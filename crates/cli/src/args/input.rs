@@ -7,7 +7,7 @@ use tersely::report::DateOrder;
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArgs {
-    /// The column of texts; several are joined [default: the one that plainly holds them]
+    /// The column of texts; several are joined [default: the model's, or the one that plainly holds them]
     #[arg(long, value_name = "COL")]
     pub(crate) text: Vec<String>,
 
@@ -43,8 +43,10 @@ pub(crate) struct InputArgs {
 #[command(next_help_heading = "File (worked out from its content, unless given)")]
 pub(crate) struct SourceArgs {
     /// CSV, TSV, Excel, ODS, JSON, JSON Lines, Parquet or plain lines, gzipped or not; - is standard input
-    #[arg(value_name = "FILE", help_heading = None)]
-    pub(crate) file: PathBuf,
+    ///
+    /// Several files, a folder or a zip archive are read as one table.
+    #[arg(value_name = "FILE", required = true, help_heading = None)]
+    pub(crate) files: Vec<PathBuf>,
 
     /// How the file holds its rows
     #[arg(long)]
@@ -61,6 +63,10 @@ pub(crate) struct SourceArgs {
     /// A workbook's sheet, by its name or its number from 1
     #[arg(long, value_name = "NAME|N")]
     sheet: Option<String>,
+
+    /// The key of the records, in a JSON file with several lists
+    #[arg(long, value_name = "KEY")]
+    list: Option<String>,
 
     /// The line of the header; with 0 there is none, and the columns are called 1, 2, …
     #[arg(long, value_name = "N")]
@@ -96,7 +102,7 @@ impl InputArgs {
 
     /// The files that these flags name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &std::path::Path> {
-        [self.source.file.as_path()].into_iter().chain(self.embeddings.as_deref())
+        self.source.files.iter().map(PathBuf::as_path).chain(self.embeddings.as_deref())
     }
 }
 
@@ -112,11 +118,12 @@ impl SourceArgs {
             FormatName::Parquet => Format::Parquet,
         });
         let options = Table::options()
-            .name(&self.file)
+            .name(&self.files[0])
             .format(format)
             .separator(self.separator)
             .header_line(self.header_line);
         let options = self.encoding.iter().fold(options, Options::encoding);
+        let options = self.list.iter().fold(options, Options::list);
         self.sheet.iter().fold(options, Options::sheet)
     }
 }

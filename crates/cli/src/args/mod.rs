@@ -45,6 +45,7 @@ pub(crate) enum Command {
 Examples:
   tersely fit tickets.xlsx --out topics
   tersely fit tickets.csv --text subject --text body --date created --out topics
+  tersely fit exports/ may.zip --out topics
   tersely fit titles.txt --topics 50 --ignore acme,hello --out topics"
     )]
     Fit(Box<FitArgs>),
@@ -105,7 +106,7 @@ pub(crate) struct PredictArgs {
     #[arg(value_parser = model_path())]
     pub(crate) model: PathBuf,
 
-    /// The file to write the assignments into [default: standard output]
+    /// The file to write the assignments into: .xlsx, .parquet, .jsonl, or else CSV [default: standard output]
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
 

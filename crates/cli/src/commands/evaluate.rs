@@ -10,7 +10,8 @@ use crate::output::terminal;
 use crate::scores::Classes;
 
 pub(crate) fn run(args: &EvaluateArgs) -> Result<()> {
-    let mut source = Source::open(&args.source, [&args.label, &args.predicted], Readings::One)?;
+    let options = args.source.options().expected_columns([&args.label, &args.predicted]);
+    let mut source = Source::open(&args.source, options, Readings::One)?;
     let mut table = source.table()?;
     let column = |flag: &'static str, name| {
         table.column(name).context(flag).with_context(|| source.cannot_read())

@@ -10,11 +10,11 @@ use super::learning::{Learned, learn};
 use crate::args::{FitArgs, MODEL_FILE};
 use crate::input::{Input, Readings};
 use crate::output::copies::Copies;
-use crate::output::model::lock;
+use crate::output::folder::replace_results;
 use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
-use crate::output::sheet::Sheet;
+use crate::output::sheet::Csv;
 use crate::output::staged::Staged;
 use crate::output::tables::{AssignmentsTable, write_topics};
 use crate::output::{json, summary, terminal};
@@ -26,12 +26,13 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let tersely = args.settings.resolve()?;
     let paths = FILES.map(|name| args.out.join(name));
     protect_inputs(args.settings.files().chain(args.input.files()), &paths)?;
-    let mut input = Input::open(&args.input, Readings::Several)?;
+    let mut input = Input::open(&args.input, &[], Readings::Several)?;
 
     let bar = Bar::new();
     // Better to find an unwritable folder before the fit than after it.
     let mut learned =
         learn(tersely.trainer(), &mut input, &bar, || Staged::create(&paths[0]).map(drop))?;
+    learned.fit.set_text_columns(input.text_columns.clone());
     let writing = Instant::now();
     let copies = write(args, &mut learned, &mut input, &bar)?;
     drop(bar);
@@ -61,9 +62,9 @@ fn write(
     let mut examples: HashMap<usize, String> =
         example_rows.map(|&row| (row, String::new())).collect();
 
-    let mut page = Page::new(model, input, learned.date_order);
+    let mut page = Page::new(model, input, learned.dates.clone());
     let mut table = AssignmentsTable::new(
-        Sheet::new(assignments.file(), args.sheet.raw_text),
+        Box::new(Csv::new(assignments.file(), args.sheet.raw_text)),
         model,
         args.sheet.keep_columns,
     );
@@ -83,11 +84,11 @@ fn write(
         bar.show("Writing", rows.end, Some(fit.assignments().len()));
         written.and(paged)
     })?;
-    drop(table);
+    assignments.write(|_| table.finish())?;
 
     let texts_of =
         |topic: &Topic| fit.examples(topic.id()).iter().map(|row| examples[row].as_str()).collect();
-    topics.write(|file| write_topics(Sheet::new(file, args.sheet.raw_text), model, texts_of))?;
+    topics.write(|file| write_topics(Csv::new(file, args.sheet.raw_text), model, texts_of))?;
     let (paged, stored) = rayon::join(
         || {
             report
@@ -100,7 +101,6 @@ fn write(
         },
     );
     paged.and(stored)?;
-    let _lock = lock(&args.out.join(MODEL_FILE))?;
-    Staged::commit([report, assignments, topics, saved])?;
+    replace_results(&args.out, [saved, report, assignments, topics])?;
     Ok(Copies::all(fit, |row| examples.get(&row).map(String::as_str)))
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result};
-use tersely::report::DateOrder;
+use tersely::report::DateReader;
 use tersely::{Fit, Trainer};
 
 use crate::input::{Dates, EmbeddingSource, Input};
@@ -13,7 +13,7 @@ use crate::scores::{Classes, Scores};
 pub(super) struct Learned {
     pub(super) fit: Fit,
     pub(super) scores: Option<Scores>,
-    pub(super) date_order: DateOrder,
+    pub(super) dates: DateReader,
     pub(super) warnings: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ pub(super) fn learn<'a>(
         Ok(())
     })?;
     embedder.finish()?;
-    let date_order = dates.order()?;
+    let dates = dates.reader()?;
     before_fit()?;
     let fit = trainer.fit().with_context(|| format!("cannot learn from {}", input.name()))?;
 
@@ -47,5 +47,5 @@ pub(super) fn learn<'a>(
     let topics = fit.assignments().iter().map(|row| row.topic().map(|id| id.0));
     let scores =
         input.args.label.as_ref().and_then(|_| classes.score_or_warn(topics, &mut warnings));
-    Ok(Learned { fit, scores, date_order, warnings })
+    Ok(Learned { fit, scores, dates, warnings })
 }

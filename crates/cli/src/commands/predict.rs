@@ -1,20 +1,21 @@
 //! `tersely predict`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use tersely::Model;
 use tersely::corpus::clean::Removals;
-use tersely::report::DateOrder;
+use tersely::report::DateReader;
 
 use crate::args::PredictArgs;
 use crate::failure::WrongCall;
 use crate::input::{Dates, EmbeddingSource, Input, Readings};
+use crate::output::model::load;
 use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
-use crate::output::sheet::Sheet;
+use crate::output::sheet::{self, Csv};
 use crate::output::staged::Staged;
 use crate::output::tables::AssignmentsTable;
 use crate::output::tally::Tally;
@@ -29,21 +30,24 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     }
     let outputs: Vec<_> = out.into_iter().chain(&args.report).cloned().collect();
     protect_inputs(args.input.files().chain([args.model.as_path()]), &outputs)?;
-    let (model, bar) = (Model::load(&args.model)?, Bar::new());
-    let (mut input, date_order) = open(args)?;
+    let (model, bar) = (load(&args.model)?, Bar::new());
+    let (mut input, dates) = open(args, &model)?;
     let mut embedder = EmbeddingSource::open(&args.input, false, &bar)?;
 
     let [file, report] =
         [out, args.report.as_ref()].map(|path| path.map(|path| Staged::create(path)).transpose());
     let (file, report) = (file?, report?);
-    let sink: Box<dyn Write> =
-        file.as_ref().map_or(Box::new(io::stdout()), |file| Box::new(file.file()));
     let cannot_write =
         || file.as_ref().map_or("cannot write the assignments".into(), Staged::cannot_write);
-    let sheet = Sheet::new(sink, args.sheet.raw_text)
-        .on_terminal(file.is_none() && io::stdout().is_terminal());
+    let raw_text = args.sheet.raw_text;
+    let sheet = match out.zip(file.as_ref()) {
+        Some((path, file)) => {
+            sheet::for_file(path, file.file(), raw_text).with_context(cannot_write)?
+        }
+        None => Box::new(Csv::new(io::stdout(), raw_text).on_terminal(io::stdout().is_terminal())),
+    };
     let mut table = AssignmentsTable::new(sheet, &model, args.sheet.keep_columns);
-    let mut page = report.as_ref().map(|_| Page::new(&model, &input, date_order));
+    let mut page = report.as_ref().map(|_| Page::new(&model, &input, dates));
     let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
     // Counting what was set aside means cleaning twice, so it is done only where it is shown.
     let mut removals = (args.json || report.is_some()).then(Removals::default);
@@ -66,7 +70,8 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
             Ok(())
         })
     })?;
-    drop((table, bar));
+    table.finish().with_context(cannot_write)?;
+    drop(bar);
     embedder.finish()?;
 
     let removals = removals.unwrap_or_default().by_step();
@@ -100,12 +105,14 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     Ok(())
 }
 
-/// Dates cost a reading of their own, unless their order is given.
-fn open(args: &PredictArgs) -> Result<(Input<'_>, DateOrder)> {
-    let is_surveyed =
-        args.report.is_some() && args.input.date.is_some() && args.input.date_order().is_none();
-    let mut input =
-        Input::open(&args.input, if is_surveyed { Readings::Several } else { Readings::One })?;
+/// Dates cost a reading of their own.
+fn open<'a>(args: &'a PredictArgs, model: &'a Model) -> Result<(Input<'a>, DateReader)> {
+    let is_surveyed = args.report.is_some() && args.input.date.is_some();
+    let mut input = Input::open(
+        &args.input,
+        model.text_columns(),
+        if is_surveyed { Readings::Several } else { Readings::One },
+    )?;
     let mut dates = Dates::new(&args.input);
     if is_surveyed {
         input.read(|chunk| {
@@ -113,5 +120,5 @@ fn open(args: &PredictArgs) -> Result<(Input<'_>, DateOrder)> {
             Ok(())
         })?;
     }
-    Ok((input, dates.order()?))
+    Ok((input, dates.reader()?))
 }

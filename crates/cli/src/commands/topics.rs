@@ -1,15 +1,15 @@
 //! `tersely topics`.
 
 use anyhow::{Context, Result};
-use tersely::{Model, TopicId};
+use tersely::TopicId;
 
 use crate::args::{EditCommand, TopicsArgs};
-use crate::output::model::{lock, save};
+use crate::output::model::{load, lock, save};
 use crate::output::{json, summary, terminal};
 
 pub(crate) fn run(args: &TopicsArgs) -> Result<()> {
     let _lock = args.edit.as_ref().map(|_| lock(&args.model)).transpose()?;
-    let mut model = Model::load(&args.model)?;
+    let mut model = load(&args.model)?;
     if let Some(edit) = &args.edit {
         let edited = match edit {
             EditCommand::Rename { id, name } => model.rename(TopicId(*id), name),

@@ -3,13 +3,12 @@
 use std::time::Instant;
 
 use anyhow::Result;
-use tersely::Model;
 
 use super::learning::{Learned, learn};
 use crate::args::UpdateArgs;
 use crate::input::{Input, Readings};
 use crate::output::copies::Copies;
-use crate::output::model::{lock, save};
+use crate::output::model::{load, lock, save};
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
 use crate::output::{json, summary, terminal};
@@ -19,8 +18,8 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let out = args.out.as_ref().unwrap_or(&args.model);
     protect_inputs(args.input.files(), std::slice::from_ref(out))?;
     let _lock = lock(out)?;
-    let (model, bar) = (Model::load(&args.model)?, Bar::new());
-    let mut input = Input::open(&args.input, Readings::One)?;
+    let (model, bar) = (load(&args.model)?, Bar::new());
+    let mut input = Input::open(&args.input, model.text_columns(), Readings::One)?;
     let Learned { fit, scores, mut warnings, .. } =
         learn(model.updater()?, &mut input, &bar, || Ok(()))?;
     save(fit.model(), out)?;

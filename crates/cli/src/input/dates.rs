@@ -1,7 +1,7 @@
 //! The column of dates, which must be seen whole before any of it can be read.
 
 use anyhow::{Context, Result};
-use tersely::report::{DateOrder, DateSurvey};
+use tersely::report::{DateOrder, DateReader, DateSurvey};
 
 use super::Chunk;
 use crate::args::InputArgs;
@@ -17,12 +17,10 @@ impl Dates {
     }
 
     pub(crate) fn add(&mut self, chunk: &Chunk<'_>) {
-        chunk
-            .cells(chunk.layout.date.filter(|_| self.given.is_none()))
-            .for_each(|cell| self.survey.add(cell));
+        chunk.cells(chunk.layout.date).for_each(|cell| self.survey.add(cell));
     }
 
-    pub(crate) fn order(&self) -> Result<DateOrder> {
-        self.given.map_or_else(|| self.survey.order().context("--date"), Ok)
+    pub(crate) fn reader(&self) -> Result<DateReader> {
+        self.survey.reader(self.given).context("--date")
     }
 }

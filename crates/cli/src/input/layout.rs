@@ -12,6 +12,8 @@ pub(crate) struct Layout {
     pub(crate) names: Vec<String>,
     /// At least one.
     pub(crate) text: Vec<usize>,
+    /// Whether nobody named those.
+    pub(crate) is_guess: bool,
     pub(crate) id: Option<usize>,
     pub(crate) label: Option<usize>,
     pub(crate) date: Option<usize>,
@@ -24,7 +26,12 @@ impl Layout {
         texts.chain(&args.id).chain(&args.label).chain(&args.date)
     }
 
-    pub(super) fn find(args: &InputArgs, table: &mut Table<'_>) -> Result<Self> {
+    /// Without `--text` it takes the columns that a model has `remembered`, if they are all there.
+    pub(super) fn find(
+        args: &InputArgs,
+        remembered: &[String],
+        table: &mut Table<'_>,
+    ) -> Result<Self> {
         let named = |flag: &'static str, name: &Option<String>| {
             name.as_ref().map(|name| table.column(name)).transpose().context(flag)
         };
@@ -37,14 +44,20 @@ impl Layout {
         for name in &args.text {
             text.extend(columns(table, name).context("--text")?);
         }
+        let taken: Vec<usize> = [id, label, date].into_iter().flatten().collect();
         if text.is_empty() {
-            let taken: Vec<usize> = [id, label, date].into_iter().flatten().collect();
+            let free =
+                |name: &String| table.column(name).ok().filter(|column| !taken.contains(column));
+            text = remembered.iter().map(free).collect::<Option<_>>().unwrap_or_default();
+        }
+        let is_guess = text.is_empty();
+        if is_guess {
             text.push(table.text_column(&taken)?);
         }
         if label.is_some_and(|label| text.contains(&label)) {
             bail!(WrongCall("--label and --text must be different columns".into()));
         }
-        Ok(Self { names: table.columns().to_vec(), text, id, label, date })
+        Ok(Self { names: table.columns().to_vec(), text, is_guess, id, label, date })
     }
 
     pub(super) fn text_of<'a>(&self, row: &'a Row) -> Cow<'a, str> {

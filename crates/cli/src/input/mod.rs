@@ -8,9 +8,8 @@ mod layout;
 mod source;
 
 use std::borrow::Cow;
-use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tersely::corpus::table::Row;
 
 pub(crate) use dates::Dates;
@@ -19,6 +18,7 @@ pub(crate) use layout::Layout;
 pub(crate) use source::{Readings, Source};
 
 use crate::args::InputArgs;
+use crate::output::terminal;
 
 /// A chunk ends at whichever of these comes first.
 const CHUNK_ROWS: usize = 32_768;
@@ -29,8 +29,13 @@ pub(crate) struct Input<'a> {
     source: Source,
     /// What the last reading had to guess or leave out.
     pub(crate) remarks: Vec<String>,
-    /// The column of texts, unless that was named or is all there is.
-    pub(crate) picked: Option<String>,
+    /// The columns of texts that a model was fitted on.
+    remembered: &'a [String],
+    /// Those that the last reading took, and why, if that may surprise.
+    pub(crate) text_columns: Vec<String>,
+    note: Option<String>,
+    /// The rows and the bytes of the last reading.
+    extent: Option<(usize, usize)>,
 }
 
 /// Some rows in a row. A table without any gives one empty chunk.
@@ -51,26 +56,40 @@ impl<'a> Chunk<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(crate) fn open(args: &'a InputArgs, readings: Readings) -> Result<Self> {
-        let source = Source::open(&args.source, Layout::expected(args), readings)?;
-        Ok(Self { args, source, remarks: Vec::new(), picked: None })
+    pub(crate) fn open(
+        args: &'a InputArgs,
+        remembered: &'a [String],
+        readings: Readings,
+    ) -> Result<Self> {
+        let likely = if args.text.is_empty() { remembered } else { &[] };
+        let options =
+            args.source.options().expected_columns(Layout::expected(args)).likely_columns(likely);
+        let source = Source::open(&args.source, options, readings)?;
+        Ok(Self {
+            args,
+            source,
+            remarks: Vec::new(),
+            remembered,
+            text_columns: Vec::new(),
+            note: None,
+            extent: None,
+        })
     }
 
     pub(crate) fn name(&self) -> &str {
         &self.source.name
     }
 
-    /// Its name without the folder, which is no business of a report's reader.
-    pub(crate) fn title(&self) -> String {
-        Path::new(self.name()).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    pub(crate) fn title(&self) -> &str {
+        &self.source.title
     }
 
     /// Reads the file from its start, and hands each chunk to `take`.
     pub(crate) fn read(&mut self, mut take: impl FnMut(&Chunk<'_>) -> Result<()>) -> Result<()> {
         let mut table = self.source.table()?;
-        let layout =
-            Layout::find(self.args, &mut table).with_context(|| self.source.cannot_read())?;
-        let (mut rows, mut before) = (Vec::new(), 0);
+        let layout = Layout::find(self.args, self.remembered, &mut table)
+            .with_context(|| self.source.cannot_read())?;
+        let (mut rows, mut before, mut all_bytes) = (Vec::new(), 0, 0);
         loop {
             let (mut count, mut bytes) = (0, 0);
             while count < CHUNK_ROWS && bytes < CHUNK_BYTES {
@@ -88,6 +107,7 @@ impl<'a> Input<'a> {
                 take(&Chunk { before, layout: &layout, rows: &rows[..count], texts })?;
             }
             before += count;
+            all_bytes += bytes;
             if bytes >= CHUNK_BYTES {
                 // Reused rows would each grow to the longest that they ever held.
                 rows.clear();
@@ -95,23 +115,32 @@ impl<'a> Input<'a> {
                 break;
             }
         }
+        let extent = (before, all_bytes);
+        ensure!(*self.extent.get_or_insert(extent) == extent, self.source.changed());
         self.remarks =
             table.remarks().iter().map(|remark| format!("{}: {remark}", self.title())).collect();
-        self.picked = (self.args.text.is_empty() && layout.names != ["text"])
-            .then(|| layout.names[layout.text[0]].clone());
+        self.text_columns =
+            layout.text.iter().map(|&column| layout.names[column].clone()).collect();
+        self.note = layout.is_guess.then(|| self.note_on_guess(&layout)).flatten();
         Ok(())
+    }
+
+    fn note_on_guess(&self, layout: &Layout) -> Option<String> {
+        let taken = format!(
+            "the texts were taken from the column {:?}; --text names another",
+            self.text_columns[0]
+        );
+        match self.remembered {
+            [] => (layout.names != ["text"]).then_some(taken),
+            columns => {
+                Some(format!("the model was fitted on the columns {columns:?}, but here {taken}"))
+            }
+        }
     }
 
     /// Tells the user what was guessed, then the `warnings` about the result.
     pub(crate) fn tell(&self, warnings: &[String]) {
-        if let Some(column) = &self.picked {
-            crate::output::terminal::note(
-                "note",
-                format_args!(
-                    "the texts were taken from the column {column:?}; --text names another"
-                ),
-            );
-        }
-        warnings.iter().for_each(|warning| crate::output::terminal::note("warning", warning));
+        self.note.iter().for_each(|note| terminal::note("note", note));
+        warnings.iter().for_each(|warning| terminal::note("warning", warning));
     }
 }

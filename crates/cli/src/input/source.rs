@@ -1,14 +1,15 @@
-//! A file or a stream, as a table that can be read again.
+//! Files or a stream, as a table that can be read again.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tersely::corpus::table::{Options, Table};
 
 use crate::args::SourceArgs;
+use crate::failure::WrongCall;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Readings {
@@ -18,50 +19,58 @@ pub(crate) enum Readings {
 
 pub(crate) struct Source {
     pub(crate) name: String,
+    /// The same without the folder, which is no business of a report's reader.
+    pub(crate) title: String,
     options: Options,
     content: Content,
 }
 
 enum Content {
-    File {
-        path: PathBuf,
-        opened_as: State,
-    },
+    /// Each with its state when it was opened. A folder has none, as results may be written into it.
+    Files(Vec<(PathBuf, Option<State>)>),
     /// The first reading takes `stream`, and copies it to a file that vanishes when it is closed.
-    Stream {
-        stream: Option<Box<dyn Read + Send>>,
-        copy: Option<File>,
-    },
+    Stream { stream: Option<Box<dyn Read + Send>>, copy: Option<File> },
 }
 
 type State = (u64, Option<SystemTime>);
 
 impl Source {
-    pub(crate) fn open<'a>(
-        args: &SourceArgs,
-        expected: impl IntoIterator<Item = &'a String>,
-        readings: Readings,
-    ) -> Result<Self> {
-        let (path, is_stdin) = (&args.file, args.file == Path::new("-"));
-        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+    pub(crate) fn open(args: &SourceArgs, options: Options, readings: Readings) -> Result<Self> {
+        let is_stdin = |path: &PathBuf| path == Path::new("-");
+        let first = &args.files[0];
+        let others = match args.files.len() - 1 {
+            0 => String::new(),
+            _ if args.files.iter().any(is_stdin) => {
+                bail!(WrongCall("standard input cannot be one of several files".into()))
+            }
+            more => format!(" and {more} more"),
+        };
+        let path = if is_stdin(first) { Path::new("standard input") } else { first };
+        let name = format!("{}{others}", path.display());
+        let title = format!("{}{others}", path.file_name().unwrap_or(path.as_os_str()).display());
+
         let open = || {
-            if !is_stdin && path.is_file() {
-                return Ok(Content::File { path: path.clone(), opened_as: state(path)? });
+            if !others.is_empty() || (!is_stdin(first) && (first.is_file() || first.is_dir())) {
+                return Ok(Content::Files(
+                    args.files.iter().map(|path| (path.clone(), state(path))).collect(),
+                ));
             }
             let stream: Box<dyn Read + Send> =
-                if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+                if is_stdin(first) { Box::new(io::stdin()) } else { Box::new(File::open(first)?) };
             let copy = (readings == Readings::Several).then(tempfile::tempfile).transpose()?;
             io::Result::Ok(Content::Stream { stream: Some(stream), copy })
         };
         let content = open().with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, options: args.options().expected_columns(expected), content })
+        Ok(Self { name, title, options, content })
     }
 
     /// Starts a reading. The one before must have come to the end.
     pub(crate) fn table(&mut self) -> Result<Table<'static>> {
         let options = &self.options;
         let mut open = || match &mut self.content {
-            Content::File { path, .. } => options.open(path),
+            Content::Files(files) => {
+                options.open_all(&files.iter().map(|(path, _)| path).collect::<Vec<_>>())
+            }
             Content::Stream { stream, copy } => {
                 match (stream.take(), copy.as_ref().map(File::try_clone).transpose()?) {
                     (Some(stream), Some(copy)) => options.read(Tee { stream, copy }),
@@ -78,14 +87,13 @@ impl Source {
     }
 
     pub(crate) fn check_unchanged(&self) -> Result<()> {
-        if let Content::File { path, opened_as } = &self.content {
-            ensure!(
-                state(path).is_ok_and(|now| now == *opened_as),
-                "{} changed while it was being read; run again",
-                self.name
-            );
-        }
+        let Content::Files(files) = &self.content else { return Ok(()) };
+        ensure!(files.iter().all(|(path, opened_as)| state(path) == *opened_as), self.changed());
         Ok(())
+    }
+
+    pub(super) fn changed(&self) -> String {
+        format!("{} changed while it was being read; run again", self.name)
     }
 
     pub(crate) fn cannot_read(&self) -> String {
@@ -93,8 +101,9 @@ impl Source {
     }
 }
 
-fn state(path: &Path) -> io::Result<State> {
-    fs::metadata(path).map(|metadata| (metadata.len(), metadata.modified().ok()))
+fn state(path: &Path) -> Option<State> {
+    let metadata = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+    Some((metadata.len(), metadata.modified().ok()))
 }
 
 /// Copies as it is read, so that an endless stream meets a limit before it fills the disk.

@@ -1,6 +1,7 @@
 //! Everything that leaves the command.
 
 pub(crate) mod copies;
+pub(crate) mod folder;
 pub(crate) mod json;
 pub(crate) mod model;
 pub(crate) mod page;

@@ -1,12 +1,18 @@
-//! Changing a model file.
+//! Opening and changing a model file.
 
 use std::path::Path;
 
 use anyhow::Result;
 use tersely::{Model, ModelLock};
 
+use super::folder::warn_if_unfinished;
 use super::staged::Staged;
 use super::terminal;
+
+pub(crate) fn load(path: &Path) -> Result<Model> {
+    warn_if_unfinished(path);
+    Ok(Model::load(path)?)
+}
 
 /// Waits until no other process is changing the model at `path`.
 pub(crate) fn lock(path: &Path) -> Result<ModelLock> {

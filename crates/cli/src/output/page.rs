@@ -2,28 +2,27 @@
 
 use anyhow::Result;
 use tersely::corpus::clean::Removal;
-use tersely::report::{Date, DateOrder, Report, Row};
+use tersely::report::{DateReader, Report, Row};
 use tersely::{Assignment, Model};
 
 use crate::input::{Chunk, Input};
 
 pub(crate) struct Page<'a> {
     report: Report<'a>,
-    date_order: DateOrder,
+    dates: DateReader,
     /// How many rows have no date that can be read, and the first of them.
     undated: Option<(usize, usize)>,
 }
 
 impl<'a> Page<'a> {
-    pub(crate) fn new(model: &'a Model, input: &Input<'_>, date_order: DateOrder) -> Self {
-        Self { report: Report::new(model, input.title()), date_order, undated: None }
+    pub(crate) fn new(model: &'a Model, input: &Input<'_>, dates: DateReader) -> Self {
+        Self { report: Report::new(model, input.title()), dates, undated: None }
     }
 
     pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) -> Result<()> {
         for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
             let class = chunk.layout.label.map(|column| row.cell(column));
-            let date =
-                chunk.layout.date.map(|column| Date::parse(row.cell(column), self.date_order));
+            let date = chunk.layout.date.map(|column| self.dates.date(row.cell(column)));
             if date == Some(None) {
                 self.undated.get_or_insert((0, chunk.before + at + 1)).0 += 1;
             }
@@ -40,7 +39,9 @@ impl<'a> Page<'a> {
         warnings: &mut Vec<String>,
     ) -> Result<String> {
         warnings.extend(self.undated.map(|(count, first)| format!("rows without a date, which the topics over time leave out: {count}, from row {first}")));
+        warnings.extend(self.dates.warning().map(str::to_owned));
         warnings.iter().for_each(|warning| self.report.note(warning));
+        warnings.extend(self.report.warnings());
         self.report.cleaning(removals);
         Ok(self.report.to_html()?)
     }

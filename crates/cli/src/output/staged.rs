@@ -58,6 +58,14 @@ impl Staged {
         let files: Vec<Self> = files.into_iter().collect();
         files.iter().try_for_each(Self::sync)?;
         let _uninterrupted = interrupt::temporary_files();
+        Self::rename(files)
+    }
+
+    /// Whenever it is killed, those that are there come from one run, and the first is among them.
+    pub(super) fn rename(files: Vec<Self>) -> Result<()> {
+        for file in files.iter().skip(1) {
+            file.temporary.remove_earlier().with_context(|| file.cannot_write())?;
+        }
         for Self { temporary, path } in files {
             temporary.commit().with_context(|| cannot_write(&path))?;
         }

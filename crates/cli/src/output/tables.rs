@@ -1,12 +1,12 @@
 //! `assignments.csv` and `topics.csv`: the library's columns, with those of the input among them.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io;
 
 use tersely::report::excerpt_of_message;
-use tersely::{Assignment, Column, Model, Topic};
+use tersely::{Assignment, Cell, Column, ColumnKind, Model, Topic};
 
-use super::sheet::Sheet;
+use super::sheet::{Heading, Sheet};
 use crate::input::{Chunk, Layout};
 
 const EXAMPLES: usize = 3;
@@ -28,17 +28,17 @@ impl<'a, Row> Columns<'a, Row> {
         Self { model, before: of_model(model, before), after: of_model(model, after) }
     }
 
-    fn names(&self, own: &'static str) -> impl Iterator<Item = &'static str> {
-        let before = self.before.iter().map(|column| column.name());
-        let after = self.after.iter().map(|column| column.name());
-        before.chain([own]).chain(after)
+    fn headings(&self, own: &str) -> Vec<Heading> {
+        let heading = |column: &&Column<Row>| (column.name().to_owned(), column.kind());
+        let before = self.before.iter().map(heading);
+        before.chain([of_text(own)]).chain(self.after.iter().map(heading)).collect()
     }
 
-    fn write(&self, sheet: &mut Sheet<impl Write>, row: &Row, own: &str) -> io::Result<()> {
+    fn write(&self, sheet: &mut dyn Sheet, row: &Row, own: &str) -> io::Result<()> {
         for column in &self.before {
             sheet.cell(column.cell(self.model, row))?;
         }
-        sheet.text(own)?;
+        sheet.cell(Cell::Text(own))?;
         for column in &self.after {
             sheet.cell(column.cell(self.model, row))?;
         }
@@ -46,13 +46,17 @@ impl<'a, Row> Columns<'a, Row> {
     }
 }
 
+fn of_text(name: impl Into<String>) -> Heading {
+    (name.into(), ColumnKind::Text)
+}
+
 fn of_model<'a, Row>(model: &Model, columns: &'a [Column<Row>]) -> Vec<&'a Column<Row>> {
     columns.iter().filter(|column| column.applies_to(model)).collect()
 }
 
 /// Writes a row for each input row.
-pub(crate) struct AssignmentsTable<'a, W: Write> {
-    sheet: Sheet<W>,
+pub(crate) struct AssignmentsTable<'a> {
+    sheet: Box<dyn Sheet + 'a>,
     columns: Columns<'a, Assignment>,
     keeps_columns: bool,
     /// The input's columns that follow those.
@@ -61,8 +65,8 @@ pub(crate) struct AssignmentsTable<'a, W: Write> {
     last: Vec<&'static Column<Assignment>>,
 }
 
-impl<'a, W: Write> AssignmentsTable<'a, W> {
-    pub(crate) fn new(sheet: Sheet<W>, model: &'a Model, keeps_columns: bool) -> Self {
+impl<'a> AssignmentsTable<'a> {
+    pub(crate) fn new(sheet: Box<dyn Sheet + 'a>, model: &'a Model, keeps_columns: bool) -> Self {
         let (first, last) = Column::of_assignments().split_at(COLUMNS_BEFORE_KEPT);
         let columns = Columns::new(model, first, COLUMNS_BEFORE_TEXT);
         Self { sheet, columns, keeps_columns, kept: Vec::new(), last: of_model(model, last) }
@@ -76,15 +80,15 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
         if chunk.before == 0 {
             self.start(chunk.layout)?;
         }
-        let sheet = &mut self.sheet;
+        let sheet = &mut *self.sheet;
         for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
-            sheet.value(chunk.before + at + 1)?;
+            sheet.cell(Cell::Count((chunk.before + at + 1) as u64))?;
             if let Some(column) = chunk.layout.id {
-                sheet.text(row.cell(column))?;
+                sheet.cell(Cell::Text(row.cell(column)))?;
             }
             self.columns.write(sheet, assignment, &chunk.texts[at])?;
             for &column in &self.kept {
-                sheet.text(row.cell(column))?;
+                sheet.cell(Cell::Text(row.cell(column)))?;
             }
             for column in &self.last {
                 sheet.cell(column.cell(self.columns.model, assignment))?;
@@ -94,12 +98,16 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
         sheet.flush()
     }
 
+    pub(crate) fn finish(mut self) -> io::Result<()> {
+        self.sheet.finish()
+    }
+
     /// Writes the header. A kept column whose name is taken gets a prefix, unless it is there already.
     fn start(&mut self, layout: &Layout) -> io::Result<()> {
-        let id = layout.id.map(|_| "id");
-        let ours = ["row"].into_iter().chain(id).chain(self.columns.names("text"));
-        let mut names: Vec<String> = ours.map(String::from).collect();
-        let mut taken: HashSet<String> = names.iter().cloned().collect();
+        let mut headings = vec![("row".to_owned(), ColumnKind::Count)];
+        headings.extend(layout.id.map(|_| of_text("id")));
+        headings.extend(self.columns.headings("text"));
+        let mut taken: HashSet<String> = headings.iter().map(|(name, _)| name.clone()).collect();
         for (column, name) in layout.names.iter().enumerate().filter(|_| self.keeps_columns) {
             let is_our_id = name == "id" && layout.id == Some(column);
             let is_our_text = name == "text" && layout.text == [column];
@@ -108,13 +116,14 @@ impl<'a, W: Write> AssignmentsTable<'a, W> {
             }
             let numbered = (column + 1..).map(|number| format!("input_{name}_{number}"));
             let mut choices = [name.clone(), format!("input_{name}")].into_iter().chain(numbered);
-            names.extend(choices.find(|choice| taken.insert(choice.to_lowercase())));
+            headings
+                .extend(choices.find(|choice| taken.insert(choice.to_lowercase())).map(of_text));
             self.kept.push(column);
         }
         for column in &self.last {
-            names.push(yielding_name(column.name(), &taken));
+            headings.push((yielding_name(column.name(), &taken), column.kind()));
         }
-        self.sheet.header(names.iter().map(String::as_str))
+        self.sheet.header(&headings)
     }
 }
 
@@ -129,19 +138,19 @@ fn yielding_name(name: &str, taken: &HashSet<String>) -> String {
 
 /// Writes a row for each topic, with the texts that `examples` gives for it.
 pub(crate) fn write_topics<'a>(
-    mut sheet: Sheet<impl Write>,
+    mut sheet: impl Sheet,
     model: &Model,
     examples: impl Fn(&Topic) -> Vec<&'a str>,
 ) -> io::Result<()> {
     let columns = Columns::new(model, Column::of_topics(), COLUMNS_BEFORE_EXAMPLES);
-    sheet.header(columns.names("examples"))?;
+    sheet.header(&columns.headings("examples"))?;
     for topic in model.topics() {
         let texts = examples(topic).into_iter().take(EXAMPLES);
         let examples: Vec<_> = texts.map(|text| excerpt_of_message(model, text)).collect();
         columns.write(&mut sheet, topic, &examples.join(" | "))?;
         sheet.end_row()?;
     }
-    sheet.flush()
+    sheet.finish()
 }
 
 #[cfg(test)]

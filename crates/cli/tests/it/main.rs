@@ -4,6 +4,8 @@
 mod cleaning;
 mod columns;
 mod common;
+mod files;
 mod fit;
 mod model;
+mod stress;
 mod words;

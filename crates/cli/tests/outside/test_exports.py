@@ -5,13 +5,14 @@ import datetime
 import gzip
 import io
 import json
+import zipfile
 
 import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
 
-ACCENTED = ["T9999", "2026-03-01", "printer", "Le café a coulé dans l’imprimante, déjà deux fois"]
+ACCENTED = ["T9999", "2026-03-01", "printer", 'Le "café" a coulé dans l’imprimante, déjà deux fois']
 
 
 def delimited(encoding="utf-8", above="", **dialect):
@@ -41,7 +42,62 @@ def workbook(path, rows):
     book.save(path)
 
 
+def in_parts(write, suffix):
+    def write_parts(path, rows):
+        path.mkdir()
+        (path / "_SUCCESS").touch()
+        for part in range(12):
+            body = rows[1 + 35 * part : 36 + 35 * part]
+            write(
+                frame([rows[0], *body]).iloc[:, :: 1 - 2 * (part % 2)],
+                path / f"part-{part}{suffix}",
+            )
+
+    return write_parts
+
+
+def archive(path, rows):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as out:
+        out.writestr(
+            "../b.jsonl", frame([rows[0], *rows[200:]]).to_json(orient="records", lines=True)
+        )
+        out.writestr("../a.csv", frame(rows[:200]).to_csv(index=False))
+        out.writestr("__MACOSX/._a.csv", "\0" * 200)
+
+
+def qualtrics(path, rows):
+    labels = ["Response ID", "Recorded Date", "Which product?", "What went wrong?"]
+    ids = [json.dumps({"ImportId": f"QID{n}"}, separators=",:") for n in range(4)]
+    delimited()(path, [rows[0], labels, ids, *rows[1:]])
+
+
+def hidden_first(path, rows):
+    with pd.ExcelWriter(path) as book:
+        frame(rows[:3]).to_excel(book, sheet_name="Old", index=False)
+        frame(rows).to_excel(book, sheet_name="Data", index=False)
+        book.sheets["Old"].sheet_state = "hidden"
+        book.sheets["Data"]["XFD2"] = "stray"
+        book.book.active = 1
+
+
+def as_json(**options):
+    return lambda path, rows: frame(rows).to_json(path, **options)
+
+
 WRITERS = {
+    "spark": in_parts(lambda part, path: part.to_parquet(path), ".snappy.parquet"),
+    "months": in_parts(lambda part, path: part.to_csv(path, index=False), ".csv.gz"),
+    "export.zip": archive,
+    "qualtrics.csv": qualtrics,
+    "escaped.csv": delimited(doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL),
+    "hidden.xlsx": hidden_first,
+    "columns.json": as_json(),
+    "split.json": as_json(orient="split"),
+    "index.json": as_json(orient="index"),
+    "table.json": as_json(orient="table"),
+    "nan.json": lambda path, rows: path.write_text(
+        json.dumps([{**record, "score": float("nan")} for record in records(rows)])
+    ),
     "semicolons.csv": delimited(delimiter=";"),
     "bars.txt": delimited(delimiter="|"),
     "tabs.tsv": delimited(delimiter="\t", lineterminator="\n"),
@@ -98,10 +154,30 @@ def test_several_sheets_are_asked_about(sample, tersely, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["pandas.xlsx", "pandas.ods", "pandas.parquet", "list.json", "zipped.csv.gz"]
+    "name",
+    ["pandas.xlsx", "pandas.ods", "pandas.parquet", "list.json", "zipped.csv.gz", "export.zip"],
 )
 def test_half_a_file_is_an_error(name, sample, tersely, tmp_path):
     path = tmp_path / name
     WRITERS[name](path, sample)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert f"cannot read {name}" in tersely("fit", name, "--out", "out", status=1).stderr
+
+
+def test_each_spelling_of_the_dates_gives_the_same_periods(sample, tersely, tmp_path):
+    polish = ["stycznia", "lutego", "marca", "kwietnia", "maja", "czerwca", "lipca", "sierpnia"]
+    pages = set()
+    for spelling in [
+        "%F",
+        "%d/%m/%Y",
+        "%m/%d/%y %I:%M %p",
+        "%A, %B %d, %Y",
+        "%G-W%V-%u",
+        "%d {} %Y",
+    ]:
+        days = [datetime.date.fromisoformat(row[1]) for row in sample[1:]]
+        cells = [day.strftime(spelling).format(polish[day.month - 1]) for day in days]
+        frame(sample).assign(date=cells).to_csv(tmp_path / "a.csv", index=False)
+        tersely("fit", "a.csv", "--date", "date", "--topics", 8, "--out", "out")
+        pages.add((tmp_path / "out/report.html").read_text())
+    assert len(pages) == 1 and '"starts"' in pages.pop()

@@ -15,7 +15,7 @@ from sklearn.utils.metaestimators import available_if
 from . import _input, _native
 from ._blocks import scores
 from ._results import Assignments, Removal, Report, Topic, assignments_of, topics_of
-from ._running import OnProgress, encode, running
+from ._running import OnProgress, encode, lock_of, running
 
 Words = Sequence[str] | None
 
@@ -97,8 +97,9 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         rows = _input.rows(X, embeddings, columns)
         with running(self.threads, self.progress) as run:
             fitted = _native.fit(encode({**settings, **(self.options or {})}), rows, run)
-        self._columns = columns
-        return self._take(fitted)
+        with lock_of(self):
+            self._columns = columns
+            return self._take(fitted)
 
     @available_if(_is_mixture)  # type: ignore[untyped-decorator]
     def partial_fit(
@@ -110,15 +111,16 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         vocabulary: Words = None,
     ) -> "Tersely":
         """Fits the first rows, and then learns from more: topics keep their ids and names, and new
-        ones can open.
+        ones can open. Calls from several threads take turns.
         """
-        if not self.__sklearn_is_fitted__():
-            return self.fit(X, embeddings=embeddings, vocabulary=vocabulary)
-        columns = None if vocabulary is None else _input.column_names(X, vocabulary)
-        with running(self.threads, self.progress) as run:
-            fitted = self._model.update(self._rows(X, embeddings, columns), run)
-        self._columns = columns or self._columns
-        return self._take(fitted)
+        with lock_of(self):
+            if not self.__sklearn_is_fitted__():
+                return self.fit(X, embeddings=embeddings, vocabulary=vocabulary)
+            columns = None if vocabulary is None else _input.column_names(X, vocabulary)
+            with running(self.threads, self.progress) as run:
+                fitted = self._model.update(self._rows(X, embeddings, columns), run)
+            self._columns = columns or self._columns
+            return self._take(fitted)
 
     def fit_predict(
         self,
@@ -149,9 +151,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> Assignments:
         """The topic, confidence, status and flag of each row."""
+        model = self._model
         with running(self.threads, self.progress) as run:
-            labels = self._model.predict(self._rows(X, embeddings, vocabulary), run)
-        return assignments_of(self._model, labels)
+            labels = model.predict(self._rows(X, embeddings, vocabulary), run)
+        return assignments_of(model, labels)
 
     def predict(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
@@ -194,7 +197,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def rename(self, topic: int, name: str) -> "Tersely":
         """Gives a topic a name, which `partial_fit` keeps."""
-        self._fitted = self._model.renamed(_ids([topic])[0], name)
+        with lock_of(self):
+            self._fitted = self._model.renamed(_ids([topic])[0], name)
         return self
 
     @available_if(_is_mixture)  # type: ignore[untyped-decorator]
@@ -204,15 +208,16 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         The other ids are never used again, and no other row moves. `labels_` follows, but the
         confidences in `assignments_` stay those of the fit.
         """
-        self._fitted = self._model.merged(_ids(topics))
-        if hasattr(self, "labels_"):
-            merged = np.where(np.isin(self.labels_, topics), topics[0], self.labels_)
-            self.assignments_: Assignments = replace(self.assignments_, topic=merged)
-            self.examples_: dict[int, list[int]] = {
-                topic: rows
-                for topic, rows in self.examples_.items()
-                if topic == topics[0] or topic not in topics
-            }
+        with lock_of(self):
+            self._fitted = self._model.merged(_ids(topics))
+            if hasattr(self, "labels_"):
+                merged = np.where(np.isin(self.labels_, topics), topics[0], self.labels_)
+                self.assignments_: Assignments = replace(self.assignments_, topic=merged)
+                self.examples_: dict[int, list[int]] = {
+                    topic: rows
+                    for topic, rows in self.examples_.items()
+                    if topic == topics[0] or topic not in topics
+                }
         return self
 
     def topic_table(self) -> Any:
@@ -241,7 +246,10 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         known = _input.cells(classes, "classes", len(rows))
         days = _input.cells(dates, "dates", len(rows))
         with running(self.threads, self.progress) as run:
-            return Report(_native.report(self._model, rows, title, known, days, date_order, run))
+            html, notices = _native.report(self._model, rows, title, known, days, date_order, run)
+        for notice in notices:
+            warnings.warn(notice, stacklevel=2)
+        return Report(html)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file, as the command does."""

@@ -3,14 +3,24 @@
 import json
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 OnProgress = Callable[[str, int, int], object]
+
+# Kept apart from their estimators, which must pickle and clone.
+_locks: "WeakKeyDictionary[object, threading.RLock]" = WeakKeyDictionary()
+
+
+def lock_of(estimator: object) -> "threading.RLock":
+    """What a change to `estimator` holds, from reading its model to replacing it."""
+    return _locks.setdefault(estimator, threading.RLock())
 
 
 def encode(settings: Mapping[str, Any]) -> str:

@@ -5,15 +5,18 @@ use std::io::{self, Write};
 
 use tersely::Cell;
 
+use super::{Heading, Sheet};
+use crate::output::terminal;
+
 /// A CSV writer whose text cells stay text in a spreadsheet.
-pub(crate) struct Sheet<W: Write> {
+pub(crate) struct Csv<W: Write> {
     csv: csv::Writer<W>,
     raw_text: bool,
     is_terminal: bool,
     cell: String,
 }
 
-impl<W: Write> Sheet<W> {
+impl<W: Write> Csv<W> {
     pub(crate) fn new(out: W, raw_text: bool) -> Self {
         Self {
             csv: csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out),
@@ -28,7 +31,29 @@ impl<W: Write> Sheet<W> {
         Self { is_terminal, ..self }
     }
 
-    pub(super) fn cell(&mut self, cell: Cell<'_>) -> io::Result<()> {
+    fn text(&mut self, text: &str) -> io::Result<()> {
+        let printable = self.is_terminal.then(|| terminal::printable(text));
+        let text = printable.as_deref().unwrap_or(text);
+        if !self.raw_text && is_formula(text) {
+            return self.value(format_args!("'{text}"));
+        }
+        self.csv.write_field(text).map_err(into_io)
+    }
+
+    fn value(&mut self, value: impl Display) -> io::Result<()> {
+        self.cell.clear();
+        write!(self.cell, "{value}").map_err(io::Error::other)?;
+        self.csv.write_field(&self.cell).map_err(into_io)
+    }
+}
+
+impl<W: Write + Send> Sheet for Csv<W> {
+    fn header(&mut self, headings: &[Heading]) -> io::Result<()> {
+        headings.iter().try_for_each(|(name, _)| self.text(name))?;
+        self.end_row()
+    }
+
+    fn cell(&mut self, cell: Cell<'_>) -> io::Result<()> {
         match cell {
             Cell::Text(text) => self.text(text),
             Cell::Empty | Cell::Topic(_) | Cell::Count(_) | Cell::Share(_) => self.value(cell),
@@ -37,35 +62,16 @@ impl<W: Write> Sheet<W> {
         }
     }
 
-    pub(super) fn text(&mut self, text: &str) -> io::Result<()> {
-        let printable = self.is_terminal.then(|| super::terminal::printable(text));
-        let text = printable.as_deref().unwrap_or(text);
-        if !self.raw_text && is_formula(text) {
-            return self.value(format_args!("'{text}"));
-        }
-        self.csv.write_field(text).map_err(into_io)
-    }
-
-    pub(super) fn value(&mut self, value: impl Display) -> io::Result<()> {
-        self.cell.clear();
-        write!(self.cell, "{value}").map_err(io::Error::other)?;
-        self.csv.write_field(&self.cell).map_err(into_io)
-    }
-
-    pub(super) fn header<'a>(
-        &mut self,
-        names: impl IntoIterator<Item = &'a str>,
-    ) -> io::Result<()> {
-        names.into_iter().try_for_each(|name| self.text(name))?;
-        self.end_row()
-    }
-
-    pub(super) fn end_row(&mut self) -> io::Result<()> {
+    fn end_row(&mut self) -> io::Result<()> {
         self.csv.write_record(None::<&str>).map_err(into_io)
     }
 
-    pub(super) fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         self.csv.flush()
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.flush()
     }
 }
 
@@ -87,7 +93,7 @@ fn is_formula(text: &str) -> bool {
 #[cfg(test)]
 #[test]
 fn no_escape_reaches_a_terminal() {
-    let mut sheet = Sheet::new(Vec::new(), true).on_terminal(true);
-    sheet.header(["a\u{1b}[2J"]).unwrap();
+    let mut sheet = Csv::new(Vec::new(), true).on_terminal(true);
+    sheet.header(&[("a\u{1b}[2J".into(), tersely::ColumnKind::Text)]).unwrap();
     assert_eq!(sheet.csv.into_inner().unwrap(), "a\u{fffd}[2J\n".as_bytes());
 }
