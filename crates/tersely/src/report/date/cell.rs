@@ -4,9 +4,9 @@ use jiff::civil;
 use jiff::fmt::temporal::Pieces;
 
 use super::clock::without_time;
+use super::day::{Date, DateOrder};
 use super::fields::{Fields, Number, of_digits};
 use super::names::{Languages, Votes, is_sign, meanings};
-use super::{Date, DateOrder};
 
 const MOST_BYTES: usize = 120;
 /// As in `de gener` and `ม.ค.`
@@ -15,6 +15,26 @@ const MOST_NAME_WORDS: usize = 3;
 const UNITS: [char; 7] = ['年', '月', '日', '号', '년', '월', '일'];
 /// The zeros of Arabic, Persian, Devanagari, Bengali and Thai, and the wide one.
 const ZEROS: [char; 6] = ['٠', '۰', '०', '০', '๐', '０'];
+
+impl Date {
+    /// Reads `2025-04-03`, `20250403`, `3 Apr 2025`, `April 3rd, 2025`, `2025年4月3日`, `2025Q2`, `2025-W14`, a
+    /// Unix time or a spreadsheet's serial number, and in the given `order` `03/04/2025` or `3.4.25`. A period
+    /// gives its first day. A weekday and a time may go with it.
+    ///
+    /// Every part must be understood. Names may be in any language that is detected, but one that means
+    /// different months in two of them needs a [`DateReader`].
+    ///
+    /// ```
+    /// use tersely::report::{Date, DateOrder};
+    ///
+    /// let date = Date::parse("Thu, 3 Apr 2025 09:30:00 +0200", DateOrder::MonthFirst);
+    /// assert_eq!(date, Date::parse("03/04/2025 09:30", DateOrder::DayFirst));
+    /// assert_eq!(date, Date::new(2025, 4, 3));
+    /// ```
+    pub fn parse(text: &str, order: DateOrder) -> Option<Self> {
+        Cell::new(text).date(order, &Votes::default())
+    }
+}
 
 pub(super) enum Cell {
     Plain(civil::Date),

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use jiff::civil::{Date, ISOWeekDate, Weekday};
 use jiff::tz::Offset;
 
-use super::DateOrder;
+use super::day::DateOrder;
 use super::names::{Languages, Meaning};
 
 /// A spreadsheet's serial number of 1 January 1970.

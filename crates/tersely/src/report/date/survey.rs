@@ -1,8 +1,8 @@
 //! What a whole column says about the order and the language of its dates.
 
 use super::cell::Cell;
+use super::day::{Date, DateOrder};
 use super::names::Votes;
-use super::{Date, DateOrder};
 
 const MOST_EXAMPLE_CHARACTERS: usize = 40;
 
