@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use tersely::corpus::clean::Removal;
-use tersely::report::{DateReader, Report, Row};
+use tersely::report::{DateReader, Report, Row, excerpt};
 use tersely::{Assignment, Model};
 
 use crate::input::{Chunk, Input};
@@ -12,11 +12,13 @@ pub(crate) struct Page<'a> {
     dates: DateReader,
     /// How many rows have no date that can be read, and the first of them.
     undated: Option<(usize, usize)>,
+    /// The first such cell that is not blank.
+    example: Option<String>,
 }
 
 impl<'a> Page<'a> {
     pub(crate) fn new(model: &'a Model, input: &Input<'_>, dates: DateReader) -> Self {
-        Self { report: Report::new(model, input.title()), dates, undated: None }
+        Self { report: Report::new(model, input.title()), dates, undated: None, example: None }
     }
 
     pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) -> Result<()> {
@@ -25,6 +27,12 @@ impl<'a> Page<'a> {
             let date = chunk.layout.date.map(|column| self.dates.date(row.cell(column)));
             if date == Some(None) {
                 self.undated.get_or_insert((0, chunk.before + at + 1)).0 += 1;
+                let cell = chunk
+                    .layout
+                    .date
+                    .map(|column| row.cell(column).trim())
+                    .filter(|cell| !cell.is_empty());
+                self.example = self.example.take().or_else(|| cell.map(excerpt));
             }
             self.report
                 .add(Row::new(&chunk.texts[at], assignment).class(class).date(date.flatten()))?;
@@ -38,7 +46,13 @@ impl<'a> Page<'a> {
         removals: &[Removal],
         warnings: &mut Vec<String>,
     ) -> Result<String> {
-        warnings.extend(self.undated.map(|(count, first)| format!("rows without a date, which the topics over time leave out: {count}, from row {first}")));
+        if let Some((count, first)) = self.undated {
+            let example =
+                self.example.map_or(String::new(), |cell| format!("; {cell:?} is no clear date"));
+            warnings.push(format!(
+                "rows without a date, which the topics over time leave out: {count}, from row {first}{example}"
+            ));
+        }
         warnings.extend(self.dates.warning().map(str::to_owned));
         warnings.iter().for_each(|warning| self.report.note(warning));
         warnings.extend(self.report.warnings());

@@ -21,14 +21,15 @@ fn columns_of_several_files_are_matched_by_name() {
 #[test]
 fn a_folder_is_read_in_the_order_of_its_names_and_without_its_results() {
     let desk = Desk::new();
-    std::fs::create_dir_all(desk.path("in/shop=York")).unwrap();
+    std::fs::create_dir_all(desk.path("in/shop=New%20York")).unwrap();
     for (name, content) in [
         ("part-10.csv", "text\ncard declined\n"),
         ("part-2.csv", "text\nparcel late\n"),
         ("part-3.csv", ""),
-        ("shop=York/part-0.csv", "text\nfee too high\n"),
+        ("shop=New%20York/part-0.csv", "text\nfee too high\n"),
         ("_SUCCESS", ""),
         (".part-2.csv.crc", "crc"),
+        ("metadata.json", "{\"rows\": 3}"),
         ("README.txt", "Exported in May"),
     ] {
         desk.write(&format!("in/{name}"), content);
@@ -39,8 +40,8 @@ fn a_folder_is_read_in_the_order_of_its_names_and_without_its_results() {
             desk.column("in/o/assignments.csv", "text"),
             ["parcel late", "card declined", "fee too high"]
         );
-        assert_eq!(desk.column("in/o/assignments.csv", "shop"), ["", "", "York"]);
-        assert!(warnings.contains("skipped: 1, such as README.txt"), "{warnings}");
+        assert_eq!(desk.column("in/o/assignments.csv", "shop"), ["", "", "New York"]);
+        assert!(warnings.contains("skipped: 2, such as README.txt"), "{warnings}");
     }
     desk.fails("fit in --out in", 2, &["among the files"]);
     desk.fails("predict in/o in --out in/new/week.csv", 2, &["among the files"]);
@@ -99,7 +100,12 @@ fn odd_dates_get_warnings() {
     desk.fails("fit a.csv --date date --out o", 2, &["--date-order"]);
     for command in ["fit a.csv --out o", "predict o a.csv --report page.html"] {
         let (_, warnings) = desk.run(&format!("{command} --date date --date-order dmy"));
-        for words in ["month first: 1, from row 2", "day first: 1", "placeholder date 1900-01-01"] {
+        for words in [
+            "month first: 1, from row 2",
+            "day first: 1",
+            "\"04/13/2025\" is no clear date",
+            "placeholder date 1900-01-01",
+        ] {
             assert!(warnings.contains(words), "{warnings}");
         }
     }

@@ -38,9 +38,9 @@ fn only_the_temporary_files_of_a_dead_run_are_cleared() {
     fit.kill().unwrap();
     fit.wait().unwrap();
     drop(lock);
-    desk.write("o/.tersely-notes", "mine");
+    desk.write("o/.tersely-backup", "mine");
     desk.run("predict o base.csv --out o/week.csv");
-    assert_eq!(temporary_files(&desk), [".tersely-notes"]);
+    assert_eq!(temporary_files(&desk), [".tersely-backup"]);
 }
 
 #[test]

@@ -42,6 +42,7 @@ def save_cells(path, cells):
     ("cells", "texts", "warning"),
     [
         ({"A3": "#N/A", "A4": "#DIV/0!", "A5": "#REF!"}, ["", "", ""], "blank: 3, from row 3"),
+        ({"B1": "note", "A3": "#N/A", "B3": "#N/A"}, [""], "blank: 2, from row 3"),
         ({"A1048576": "stray"}, ["stray"], "skipped: 1048573, from row 3"),
         ({"XFD2": "stray"}, [], "left out: 1, from row 2"),
     ],
@@ -93,6 +94,13 @@ def test_repeats_in_ods(rows, columns, refusal, fit, tmp_path):
         assert refusal in fit("a.ods", status=1)
     else:
         assert len(fit("a.ods")[0]) == rows
+
+
+def test_millions_of_shared_texts_are_refused(fit, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as out:
+        out.writestr("xl/workbook.xml", "")
+        out.writestr("xl/sharedStrings.xml", "<si/>" * 5_000_000)
+    assert "millions of texts" in fit("a.xlsx", status=1)
 
 
 def test_an_archive_is_held_to_its_sizes(fit, tmp_path):

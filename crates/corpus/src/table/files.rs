@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
 #[cfg(feature = "workbooks")]
 use super::archive::Archive;
 use super::{Error, Format, Remark};
@@ -11,6 +13,9 @@ use super::{Error, Format, Remark};
 const NUMBER_WIDTH: usize = 20;
 /// A folder with this file holds the results of a fit, not rows to read.
 const MODEL_FILE: &str = "model.tersely";
+/// What exports hold about their tables.
+const DESCRIPTIONS: [&str; 4] =
+    ["datapackage.json", "manifest.json", "metadata.json", "schema.json"];
 /// Spark's name for the folder of rows with no value.
 const NO_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
 
@@ -66,13 +71,16 @@ impl Files {
     }
 
     pub(super) fn remark(&self) -> Option<Remark> {
-        Some(Remark::OtherFiles { count: self.skipped.len(), first: self.skipped.first()?.clone() })
+        Some(Remark::OtherFiles {
+            count: self.skipped.len(),
+            first: self.skipped.iter().min()?.clone(),
+        })
     }
 
     fn add_path(&mut self, path: &Path) -> Result<(), Error> {
         if path.is_dir() {
             let mut found = Vec::new();
-            list_folder(path, "", &mut found)?;
+            list_folder(path, "", &mut found, &mut self.skipped)?;
             return self.add_inner(found);
         }
         if path.exists() && !path.is_file() {
@@ -114,7 +122,10 @@ impl Files {
     /// it is more often a note.
     fn add_inner(&mut self, mut found: Vec<(String, Place)>) -> Result<(), Error> {
         found.sort_by_cached_key(|(name, _)| (with_padded_numbers(name), name.clone()));
-        let is_table = |name: &str| Format::is_promised_by(Path::new(name));
+        let is_table = |name: &str| {
+            Format::is_promised_by(Path::new(name))
+                && !DESCRIPTIONS.iter().any(|own| name.ends_with(own))
+        };
         let has_tables = found.iter().any(|(name, _)| is_table(name));
         let before = self.members.len();
         for (name, place) in found {
@@ -134,12 +145,18 @@ impl Member {
         let folders =
             self.name.rsplit_once('/').filter(|_| self.is_inner).map_or("", |(folders, _)| folders);
         let pairs = folders.split('/').filter_map(|folder| folder.split_once('='));
-        pairs.map(|(key, value)| (key.to_owned(), value.replace(NO_VALUE, ""))).collect()
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().replace(NO_VALUE, "");
+        pairs.map(|(key, value)| (decoded(key), decoded(value))).collect()
     }
 }
 
-/// Links to folders are not followed, as they can lead in a circle.
-fn list_folder(folder: &Path, prefix: &str, found: &mut Vec<(String, Place)>) -> Result<(), Error> {
+/// Links to folders are `skipped`, as they can lead in a circle.
+fn list_folder(
+    folder: &Path,
+    prefix: &str,
+    found: &mut Vec<(String, Place)>,
+    skipped: &mut Vec<String>,
+) -> Result<(), Error> {
     for entry in folder.read_dir()? {
         let entry = entry?;
         let own_name = entry.file_name().to_string_lossy().into_owned();
@@ -147,9 +164,11 @@ fn list_folder(folder: &Path, prefix: &str, found: &mut Vec<(String, Place)>) ->
         if is_hidden(&own_name) {
             continue;
         } else if entry.file_type()?.is_dir() && !entry.path().join(MODEL_FILE).exists() {
-            list_folder(&entry.path(), &format!("{name}/"), found)?;
+            list_folder(&entry.path(), &format!("{name}/"), found, skipped)?;
         } else if entry.path().is_file() {
             found.push((name, Place::Disk(entry.path())));
+        } else if entry.path().is_symlink() {
+            skipped.push(name);
         }
     }
     Ok(())

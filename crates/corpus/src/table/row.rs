@@ -3,6 +3,8 @@
 pub struct Row {
     text: String,
     ends: Vec<usize>,
+    /// Whether a cell held something that was read as blank.
+    pub(super) had_content: bool,
 }
 
 impl Row {
@@ -28,12 +30,13 @@ impl Row {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        self.text.trim_start().is_empty()
+        !self.had_content && self.text.trim_start().is_empty()
     }
 
     pub(super) fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();
+        self.had_content = false;
     }
 
     /// Adds text to the cell being written.

@@ -132,11 +132,18 @@ fn is_data(row: &Row, next: &[Numbered]) -> bool {
         || row.cells().enumerate().any(is_key)
 }
 
-/// Whether a word of `row` stands above nothing but numbers, dates or ids, as `Timestamp` does beside a
-/// form's questions.
+/// Whether a word of `row` stands above nothing but dates, as `Timestamp` does beside a form's questions.
+/// Beside a question mark, ids will do.
 fn heads_numbers(row: &Row, next: &[Numbered]) -> bool {
+    /// As in `4/3/25`.
+    const LEAST_DATE_PARTS: usize = 3;
     let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-    let is_number = |cell: &str| has_digit(cell) && word_count(cell) <= 2;
+    let parts = |cell: &str| {
+        cell.split(|c: char| !c.is_alphanumeric()).filter(|part| has_digit(part)).count()
+    };
+    let least_parts =
+        if row.filled().any(|cell| cell.ends_with('?')) { 1 } else { LEAST_DATE_PARTS };
+    let is_number = |cell: &str| parts(cell) >= least_parts && word_count(cell) <= 2;
     row.cells().enumerate().any(|(column, name)| {
         let mut below =
             next.iter().map(|(_, row)| row.cell(column)).filter(|cell| !cell.is_empty());

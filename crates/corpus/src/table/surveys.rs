@@ -11,7 +11,7 @@ const QUALTRICS_COLUMNS: [&str; 3] = ["responseid", "startdate", "enddate"];
 /// Its third row has such a cell in every column.
 const QUALTRICS_ID: &str = "{\"ImportId\"";
 /// Survey Monkey writes the kind of each answer below its question.
-const SURVEYMONKEY_KINDS: [&str; 2] = ["Open-Ended Response", "Response"];
+const SURVEYMONKEY_KIND: &str = "Open-Ended Response";
 
 /// How many rows after the header, which is the first of `rows`, are no answers.
 pub(super) fn label_rows(rows: &[Numbered]) -> usize {
@@ -27,6 +27,6 @@ fn is_second_header(header: &Row, row: &Row) -> bool {
     let is_spelt_out = |(name, cell): (&str, &str)| {
         QUALTRICS_COLUMNS.contains(&loose(name).as_str()) && loose(name) == loose(cell)
     };
-    let has_kinds = row.filled().any(|cell| SURVEYMONKEY_KINDS.contains(&cell));
+    let has_kinds = row.filled().any(|cell| cell == SURVEYMONKEY_KIND);
     header.cells().zip(row.cells()).any(is_spelt_out) || (row.cell(0).is_empty() && has_kinds)
 }

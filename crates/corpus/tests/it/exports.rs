@@ -49,6 +49,14 @@ fn labels_below_a_header_are_no_answers() {
 }
 
 #[test]
+fn a_first_answer_is_neither_header_nor_label() {
+    let headless = "the parcel came very late and was wet,none\ncard declined,3\nbox wet,4";
+    let read_as_csv = read_with(Table::options().name("a.csv"), headless.as_bytes());
+    assert!(matches!(read_as_csv, Err(Error::AmbiguousHeader { line: 1 })));
+    assert_eq!(read("a.csv", "id,text,type\n,parcel late,Response").0.len(), 2);
+}
+
+#[test]
 fn columns_of_one_name_are_numbered() {
     let (lines, _) = read("a.csv", "note,note,note.1,note\na,b,c,d");
     assert_eq!(lines[0], "note|note.2|note.1|note.3");
@@ -132,6 +140,10 @@ fn json_holds_a_table_in_many_ways() {
             "{json}"
         );
     }
+    let indexed = r#"{"body":{"T-1":"late","T-2":"lost"},"who":{"T-1":"Al","T-2":"Bo"}}"#;
+    assert_eq!(read("a.json", indexed).0, ["body|who", "late|Al", "lost|Bo"]);
+    let single = r#"{"ticket":{"id":1,"body":"late"},"user":{"id":2,"name":"Al"}}"#;
+    assert_eq!(read("a.json", single).0[1..], ["1|late|2|Al"]);
     let lettered = r#"{"a":{"id":1,"body":"late"},"b":{"id":2,"body":"lost"}}"#;
     assert_eq!(read("a.json", lettered).0, ["key|id|body", "a|1|late", "b|2|lost"]);
 }

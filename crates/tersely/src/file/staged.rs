@@ -8,8 +8,9 @@ use tempfile::NamedTempFile;
 
 use super::lock::open_to_lock;
 
-/// A temporary name is this, and so many random letters and digits.
+/// A temporary name has so many random letters and digits between these.
 const PREFIX: &str = ".tersely-";
+const SUFFIX: &str = ".partial";
 const RANDOM_CHARACTERS: usize = 6;
 
 /// A file under a temporary name, which is removed unless it is committed.
@@ -94,6 +95,7 @@ fn locked_temporary(folder: &Path) -> io::Result<NamedTempFile> {
         // Opened like any file, so that it gets the usual permissions instead of private ones.
         let temporary = tempfile::Builder::new()
             .prefix(PREFIX)
+            .suffix(SUFFIX)
             .rand_bytes(RANDOM_CHARACTERS)
             .make_in(folder, |path| File::create_new(path))?;
         // Where there are no locks, nobody takes it for abandoned either.
@@ -114,7 +116,7 @@ fn remove_abandoned(folder: &Path) {
         let is_ours = entry
             .file_name()
             .to_str()
-            .and_then(|name| name.strip_prefix(PREFIX))
+            .and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX))
             .is_some_and(is_random);
         if is_ours
             && entry.file_type().is_ok_and(|kind| kind.is_file())

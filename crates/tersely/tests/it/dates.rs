@@ -47,6 +47,8 @@ fn the_order_of_day_and_month_is_never_guessed() {
     ));
     assert_eq!(order(&["03/04/2025", "", "04/13/2025"]), Ok(DateOrder::MonthFirst));
     assert!(matches!(order(&["26/01/05", "26/06/28"]), Err(DateError::Ambiguous { row: 1, .. })));
+    assert!(matches!(order(&["25/04/01", "25/05/01"]), Err(DateError::Ambiguous { .. })));
+    assert!(order(&["2025-04-01", "9999-12-31", "0001-01-01T00:00:00"]).is_ok());
     assert_eq!(order(&["05/01/26", "28/06/26"]), Ok(DateOrder::DayFirst));
     assert_eq!(
         Date::parse("25-Jan-06", DateOrder::YearFirst),
@@ -76,7 +78,10 @@ fn names_and_periods_give_their_day() {
             "2025-01-15",
             "15 Ocak 2025|15 de gener de 2025|2025年1月15日(水) 9時30分|2025. 1. 15. 오전 9:30",
         ),
-        ("2025-04-01", "2025Q2|Q2 2025|2025-Q2|2Q25|April 2025|2025-04|1er avril 2025 à 9h30"),
+        (
+            "2025-04-01",
+            "2025Q2|Q2 2025|2025-Q2|2Q25|April 2025|2025-04|2025M04|1er avril 2025 à 9h30",
+        ),
         ("2025-01-27", "2025-W05|2025W05|2025-W05-1|week 5, 2025|KW 5 2025"),
         (
             "2025-06-17",
@@ -87,7 +92,12 @@ fn names_and_periods_give_their_day() {
             "2025-06-17 09:30:00 UTC|2025/06/17 9:30:00 AM GMT+1|20250617T093000Z|June 17, 2025 at 9 pm",
         ),
     ];
-    for (day, spellings) in cases {
+    let of_programs = "2025-04-23 09:30:00 PKT|2025-04-23 09:30 MESZ|2025-04-23 09:30:00 US/Eastern|\
+        Wed Apr 23 09:30:00 CET 2025|Wed Apr 23 2025 09:30:00 GMT+0900 (日本標準時)|2025/04/23 9:30:00 午前 GMT+9|\
+        Apr 23, 2025 @ 09:30:00.000|23-APR-25 09.30.00.000000 AM|2025-04-23-09.30.00.000000|2025-04-23Z|\
+        2025-04-23+02:00|23/04/2025 09:30:00 (UTC+02:00)|2025年4月23日（水）|25年4月23日|23.04.2025 г., 15:30:00 ч.|\
+        2025-04-23 15 h 30 min 00 s|23 avr. 2025|23 thg 4, 2025|23APR2025:09:30:00";
+    for (day, spellings) in cases.into_iter().chain([("2025-04-23", of_programs)]) {
         for text in spellings.split('|') {
             assert_eq!(day_first(text).as_deref(), Some(day), "{text}");
         }
@@ -97,7 +107,7 @@ fn names_and_periods_give_their_day() {
 #[test]
 fn a_cell_with_a_part_that_is_not_understood_is_no_date() {
     let cells = "3 Smarch 2025|3 marc2 2025|3 Septe 2025|order 3 of 2025|3 de 2025|2025Q5|2025-W54|FY2025 Q2|T2 2025|\
-        Mon 17/06/2025|1/2/2025/7|3-5 May 2025|3 May 2025 25:61|$3.4.25|3 listopada 2025";
+        Mon 17/06/2025|1/2/2025/7|3-5 May 2025|3 May 2025 25:61|$3.4.25|3 listopada 2025|April 23 at 10|09:30 Smart 3 2025";
     for text in cells.split('|') {
         assert_eq!(day_first(text), None, "{text}");
     }

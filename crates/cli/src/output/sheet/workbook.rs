@@ -81,7 +81,8 @@ impl Sheet for Workbook<'_> {
             Value::Null => return Ok(()),
             Value::Whole(number) => self.sheet().write_number(row, column, number as f64),
             Value::Real(number) => self.sheet().write_number(row, column, number),
-            Value::Text(text) => self.sheet().write_string(row, column, text),
+            // Excel breaks a line with `\n` alone, and some readers would show the other as `_x000D_`.
+            Value::Text(text) => self.sheet().write_string(row, column, text.replace("\r\n", "\n")),
         };
         written.map(drop).map_err(io::Error::other)
     }

@@ -179,13 +179,18 @@ fn of_listed_columns(object: &Members<'_>) -> Option<Vec<Record>> {
     records
 }
 
-/// `{"id": {"0": 1, "1": 2}, "text": {"0": "late", "1": "lost"}}`.
+/// `{"id": {"0": 1, "1": 2}, "text": {"0": "late", "1": "lost"}}`. Records under their ids look the same, so
+/// the inner keys must look like ids where the outer ones do not, or a column must be called `text`.
 fn of_numbered_columns(object: &Members<'_>) -> Option<Vec<Record>> {
+    let has_digit = |key: &str| key.contains(|c: char| c.is_ascii_digit());
+    let are_names = !object.iter().all(|(name, _)| has_digit(name));
+    let has_text = object.iter().any(|(name, _)| loose(name) == "text");
+    let is_id = |key: &str| has_text || is_number(key) || (are_names && has_digit(key));
     let mut records: Vec<Record> = Vec::new();
     let mut places: HashMap<String, usize> = HashMap::new();
     for (name, column) in object {
         for (number, value) in members(column).ok()? {
-            if !is_number(&number) || first_sign(value) == b'{' {
+            if !is_id(&number) || first_sign(value) == b'{' {
                 return None;
             }
             let place = *places.entry(number).or_insert(records.len());
@@ -209,8 +214,9 @@ fn under_ids(object: &Members<'_>) -> Option<Vec<Record>> {
     let have = |name: &str| {
         records.iter().filter(|record| record.iter().any(|(key, _)| key == name)).count()
     };
-    let are_alike = || records[0].iter().take(SAMPLE).any(|(key, _)| 2 * have(key) > records.len());
-    if !are_numbered && !are_alike() {
+    let first_keys = || records.iter().take(1).flatten().take(SAMPLE).map(|(key, _)| key);
+    let usual_keys = first_keys().filter(|key| 2 * have(key) > records.len()).count();
+    if !are_numbered && 2 * usual_keys <= first_keys().count() {
         return None;
     }
     let name = if have("id") == 0 { "id" } else { "key" };

@@ -16,13 +16,25 @@ const BYTES_PER_CELL: u64 = 128;
 /// The sheets may take this much memory, and this many times the bytes that describe them.
 const ALWAYS_ALLOWED_BYTES: u64 = 256 << 20;
 const MOST_RATIO: u64 = 8;
+/// A list of texts or styles may have this many tags, and this many more for each byte of the file.
+const ALWAYS_ALLOWED_TAGS: u64 = 4 << 20;
+const TAGS_PER_BYTE: u64 = 1;
 
 pub(super) fn check(file: &File) -> Result<(), Error> {
     let mut archive = Archive::open(file)?;
     for (index, name) in archive.names()?.into_iter().enumerate() {
         // Pictures are never read.
-        if !name.contains("/media/") && !name.starts_with("Pictures/") {
-            archive.read(index, refuse_huge_cells)?;
+        if name.contains("/media/") || name.starts_with("Pictures/") {
+            continue;
+        }
+        let tags = archive.read(index, count_tags)?;
+        // Sheets are read cell by cell, but the shared texts and the styles all at once.
+        let is_read_whole =
+            ["sharedStrings.xml", "styles.xml"].iter().any(|part| name.ends_with(part));
+        if is_read_whole && tags > ALWAYS_ALLOWED_TAGS + TAGS_PER_BYTE * file.metadata()?.len() {
+            return Err(Error::TooLarge {
+                reason: "it has millions of texts or styles in a few bytes",
+            });
         }
         if name == "content.xml" {
             archive.read(index, refuse_repeats)?;
@@ -31,13 +43,15 @@ pub(super) fn check(file: &File) -> Result<(), Error> {
     Ok(())
 }
 
-fn refuse_huge_cells(part: &mut dyn Read) -> Result<(), Error> {
+/// It refuses a cell that would not fit in a row.
+fn count_tags(part: &mut dyn Read) -> Result<u64, Error> {
     let mut part = BufReader::new(part);
+    let mut tags = 0;
     loop {
         match part.by_ref().take(MAX_ROW_BYTES as u64).skip_until(b'<')? {
-            0 => return Ok(()),
+            0 => return Ok(tags),
             MAX_ROW_BYTES => return Err(malformed("a cell is longer than 16 MiB; split it")),
-            _ => {}
+            _ => tags += 1,
         }
     }
 }

@@ -46,6 +46,7 @@ impl Sheet {
             let present = row.cells().len();
             (present..cell.column as usize).for_each(|_| row.push(""));
             row.push(self.grid.text(cell));
+            row.had_content |= self.grid.text(cell).is_empty();
             if row.byte_count() > MAX_ROW_BYTES {
                 break;
             }

@@ -13,6 +13,7 @@ const MOST_BYTES: usize = 120;
 const MOST_NAME_WORDS: usize = 3;
 /// Chinese, Japanese and Korean write these after the year, the month and the day.
 const UNITS: [char; 7] = ['年', '月', '日', '号', '년', '월', '일'];
+const YEAR_UNITS: [char; 2] = ['年', '년'];
 /// The zeros of Arabic, Persian, Devanagari, Bengali and Thai, and the wide one.
 const ZEROS: [char; 6] = ['٠', '۰', '०', '০', '๐', '０'];
 
@@ -22,7 +23,7 @@ impl Date {
     /// gives its first day. A weekday and a time may go with it.
     ///
     /// Every part must be understood. Names may be in any language that is detected, but one that means
-    /// different months in two of them needs a [`DateReader`].
+    /// different months in two of them needs a [`DateReader`](super::DateReader).
     ///
     /// ```
     /// use tersely::report::{Date, DateOrder};
@@ -52,7 +53,13 @@ impl Cell {
             return Self::Plain(date);
         }
         let text: String = text.to_lowercase().chars().map(in_ascii).collect();
-        Self::Spelt(fields_of(&without_time(&text)).unwrap_or_default())
+        let bare = without_time(&text);
+        Self::Spelt(fields_of(bare.as_ref().unwrap_or(&text), bare.is_some()).unwrap_or_default())
+    }
+
+    /// Whether it is what databases write for no date, and lies outside the years that count.
+    pub(super) fn is_never(&self) -> bool {
+        matches!(self, Self::Plain(date) if [1, 1753, 1899, 9999].contains(&date.year()))
     }
 
     /// Each date that it is in some languages, with those.
@@ -90,15 +97,19 @@ fn in_ascii(c: char) -> char {
     }
 }
 
-fn fields_of(text: &str) -> Option<Vec<Fields>> {
-    let mut all = vec![Fields::new()];
+fn fields_of(text: &str, has_time: bool) -> Option<Vec<Fields>> {
+    let mut all = vec![Fields::new(has_time)];
     let mut rest = text.trim_start_matches(is_sign);
     while !rest.is_empty() {
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         if digits > 0 {
             let number = Number::new(&rest[..digits])?;
             all.retain_mut(|fields| fields.add_number(number));
-            rest = rest[digits..].strip_prefix(UNITS).unwrap_or(&rest[digits..]);
+            rest = &rest[digits..];
+            if rest.starts_with(YEAR_UNITS) && !text[..text.len() - rest.len()].contains(UNITS) {
+                all.iter_mut().for_each(|fields| fields.is_year_first = true);
+            }
+            rest = without_unit(rest);
         } else {
             let (length, meanings) =
                 name_ends(rest).rev().find_map(|end| Some((end, meanings(&rest[..end])?)))?;
@@ -110,6 +121,13 @@ fn fields_of(text: &str) -> Option<Vec<Fields>> {
         rest = rest.trim_start_matches(is_sign);
     }
     Some(all)
+}
+
+/// What follows a number, without a unit of its own, or the `m` of `2025M04`.
+fn without_unit(text: &str) -> &str {
+    let month =
+        text.strip_prefix('m').filter(|month| month.starts_with(|c: char| c.is_ascii_digit()));
+    month.or_else(|| text.strip_prefix(UNITS)).unwrap_or(text)
 }
 
 /// Where each of the first words of `text` ends, up to a number.

@@ -72,14 +72,26 @@ pub(super) struct Fields {
     unit: Option<(Meaning, usize)>,
     weekday: Option<i8>,
     fillers: u8,
+    has_time: bool,
+    /// Whether a sign such as `年` says so.
+    pub(super) is_year_first: bool,
     /// Those in which the words have these meanings.
     pub(super) languages: Languages,
 }
 
 impl Fields {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(has_time: bool) -> Self {
         let numbers = Default::default();
-        Self { numbers, count: 0, unit: None, weekday: None, fillers: 0, languages: Languages::MAX }
+        Self {
+            numbers,
+            count: 0,
+            unit: None,
+            weekday: None,
+            fillers: 0,
+            has_time,
+            is_year_first: false,
+            languages: Languages::MAX,
+        }
     }
 
     /// False if there is no room for it.
@@ -98,6 +110,7 @@ impl Fields {
                 self.fillers += 1;
                 self.fillers <= MOST_FILLERS
             }
+            Meaning::OfTime => self.has_time,
             Meaning::Weekday(weekday) => self.weekday.replace(weekday).is_none(),
             unit => self.unit.replace((unit, self.count)).is_none(),
         };
@@ -106,6 +119,7 @@ impl Fields {
 
     pub(super) fn date(&self, order: DateOrder) -> Option<Date> {
         let numbers = &self.numbers[..self.count];
+        let order = if self.is_year_first { DateOrder::YearFirst } else { order };
         let date = match (self.unit, numbers) {
             // A weekday needs a whole date: `mar 06/2025` is no Tuesday.
             (Some((Meaning::Month(_), _)), [_]) | (None, [_, _]) if self.weekday.is_some() => {
@@ -114,7 +128,7 @@ impl Fields {
             (Some((Meaning::Month(month), _)), _) => in_month(month, numbers, order)?,
             (Some((Meaning::Quarter, before)), _) => first_of_quarter(numbers, before)?,
             (Some((_, before)), _) => in_week(numbers, before)?,
-            (None, [_, _]) if self.fillers > 0 => return None,
+            (None, [_, _]) if self.fillers > 0 || self.has_time => return None,
             (None, _) => of_numbers(numbers, order)?,
         };
         let weekday = date.weekday().to_sunday_zero_offset();

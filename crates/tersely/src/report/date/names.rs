@@ -10,8 +10,9 @@ use tersely_corpus::text::word_key;
 pub(super) type Languages = u64;
 
 /// The small words of dates that the locales' formats lack.
-const FILLERS: &str = "st nd rd th of the at on er le à de del a las às feira º ª el il alle um uhr am den \
-    der om kl klo г года год р року в о r roku ngày tháng năm lúc";
+const FILLERS: &str = "st nd rd th of the on er le de del a feira º ª el il am den der г года год р року r roku \
+    m d g gada ngày tháng thg năm";
+const TIME_WORDS: &str = "at à las às alle um uhr om kl klo plkst в о ч lúc";
 const QUARTER_WORDS: &str = "q qtr quarter";
 const WEEK_WORDS: &str = "w wk week cw kw";
 
@@ -24,6 +25,8 @@ pub(super) enum Meaning {
     Quarter,
     Week,
     Filler,
+    /// A word such as `at`, after which a bare number would be an hour.
+    OfTime,
 }
 
 struct Locale {
@@ -51,8 +54,8 @@ macro_rules! locales {
 
 /// One for each language that is detected, and more where regions have their own names.
 const LOCALES: &[Locale] = locales!(
-    af_ZA ar_EG ar_MA ar_SY ar_TN bg_BG bn_BD ca_ES cs_CZ da_DK de_AT de_BE de_DE el_GR en_US es_ES es_PE et_EE
-    fa_IR fi_FI fil_PH fr_FR he_IL hi_IN hr_HR hu_HU id_ID it_IT ja_JP ko_KR lt_LT lv_LV mr_IN nb_NO nl_NL
+    af_ZA ar_EG ar_MA ar_SY ar_TN bg_BG bn_BD ca_ES cs_CZ da_DK de_AT de_DE el_GR en_US es_ES es_PE et_EE
+    fa_IR fi_FI fil_PH fr_BE fr_FR he_IL hi_IN hr_HR hu_HU id_ID it_IT ja_JP ko_KR lt_LT lv_LV mr_IN nb_NO nl_NL
     pl_PL pt_BR ro_RO ru_RU sk_SK sl_SI sv_SE sw_KE ta_IN th_TH tr_TR uk_UA ur_PK vi_VN zh_CN zh_TW
 );
 const _: () = assert!(LOCALES.len() <= Languages::BITS as usize);
@@ -68,6 +71,7 @@ static NAMES: LazyLock<Names> = LazyLock::new(|| {
     }
     let own = [
         (FILLERS, Meaning::Filler),
+        (TIME_WORDS, Meaning::OfTime),
         (QUARTER_WORDS, Meaning::Quarter),
         (WEEK_WORDS, Meaning::Week),
     ];
@@ -79,7 +83,7 @@ static NAMES: LazyLock<Names> = LazyLock::new(|| {
 
 impl Names {
     fn add_locale(&mut self, locale: &Locale, language: Languages) {
-        // Finnish and Hebrew join letters to the month inside a date, as in `%Bta`.
+        // Finnish joins letters to the month inside a date, as in `%Bta`.
         let inflected = locale
             .format
             .split(' ')
@@ -123,7 +127,7 @@ fn key(name: &str) -> String {
 
 /// What may stand between the parts of a date.
 pub(super) fn is_sign(c: char) -> bool {
-    c.is_whitespace() || ",./-_'’()–،\u{200e}\u{200f}".contains(c)
+    c.is_whitespace() || ",./-_'’()（）@–،\u{200e}\u{200f}".contains(c)
 }
 
 /// What one or more words can mean.

@@ -64,10 +64,10 @@ impl DateSurvey {
     /// Looks at the next row's cell.
     pub fn add(&mut self, text: &str) {
         self.rows += 1;
-        if text.trim().is_empty() {
+        let cell = Cell::new(text);
+        if text.trim().is_empty() || text.starts_with("0000-00-00") || cell.is_never() {
             return;
         }
-        let cell = Cell::new(text);
         let orders = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
         let readings = orders.map(|order| cell.readings(order));
         self.votes.add(readings.iter().flatten().fold(0, |all, (_, languages)| all | languages));
@@ -105,8 +105,10 @@ impl DateSurvey {
             return Err(DateError::NotDates { row, cell });
         }
         // In `26/01/05` the days would pass for years, and only their spread gives them away.
-        let is_suspect =
-            self.years.is_some_and(|[last, first]| first.1 - first.0 < last.1 - last.0);
+        // The first days of months would all pass for 2001.
+        let is_suspect = self.years.is_some_and(|[last, first]| {
+            first.1 - first.0 < last.1 - last.0 || last == (2001, 2001)
+        });
         if let Some((row, cell)) = self.short_year.first.clone().filter(|_| is_suspect) {
             return Err(DateError::Ambiguous { row, cell });
         }
