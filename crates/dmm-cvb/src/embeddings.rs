@@ -73,6 +73,18 @@ impl Embeddings {
         self.unit.view()
     }
 
+    /// The mean cosine of a vector with the centroid of its label, which is below `topics`.
+    pub(crate) fn cohesion(&self, labels: &[usize], topics: usize) -> f64 {
+        let mut sums = Rows::zeros(topics, self.unit.width());
+        for (id, &label) in labels.iter().enumerate() {
+            add_scaled(sums.row_mut(label), 1.0, self.unit.row(id));
+        }
+        // The cosines of unit vectors with their sum add up to its length.
+        let lengths =
+            (0..topics).map(|topic| f64::from(dot(sums.row(topic), sums.row(topic))).sqrt());
+        lengths.sum::<f64>() / labels.len().max(1) as f64
+    }
+
     /// The centroids of `gamma`, on top of any `earlier` ones.
     pub(crate) fn centroids(&self, gamma: &Rows, earlier: Option<&Centroids>) -> Centroids {
         /// A fixed number of parts keeps the order of the sums.
@@ -124,7 +136,7 @@ impl Space {
     }
 }
 
-fn directions(vectors: ArrayView2<'_, f32>) -> Result<Rows, Error> {
+pub(crate) fn directions(vectors: ArrayView2<'_, f32>) -> Result<Rows, Error> {
     let is_broken = |row: ArrayView1<'_, f32>| row.iter().any(|value| !value.is_finite());
     if let Some(document) = vectors.rows().into_iter().position(is_broken) {
         return Err(Error::NonFiniteEmbedding { document });

@@ -33,7 +33,7 @@ pub use ndarray;
 pub use online::{Online, OnlineBuilder, OnlineTrainer, Schedule};
 pub use params::{Dmm, DmmBuilder, MAX_TOPICS, TopicPrior};
 pub use recipe::{Mode, Recipe, RecipeBuilder, RecipeFit, RecipeTrainer, Step};
-pub use search::{Level, MultiStart};
+pub use search::{Level, MultiStart, SmallGroups};
 pub use smoothing::{Smoothing, SmoothingBuilder};
 pub use stream::Stream;
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};

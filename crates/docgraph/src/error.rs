@@ -36,6 +36,8 @@ pub enum Error {
     /// [`GrowingGraph`](crate::GrowingGraph) from another crate.
     #[error("{message}")]
     Custom { message: String },
+    #[error("there are {vectors} vectors, but the graph has {nodes} nodes")]
+    VectorCount { vectors: usize, nodes: usize },
 }
 
 pub(crate) fn node_count(count: usize) -> Result<DocId, Error> {

@@ -2,6 +2,7 @@
 
 mod communities;
 mod dense;
+mod diffusion;
 mod distance;
 mod error;
 mod gnns;
@@ -17,6 +18,7 @@ mod words;
 
 pub use communities::{modularity, spectral_clusters};
 pub use dense::{DenseCosine, DenseQuery};
+pub use diffusion::diffuse;
 pub use distance::{Distance, FnDistance, FnQuery, Query};
 pub use error::Error;
 pub use gnns::{Gnns, GnnsBuilder, GnnsGraph, GrowingGraph, Starts};

@@ -1,10 +1,13 @@
 //! Choosing a start and a number of topics, without labels.
 
+mod by_meaning;
 mod levels;
 mod multi_start;
 mod seeds;
+mod small_groups;
 mod starts;
 
 pub use levels::Level;
 pub use multi_start::MultiStart;
 pub(crate) use multi_start::require_seedable;
+pub use small_groups::SmallGroups;

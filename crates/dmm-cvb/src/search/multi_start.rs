@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use docgraph::{modularity, spectral_clusters};
 use rayon::prelude::*;
 
+use super::by_meaning::SIZE_POWERS;
 use super::levels::{Level, agreement};
 use super::seeds::Seeds;
 use super::starts::{CONSENSUS_ITERATIONS, ROUGH_ITERATIONS, Starts, TRIAL_ITERATIONS, Tick};
@@ -29,6 +30,9 @@ const CACHED_CELLS: usize = 5_000_000;
 /// | Merged, twice | A rough fit of 2.5 K topics, whose cheapest pairs then join until K are left |
 /// | Consensus | The groups on which those two results agree, joined likewise |
 /// | Spectral | [`spectral_clusters`] of the graph |
+/// | By meaning, three times | With embeddings: [`SmallGroups`](crate::SmallGroups) of them, after they [diffuse](docgraph::diffuse), joined with three weights of size |
+///
+/// With embeddings, the mean cosine of a document with its topic's centroid counts beside the modularity.
 ///
 /// It costs about five plain fits, and 2.5 times the memory of one, or 5 times while that is small. Beyond 400 topics there is a
 /// single start, a rough fit of K topics.
@@ -124,8 +128,9 @@ impl<'a> MultiStart<'a> {
         let fine = fine_topics(documents, topics);
         let is_small = documents * fine <= CACHED_CELLS;
         let each = ROUGH_ITERATIONS + CONSENSUS_ITERATIONS + 2 * TRIAL_ITERATIONS;
-        let tick =
-            &mut counting(on_progress, if is_small { each } else { 2 * each } + dmm.max_iterations);
+        let by_words = if is_small { each } else { 2 * each };
+        let by_meaning = self.embeddings.map_or(0, |_| SIZE_POWERS.len() * TRIAL_ITERATIONS);
+        let tick = &mut counting(on_progress, by_words + by_meaning + dmm.max_iterations);
 
         let merged = |round: u64, tick: Tick<'_>| {
             let groups = starts.labels(&starts.rough(dmm, fine, round, tick)?);
@@ -144,9 +149,9 @@ impl<'a> MultiStart<'a> {
             starts.trial(dmm, &spectral_clusters(starts.graph, topics, dmm.seed)?, topics, tick)
         };
         let (third, fourth) = both(is_small, tick, consensus, spectral)?;
-        let best = [second, third, fourth].into_iter().fold(first, |best, other| {
-            if other.modularity > best.modularity { other } else { best }
-        });
+        let others = [second, third, fourth].into_iter().chain(starts.by_meaning(dmm, tick)?);
+        let best =
+            others.fold(first, |best, other| if other.score > best.score { other } else { best });
         starts.run(dmm, one_hot(documents, topics, |id| best.labels[id]), true, tick)
     }
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use docgraph::modularity;
 use tersely_numerics::{Rows, hash};
 
+use super::by_meaning::{SIZE_POWERS, small_groups};
 use super::seeds::Seeds;
 use crate::params::Priors;
 use crate::solver::{Solver, one_hot, random_start};
@@ -33,7 +34,8 @@ pub(super) struct Starts<'a> {
 /// Where a start led.
 pub(super) struct Trial {
     pub(super) labels: Vec<usize>,
-    pub(super) modularity: f64,
+    /// The modularity of the labels, plus their cohesion if there are embeddings.
+    pub(super) score: f64,
 }
 
 impl Starts<'_> {
@@ -67,6 +69,14 @@ impl Starts<'_> {
         )?))
     }
 
+    /// The trials that start from the embeddings, if there are any.
+    pub(super) fn by_meaning(&self, dmm: &Dmm, tick: Tick<'_>) -> Result<Vec<Trial>, Error> {
+        let Some(embeddings) = self.solver.embeddings else { return Ok(Vec::new()) };
+        let groups = small_groups(dmm, self.documents, self.graph, embeddings)?;
+        let trial = |power| self.trial(dmm, &groups.joined(dmm.topics, power)?, dmm.topics, tick);
+        SIZE_POWERS.into_iter().map(trial).collect()
+    }
+
     /// Joins `count` groups down to the topics asked for, and fits briefly from there.
     pub(super) fn trial(
         &self,
@@ -86,7 +96,11 @@ impl Starts<'_> {
             true,
             tick,
         )?);
-        Ok(Trial { modularity: modularity(self.graph, &labels)?, labels })
+        let cohesion = self
+            .solver
+            .embeddings
+            .map_or(0.0, |embeddings| embeddings.cohesion(&labels, dmm.topics));
+        Ok(Trial { score: modularity(self.graph, &labels)? + cohesion, labels })
     }
 
     /// If `anchored`, the first topics are the guided ones.

@@ -4,6 +4,7 @@
 mod approximate;
 mod common;
 mod communities;
+mod diffusion;
 mod exact;
 mod source;
 mod vectors;
