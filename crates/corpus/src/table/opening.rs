@@ -58,7 +58,7 @@ impl Options {
     /// As [`open`](Self::open).
     pub fn read<'a>(&self, source: impl Read + Send + 'a) -> Result<Table<'a>, Error> {
         let (head, input) = peek(decompressed(source)?, MAGIC_BYTES)?;
-        if self.is_binary(&head)? || head.starts_with(ZIP_MAGIC) {
+        if self.binary_format(&head)?.is_some() || head.starts_with(ZIP_MAGIC) {
             self.file_or_archive(spool(input)?)
         } else {
             self.text(input)
@@ -83,18 +83,17 @@ impl Options {
             return self.binary(format, file);
         }
         let (head, input) = peek(decompressed(file)?, MAGIC_BYTES)?;
-        match self.format.or(Format::from_magic(&head)?) {
-            Some(format @ (Format::Workbook | Format::Parquet)) => {
-                self.binary(format, spool(input)?)
-            }
-            _ => self.text(input),
+        match self.binary_format(&head)? {
+            Some(format) => self.binary(format, spool(input)?),
+            None => self.text(input),
         }
     }
 
-    fn is_binary(&self, head: &[u8]) -> Result<bool, Error> {
+    /// The format that was given, or that `head` shows, unless it is one of text.
+    fn binary_format(&self, head: &[u8]) -> Result<Option<Format>, Error> {
         let format =
             self.format.map_or_else(|| Format::from_magic(head), |given| Ok(Some(given)))?;
-        Ok(matches!(format, Some(Format::Workbook | Format::Parquet)))
+        Ok(format.filter(|format| matches!(format, Format::Workbook | Format::Parquet)))
     }
 
     fn text<'a>(&self, input: Input<'a>) -> Result<Table<'a>, Error> {
