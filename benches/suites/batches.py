@@ -1,11 +1,11 @@
 """OLapDMM against its batch size, and over Word Mover's Distance."""
 
 from .harness import Bench, mean_score, table
-from .online import ONLINE, SETS
+from .online import ONLINE, PLAIN_WORDS, SETS
 
 
 def run(bench: Bench) -> None:
-    words = ["--stop-words", bench.paper_stop_words("stackoverflow")]
+    words = [*PLAIN_WORDS, "--stop-words", bench.paper_stop_words("stackoverflow")]
     body = (
         [
             size,

@@ -7,6 +7,8 @@ from .table6 import paper_flags
 
 SETS = ["stackoverflow", "snippets"]
 ONLINE = ["--method", "olapdmm"]
+# The batch fits beside it have the paper preset, so both get the words as they stand.
+PLAIN_WORDS = ["--stem", "none", "--clean", "none"]
 
 
 def recall(bench: Bench, name: str, file: Path) -> list[object]:
@@ -17,7 +19,8 @@ def recall(bench: Bench, name: str, file: Path) -> list[object]:
 
 
 def quality(bench: Bench, name: str) -> list[object]:
-    file, words = bench.file(name), ["--stop-words", bench.paper_stop_words(name)]
+    file = bench.file(name)
+    words = [*PLAIN_WORDS, "--stop-words", bench.paper_stop_words(name)]
     batch = mean_score(file, 10, *paper_flags(bench, name))
     online = mean_score(file, 5, *ONLINE, *words)
     plain = mean_score(file, 5, *ONLINE, *words, "--graph", "none")

@@ -1,7 +1,7 @@
 //! Choosing the stop words and the stemmer of a first fit.
 
-use tersely_corpus::CorpusBuilder;
 use tersely_corpus::text::{Languages, Stemmer, StopList};
+use tersely_corpus::{CorpusBuilder, Documents};
 
 use super::rules::SavedRules;
 use super::splitter::RULES;
@@ -10,6 +10,9 @@ use crate::settings::{Stemming, StopWords, WordConfig, stemmer};
 
 /// The language of texts that show no clear one.
 const USUAL_LANGUAGE: &str = "en";
+
+/// In more English texts than this, each form is common enough to stand alone, and stemming lowers the scores.
+const MOST_STEMMED_ENGLISH_ROWS: usize = 100_000;
 
 /// Who split the rows into words.
 pub(crate) struct Origin {
@@ -42,9 +45,11 @@ impl SavedRules {
             stop_list.remove(word);
         }
 
+        let is_large = counted.corpus().document_count() > MOST_STEMMED_ENGLISH_ROWS;
         let stemmer = match (config.stemming, known.as_slice()) {
             (Stemming::With(stemmer), _) => Some(stemmer),
             (Stemming::Auto, known) => Some(stemmer(known.first().unwrap_or(&USUAL_LANGUAGE))?),
+            (Stemming::IfKnown, ["en"]) if is_large => None,
             (Stemming::IfKnown, [language]) if !has_tokens => Stemmer::for_language(language),
             (Stemming::IfKnown | Stemming::Off, _) => None,
         };

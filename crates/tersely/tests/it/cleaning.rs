@@ -119,6 +119,10 @@ fn a_known_language_is_stemmed_and_named_words_are_found() {
     assert_eq!(words(&fit_with(Tersely::builder().stem("none"), &texts)).len(), 4);
     assert_eq!(words(&fit_with(Tersely::builder(), &["charged", "charges"])).len(), 2);
 
+    let very_many = texts.repeat(20_001);
+    assert_eq!(words(&fit_with(Tersely::builder(), &very_many)).len(), 4);
+    assert_eq!(words(&fit_with(Tersely::builder().stem("auto"), &very_many)).len(), 2);
+
     let kept =
         fit_with(Tersely::builder().keep(["charges"]).seed_words("Post", ["parcel"]), &texts);
     assert_eq!((words(&kept), kept.notices()), (vec!["charges", "parcels"], &[][..]));
