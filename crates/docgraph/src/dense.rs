@@ -25,15 +25,8 @@ impl DenseCosine {
     /// If a value is not finite.
     pub fn new(vectors: ArrayView2<'_, f32>) -> Result<Self, Error> {
         node_count(vectors.nrows())?;
-        if let Some(row) =
-            vectors.rows().into_iter().position(|row| row.iter().any(|x| !x.is_finite()))
-        {
-            return Err(Error::NonFiniteVector { row });
-        }
-        let mut unit = Rows::from_view(vectors);
-        unit.normalize();
         Ok(Self {
-            unit,
+            unit: unit_rows(vectors)?,
             is_zero: vectors.rows().into_iter().map(|row| row.iter().all(|&x| x == 0.0)).collect(),
         })
     }
@@ -76,6 +69,17 @@ impl DenseCosine {
             }
         }
     }
+}
+
+/// A copy of `vectors` with rows of unit length, if all their values are finite.
+pub(crate) fn unit_rows(vectors: ArrayView2<'_, f32>) -> Result<Rows, Error> {
+    if let Some(row) = vectors.rows().into_iter().position(|row| row.iter().any(|x| !x.is_finite()))
+    {
+        return Err(Error::NonFiniteVector { row });
+    }
+    let mut unit = Rows::from_view(vectors);
+    unit.normalize();
+    Ok(unit)
 }
 
 #[inline]

@@ -1,8 +1,9 @@
 //! Spreading vectors along the edges of a graph.
 
 use ndarray::{Array2, ArrayView2};
-use tersely_numerics::{Rows, add_scaled};
+use tersely_numerics::add_scaled;
 
+use crate::dense::unit_rows;
 use crate::{DocId, Error, Graph, Neighbors, validate};
 
 /// Draws each node's vector towards those of its neighbours, so that dense regions close up.
@@ -32,16 +33,10 @@ pub fn diffuse(
     if vectors.nrows() != nodes {
         return Err(Error::VectorCount { vectors: vectors.nrows(), nodes });
     }
-    if let Some(row) =
-        vectors.rows().into_iter().position(|row| row.iter().any(|value| !value.is_finite()))
-    {
-        return Err(Error::NonFiniteVector { row });
-    }
+    let mut current = unit_rows(vectors)?;
     let graph =
         Graph::from_lists((0..nodes as DocId).map(|node| graph.neighbors(node)))?.to_symmetric();
 
-    let mut current = Rows::from_view(vectors);
-    current.normalize();
     let mut next = current.clone();
     for _ in 0..rounds {
         next.update(

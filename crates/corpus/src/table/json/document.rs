@@ -118,7 +118,7 @@ fn search<'a>(
     }
     for (name, value) in object {
         let key = if path.is_empty() { name.clone() } else { format!("{path}.{name}") };
-        if is_list_of(value, b'{') {
+        if is_list_of_objects(value) {
             let first = items(value)?.into_iter().take(SAMPLE);
             let records = first.filter_map(|item| record::of_value(item).ok()).collect();
             found.push(Candidate { key, list: Some(value.get()), records });
@@ -129,11 +129,8 @@ fn search<'a>(
     Ok(())
 }
 
-fn is_list_of(value: &RawValue, sign: u8) -> bool {
-    value
-        .get()
-        .strip_prefix('[')
-        .is_some_and(|rest| rest.trim_start().as_bytes().starts_with(&[sign]))
+fn is_list_of_objects(value: &RawValue) -> bool {
+    value.get().strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
 }
 
 /// The records of an object that is a table itself, in one of the ways of pandas or of a database.
@@ -163,7 +160,7 @@ fn under_column_names(object: &Members<'_>) -> Option<Vec<Record>> {
 /// `{"id": [1, 2], "text": ["late", "lost"]}`, with at most some numbers beside them.
 fn of_listed_columns(object: &Members<'_>) -> Option<Vec<Record>> {
     let is_other =
-        |value: &RawValue| b"\"{".contains(&first_sign(value)) || is_list_of(value, b'{');
+        |value: &RawValue| b"\"{".contains(&first_sign(value)) || is_list_of_objects(value);
     if object.iter().any(|(_, value)| is_other(value)) {
         return None;
     }
@@ -229,7 +226,7 @@ fn under_ids(object: &Members<'_>) -> Option<Vec<Record>> {
 /// Whether the first member has a list of objects, and no text of its own.
 fn wraps_lists(object: &Members<'_>) -> bool {
     let inner = object.first().and_then(|(_, first)| members(first).ok()).unwrap_or_default();
-    inner.iter().any(|(_, value)| is_list_of(value, b'{'))
+    inner.iter().any(|(_, value)| is_list_of_objects(value))
         && inner.iter().all(|(_, value)| first_sign(value) != b'"')
 }
 
