@@ -2,26 +2,33 @@
 
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 use serde_json::json;
 use tersely_benches::{best_time, read_column};
-use tersely_encoder::{Encoder, fetch};
+use tersely_encoder::{Encoder, Hub};
 
 #[derive(Parser)]
 struct Args {
+    /// A name on the hub, or a folder
     model: String,
-    /// The folder to keep the model in
-    models: PathBuf,
     file: PathBuf,
     out: PathBuf,
+    /// Computes in floats, as the models of format 1 need
+    #[arg(long)]
+    floats: bool,
 }
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
-    let encoder =
-        Encoder::open(fetch(&args.model, &args.models, |_, _| ControlFlow::Continue(()))?)?;
+    let folder = if Path::new(&args.model).is_dir() {
+        PathBuf::from(&args.model)
+    } else {
+        Hub::from_environment().fetch(&args.model, |_, _| ControlFlow::Continue(()))?
+    };
+    let encoder = Encoder::open(folder)?.with_own_prompt();
+    let encoder = if args.floats { encoder } else { encoder.quantized() };
     let texts = read_column(&args.file, "text")?;
     let (seconds, vectors) = best_time(1, || Ok(encoder.encode(&texts)?))?;
 

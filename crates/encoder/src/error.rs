@@ -16,16 +16,18 @@ pub enum Error {
         "the model uses {feature}, which is not supported; use one like all-MiniLM-L6-v2, or bring your own embeddings"
     )]
     Unsupported { feature: String },
-    #[error("{name:?} is not a model's name, such as sentence-transformers/all-MiniLM-L6-v2")]
-    BadName { name: String },
     #[error(
-        "cannot download {url}; check the model's name and the network, or name a local folder"
+        "{name:?} is neither a folder nor a model's name, such as sentence-transformers/all-MiniLM-L6-v2"
     )]
+    BadName { name: String },
+    #[error("cannot download {url}")]
     Download { url: String, source: Cause },
     #[error("the model failed on a text")]
     Inference { source: Cause },
     #[error("cancelled")]
     Cancelled,
+    #[error("there is no folder for the cache of models; set HF_HOME")]
+    NoCache,
 }
 
 impl Error {

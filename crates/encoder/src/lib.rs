@@ -1,16 +1,19 @@
 #![doc = include_str!("../README.md")]
 
-mod bert;
 mod cache;
-#[cfg(feature = "download")]
-mod download;
 mod encoder;
 mod error;
 mod folder;
-mod layers;
+mod hub;
+mod lookup;
+mod saving;
+mod tokens;
+mod transformer;
+mod weights;
 
-#[cfg(feature = "download")]
-pub use download::fetch;
 pub use encoder::Encoder;
 pub use error::Error;
+pub use hub::Hub;
+#[cfg(feature = "download")]
+pub use hub::fetch;
 pub use ndarray;

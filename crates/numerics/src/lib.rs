@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod axes;
 mod cache;
 mod gather;
 mod kmeans;
 mod posterior;
 mod products;
+mod quantized;
 mod random;
 mod real;
 mod rows;
@@ -13,9 +15,11 @@ mod simd;
 mod solvers;
 mod vector;
 
+pub use axes::principal_axes;
 pub use cache::prefetch;
 pub use kmeans::spherical_kmeans;
 pub use posterior::Posterior;
+pub use quantized::Quantized;
 pub use random::{hash, permutation};
 pub use real::{Real, Scaling};
 pub use rows::Rows;
