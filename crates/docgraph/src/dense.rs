@@ -14,8 +14,8 @@ const BLOCK: usize = 192;
 /// One minus the cosine of two vectors. A vector of zeros is unrelated to all.
 #[derive(Debug, Clone)]
 pub struct DenseCosine {
-    unit: Rows,
-    is_zero: Vec<bool>,
+    pub(crate) unit: Rows,
+    pub(crate) is_zero: Vec<bool>,
 }
 
 impl DenseCosine {
@@ -83,7 +83,7 @@ pub(crate) fn unit_rows(vectors: ArrayView2<'_, f32>) -> Result<Rows, Error> {
 }
 
 #[inline]
-fn distance(cosine: f32) -> f32 {
+pub(crate) fn distance(cosine: f32) -> f32 {
     (1.0 - cosine).max(0.0)
 }
 

@@ -5,6 +5,7 @@ mod dense;
 mod diffusion;
 mod distance;
 mod error;
+mod forest;
 mod gnns;
 mod graph;
 mod knn;

@@ -1,5 +1,6 @@
 //! Times single library calls for the side-by-side suites, and prints one JSON object.
 
+mod dense;
 mod graphs;
 mod kernels;
 mod models;
@@ -16,6 +17,8 @@ enum Probe {
     Transport(transport::Args),
     /// Builds a neighbour graph
     Graph(graphs::Args),
+    /// Builds the graph of the embeddings in a `.npy` file
+    Dense { file: std::path::PathBuf },
     /// Counts words, and fits plain DMM to them
     Tokens(tokens::Args),
     /// Sets the hot loops beside the limits of this machine
@@ -29,6 +32,7 @@ fn main() -> anyhow::Result<()> {
     let result = rayon::scope(|_| match Probe::parse() {
         Probe::Transport(args) => transport::run(&args),
         Probe::Graph(args) => graphs::run(&args),
+        Probe::Dense { file } => dense::forest(&file),
         Probe::Tokens(args) => tokens::run(&args),
         Probe::Kernels(args) => kernels::run(&args),
         Probe::Model(args) => models::run(&args),

@@ -6,5 +6,6 @@ mod common;
 mod communities;
 mod diffusion;
 mod exact;
+mod forest;
 mod source;
 mod vectors;
