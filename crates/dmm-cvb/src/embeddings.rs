@@ -73,6 +73,11 @@ impl Embeddings {
         self.unit.view()
     }
 
+    /// `kappa` must be in range.
+    pub(crate) fn set_kappa(&mut self, kappa: f64) {
+        self.space.kappa = kappa;
+    }
+
     /// The mean cosine of a vector with the centroid of its label, which is below `topics`.
     pub(crate) fn cohesion(&self, labels: &[usize], topics: usize) -> f64 {
         let mut sums = Rows::zeros(topics, self.unit.width());

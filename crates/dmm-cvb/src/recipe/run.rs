@@ -48,14 +48,17 @@ impl<'a> Run<'a> {
 
         let mut start = None;
         if let Some(count) = plan.sample {
-            let sample = self.reuse_or_draw(spare.take(), count)?;
+            let sample =
+                self.reuse_or_draw(spare.take(), count)?.weighed_for(self.recipe, plan.topics);
             let dmm = self.dmm_for(plan.topics, &sample)?;
             let model = self.fit_batch(Step::Start, &sample, dmm, None)?.into_model();
             start = Some(Start { dmm, model });
         }
         let (report, model) = match plan.mode {
             Mode::Batch => {
-                let all = self.reuse_or_draw(spare, self.texts.count())?;
+                let all = self
+                    .reuse_or_draw(spare, self.texts.count())?
+                    .weighed_for(self.recipe, plan.topics);
                 self.fit_all_at_once(plan, &all, start)?
             }
             Mode::Online => {

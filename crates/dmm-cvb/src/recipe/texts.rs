@@ -37,6 +37,13 @@ pub(super) struct Sample<'a> {
 }
 
 impl Sample<'_> {
+    /// Gives the embeddings the weight that suits a fit of so many `topics`.
+    pub(super) fn weighed_for(mut self, recipe: &Recipe, topics: usize) -> Self {
+        let kappa = recipe.kappa_for(self.documents(), topics);
+        self.embeddings.iter_mut().for_each(|embeddings| embeddings.set_kappa(kappa));
+        self
+    }
+
     pub(super) fn documents(&self) -> &dyn Documents {
         &*self.documents
     }

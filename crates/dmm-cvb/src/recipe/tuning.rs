@@ -5,6 +5,7 @@ use ndarray::Array2;
 
 use super::params::{Mode, Recipe, RecipeBuilder};
 use crate::params::Priors;
+use crate::search::are_topics_small;
 use crate::{Dmm, Documents, Embeddings, Error, Online, Schedule, Smoothing, TopicPrior};
 
 /// The values in which the tuned fit and the paper's differ.
@@ -42,6 +43,8 @@ const PAPER: Preset = Preset {
 
 const NEIGHBORS: usize = 9;
 const KAPPA: f64 = 15.0;
+/// A small topic has few words to show for itself, so its embeddings count for more.
+const KAPPA_OF_SMALL_TOPICS: f64 = 20.0;
 const BATCH_SIZE: usize = 1024;
 const MOST_PASSES: usize = 30;
 const ONLINE_BETA: f64 = 0.01;
@@ -143,6 +146,11 @@ impl Recipe {
 
     pub(super) fn kappa(&self) -> f64 {
         self.chosen.kappa.unwrap_or(KAPPA)
+    }
+
+    pub(super) fn kappa_for(&self, documents: &dyn Documents, topics: usize) -> f64 {
+        let is_raised = !self.is_paper() && are_topics_small(documents, topics);
+        self.chosen.kappa.unwrap_or(if is_raised { KAPPA_OF_SMALL_TOPICS } else { KAPPA })
     }
 
     pub(super) fn batch_size(&self) -> usize {

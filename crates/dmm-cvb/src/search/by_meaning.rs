@@ -7,9 +7,18 @@ use tersely_numerics::{dot, largest};
 use super::small_groups::{MOST_GROUPS, SmallGroups};
 use crate::{Dmm, DocId, Documents, Embeddings, Error, Graph, Neighbors};
 
-/// There is a start for each of these powers of [`SmallGroups::joined`].
-pub(super) const SIZE_POWERS: [f32; 3] = [1.0, 0.5, 0.25];
-/// Vectors spread to this many neighbours, by the cosine of embeddings and this much of that of words.
+/// There is a start for each of these powers of [`SmallGroups::joined`]: for even topics, and for uneven ones.
+pub(super) const SIZE_POWERS: [f32; 2] = [1.0, 0.1];
+/// One more start stops at twice the topics with this power, and leaves the last joins to the words.
+pub(super) const HALFWAY_POWER: f32 = 0.5;
+pub(super) const STARTS: usize = SIZE_POWERS.len() + 1;
+/// Topics of fewer texts than this are small. A text's neighbours are then a good part of its topic, so the
+/// farther ones lie outside it, and modularity favours topics that are too broad.
+const SMALL_TOPIC: usize = 60;
+/// Modularity rewards joining small topics, and cohesion splitting large ones. These weights of cohesion balance them.
+const COHESION: f64 = 0.75;
+const COHESION_OF_SMALL_TOPICS: f64 = 1.5;
+/// Vectors spread to the nearer half of the neighbours, and to at least this many, by the cosine of embeddings and this much of that of words.
 const NEIGHBORS: usize = 10;
 const WORD_WEIGHT: f32 = 0.3;
 const DIFFUSION_ROUNDS: usize = 6;
@@ -17,6 +26,14 @@ const DIFFUSION_ROUNDS: usize = 6;
 const GROUPS_PER_TOPIC: usize = 4;
 const LEAST_GROUPS: usize = 200;
 const TEXTS_PER_GROUP: usize = 3;
+
+pub(crate) fn are_topics_small(documents: &dyn Documents, topics: usize) -> bool {
+    documents.document_count() < SMALL_TOPIC * topics
+}
+
+pub(super) fn cohesion_weight(documents: &dyn Documents, topics: usize) -> f64 {
+    if are_topics_small(documents, topics) { COHESION_OF_SMALL_TOPICS } else { COHESION }
+}
 
 pub(super) fn small_groups(
     dmm: &Dmm,
@@ -32,7 +49,7 @@ pub(super) fn small_groups(
 }
 
 /// The edges of `graph` that embeddings and words together speak for most.
-fn closest(
+pub(super) fn closest(
     documents: &dyn Documents,
     graph: &dyn Neighbors,
     embeddings: &Embeddings,
@@ -46,7 +63,7 @@ fn closest(
                 query.distance_to(other, f32::INFINITY).map_or(0.0, |distance| 1.0 - distance);
             dot(vector(id), vector(other)) + WORD_WEIGHT * by_words
         };
-        let best = largest(neighbors.iter().map(likeness), NEIGHBORS);
+        let best = largest(neighbors.iter().map(likeness), NEIGHBORS.max(neighbors.len() / 2));
         best.into_iter().map(|(place, _)| neighbors[place as usize]).collect()
     };
     let lists: Vec<Vec<DocId>> =

@@ -7,6 +7,7 @@ mod seeds;
 mod small_groups;
 mod starts;
 
+pub(crate) use by_meaning::are_topics_small;
 pub use levels::Level;
 pub use multi_start::MultiStart;
 pub(crate) use multi_start::require_seedable;

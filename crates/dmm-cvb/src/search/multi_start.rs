@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use docgraph::{modularity, spectral_clusters};
 use rayon::prelude::*;
 
-use super::by_meaning::SIZE_POWERS;
+use super::by_meaning::{self, are_topics_small, closest};
 use super::levels::{Level, agreement};
 use super::seeds::Seeds;
 use super::starts::{CONSENSUS_ITERATIONS, ROUGH_ITERATIONS, Starts, TRIAL_ITERATIONS, Tick};
@@ -30,9 +30,10 @@ const CACHED_CELLS: usize = 5_000_000;
 /// | Merged, twice | A rough fit of 2.5 K topics, whose cheapest pairs then join until K are left |
 /// | Consensus | The groups on which those two results agree, joined likewise |
 /// | Spectral | [`spectral_clusters`] of the graph |
-/// | By meaning, three times | With embeddings: [`SmallGroups`](crate::SmallGroups) of them, after they [diffuse](docgraph::diffuse), joined with three weights of size |
+/// | By meaning, three times | With embeddings: [`SmallGroups`](crate::SmallGroups) of them, after they [diffuse](docgraph::diffuse), joined with two weights of size, or at the last by their words |
 ///
 /// With embeddings, the mean cosine of a document with its topic's centroid counts beside the modularity.
+/// Where topics have fewer than 60 documents it counts twice as much, and each document keeps only its closer neighbours.
 ///
 /// It costs about five plain fits, and 2.5 times the memory of one, or 5 times while that is small. Beyond 400 topics there is a
 /// single start, a rough fit of K topics.
@@ -117,6 +118,19 @@ impl<'a> MultiStart<'a> {
     /// As [`Trainer::fit`](crate::Trainer::fit); or if a seed word is out of range, or there are more seeded
     /// topics than topics, or too many topics to seed.
     pub fn fit(self, dmm: &Dmm) -> Result<Fit, Error> {
+        match self.embeddings.filter(|_| are_topics_small(self.documents, dmm.topics)) {
+            Some(embeddings) => {
+                self.checked()?;
+                let graph = &closest(self.documents, self.graph, embeddings)?;
+                let Self { documents, smoothing, guidance, embeddings, on_progress, .. } = self;
+                MultiStart { documents, graph, smoothing, guidance, embeddings, on_progress }
+                    .search(dmm)
+            }
+            None => self.search(dmm),
+        }
+    }
+
+    fn search(self, dmm: &Dmm) -> Result<Fit, Error> {
         let (starts, on_progress) = (self.checked()?, self.on_progress);
         let (topics, documents, seeded) =
             (dmm.topics, starts.documents.document_count(), starts.seeds.count());
@@ -129,7 +143,7 @@ impl<'a> MultiStart<'a> {
         let is_small = documents * fine <= CACHED_CELLS;
         let each = ROUGH_ITERATIONS + CONSENSUS_ITERATIONS + 2 * TRIAL_ITERATIONS;
         let by_words = if is_small { each } else { 2 * each };
-        let by_meaning = self.embeddings.map_or(0, |_| SIZE_POWERS.len() * TRIAL_ITERATIONS);
+        let by_meaning = self.embeddings.map_or(0, |_| by_meaning::STARTS * TRIAL_ITERATIONS);
         let tick = &mut counting(on_progress, by_words + by_meaning + dmm.max_iterations);
 
         let merged = |round: u64, tick: Tick<'_>| {

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use docgraph::modularity;
 use tersely_numerics::{Rows, hash};
 
-use super::by_meaning::{SIZE_POWERS, small_groups};
+use super::by_meaning::{HALFWAY_POWER, SIZE_POWERS, cohesion_weight, small_groups};
 use super::seeds::Seeds;
 use crate::params::Priors;
 use crate::solver::{Solver, one_hot, random_start};
@@ -34,7 +34,7 @@ pub(super) struct Starts<'a> {
 /// Where a start led.
 pub(super) struct Trial {
     pub(super) labels: Vec<usize>,
-    /// The modularity of the labels, plus their cohesion if there are embeddings.
+    /// The modularity of the labels, plus their weighted cohesion if there are embeddings.
     pub(super) score: f64,
 }
 
@@ -73,8 +73,10 @@ impl Starts<'_> {
     pub(super) fn by_meaning(&self, dmm: &Dmm, tick: Tick<'_>) -> Result<Vec<Trial>, Error> {
         let Some(embeddings) = self.solver.embeddings else { return Ok(Vec::new()) };
         let groups = small_groups(dmm, self.documents, self.graph, embeddings)?;
-        let trial = |power| self.trial(dmm, &groups.joined(dmm.topics, power)?, dmm.topics, tick);
-        SIZE_POWERS.into_iter().map(trial).collect()
+        let whole_ways = SIZE_POWERS.map(|power| (dmm.topics, power));
+        let ways = whole_ways.into_iter().chain([(2 * dmm.topics, HALFWAY_POWER)]);
+        ways.map(|(count, power)| self.trial(dmm, &groups.joined(count, power)?, count, tick))
+            .collect()
     }
 
     /// Joins `count` groups down to the topics asked for, and fits briefly from there.
@@ -100,7 +102,8 @@ impl Starts<'_> {
             .solver
             .embeddings
             .map_or(0.0, |embeddings| embeddings.cohesion(&labels, dmm.topics));
-        Ok(Trial { score: modularity(self.graph, &labels)? + cohesion, labels })
+        let weight = cohesion_weight(self.documents, dmm.topics);
+        Ok(Trial { score: modularity(self.graph, &labels)? + weight * cohesion, labels })
     }
 
     /// If `anchored`, the first topics are the guided ones.
