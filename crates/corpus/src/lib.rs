@@ -17,6 +17,8 @@ mod subset;
 pub mod table;
 #[cfg(feature = "tokenize")]
 pub mod text;
+#[cfg(feature = "token-vectors")]
+mod token_vectors;
 mod trimmed;
 #[cfg(feature = "vectors")]
 pub mod vectors;
@@ -29,5 +31,7 @@ pub use error::Error;
 pub use frequency::{Pruning, TfIdf, document_frequencies};
 pub use ndarray;
 pub use subset::Subset;
+#[cfg(feature = "token-vectors")]
+pub use token_vectors::{Encoded, TokenVectors};
 pub use trimmed::Trimmed;
 pub use vocabulary::Vocabulary;

@@ -16,6 +16,8 @@ mod store;
 mod table;
 #[cfg(feature = "tokenize")]
 mod text;
+#[cfg(feature = "token-vectors")]
+mod token_vectors;
 #[cfg(feature = "vectors")]
 mod vectors;
 mod views;
