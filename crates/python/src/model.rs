@@ -110,6 +110,10 @@ impl Model {
         Ok(fitted(run.run(py, |watch| learn(self.0.updater()?, rows, watch))?))
     }
 
+    fn load_encoder(&self, py: Python<'_>, name: &str, run: Run) -> PyResult<()> {
+        run.run(py, |watch| Ok(self.0.load_encoder(name, watch.on_download())?))
+    }
+
     fn renamed(&self, py: Python<'_>, id: u32, name: &str) -> PyResult<Self> {
         self.edited(py, |model| model.rename(TopicId(id), name))
     }
@@ -142,6 +146,7 @@ impl Model {
 }
 
 fn learn<'a>(trainer: Trainer<'a>, rows: &Rows, watch: &'a Watch) -> Result<tersely::Fit> {
+    let trainer = trainer.on_download(watch.on_download());
     let mut trainer = trainer.on_progress(|at| watch.tick(at.stage, at.done, at.total));
     rows.chunks(watch, "words", |batch| trainer.add(batch))?;
     Ok(trainer.fit()?)

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 
 use crate::failure::Result;
 
+const MEGABYTE: u64 = 1_000_000;
 const POLL: Duration = Duration::from_millis(100);
 
 /// The number of threads, of which 0 is one for each core, and a function to call with progress.
@@ -35,9 +36,27 @@ impl Watch {
         }
     }
 
+    /// Follows the download of an encoder, and first says which it is and how large, also where no progress is shown.
+    pub(crate) fn on_download(
+        &self,
+    ) -> impl FnMut(&str, u64, Option<u64>) -> ControlFlow<()> + Send {
+        let announcement = Once::new();
+        move |name, done, total| {
+            announcement.call_once(|| drop(Python::attach(|py| announce(py, name, total))));
+            self.tick("download", done as usize, total.unwrap_or(done) as usize)
+        }
+    }
+
     pub(crate) fn proceed(&self, stage: &str, done: usize, total: usize) -> Result<()> {
         Ok(self.tick(stage, done, total).continue_value().ok_or(tersely::Error::Cancelled)?)
     }
+}
+
+fn announce(py: Python<'_>, encoder: &str, bytes: Option<u64>) -> PyResult<()> {
+    let size =
+        bytes.map_or("size unknown".into(), |bytes| format!("{} MB", bytes.div_ceil(MEGABYTE)));
+    let line = format!("Downloading the encoder {encoder} ({size})\n");
+    py.import("sys")?.getattr("stderr")?.call_method1("write", (line,)).map(drop)
 }
 
 impl Run {

@@ -37,7 +37,8 @@ pub use learn::Summary;
 pub use model::{Assignment, Flag, Model, Status};
 pub use output::{Cell, Column, ColumnKind};
 pub use settings::{
-    Builder, Cleaning, GraphKind, Preset, Prior, Search, Setting, SettingKind, StopWords, WordCost,
+    Builder, Cleaning, Encode, GraphKind, Preset, Prior, Search, Setting, SettingKind, StopWords,
+    WordCost,
 };
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;

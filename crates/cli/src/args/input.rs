@@ -31,8 +31,10 @@ pub(crate) struct InputArgs {
     #[arg(long, value_name = "FILE.npy")]
     pub(crate) embeddings: Option<PathBuf>,
 
-    /// Compute embeddings with a model in a folder, or with one downloaded from Hugging Face
-    #[arg(long, value_name = "NAME|DIR", conflicts_with = "embeddings")]
+    /// Group by meaning, with a pretrained model that is downloaded unless it is on this machine
+    ///
+    /// auto takes a small one for the language of the texts. A name is one on Hugging Face. A model remembers its encoder.
+    #[arg(long, value_name = "auto|NAME|DIR", conflicts_with = "embeddings")]
     pub(crate) encoder: Option<String>,
 
     #[command(flatten)]

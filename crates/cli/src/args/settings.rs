@@ -78,8 +78,10 @@ impl FromArgMatches for SettingsArgs {
 }
 
 impl SettingsArgs {
-    pub(crate) fn resolve(&self) -> anyhow::Result<Tersely> {
+    /// The flag for the `encoder` is among those of the input, as every command has it.
+    pub(crate) fn resolve(&self, encoder: Option<&str>) -> anyhow::Result<Tersely> {
         let builder = self.from_table.apply(self.own.builder()?)?;
+        let builder = encoder.into_iter().fold(builder, Builder::encoder);
         Ok(builder.build()?)
     }
 

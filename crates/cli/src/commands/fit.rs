@@ -23,7 +23,7 @@ const FILES: [&str; 4] = ["report.html", "assignments.csv", "topics.csv", MODEL_
 
 pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let began = Instant::now();
-    let tersely = args.settings.resolve()?;
+    let tersely = args.settings.resolve(args.input.encoder.as_deref())?;
     let paths = FILES.map(|name| args.out.join(name));
     protect_inputs(args.settings.files().chain(args.input.files()), &paths)?;
     let mut input = Input::open(&args.input, &[], Readings::Several)?;
@@ -43,7 +43,9 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
         let times = [("write", writing.elapsed()), ("total", began.elapsed())];
         return Ok(terminal::line(json::fit(&fit, &copies, scores, &warnings, &times))?);
     }
-    summary::print_fit(&fit, &copies, scores, began.elapsed())?;
+    let has_graph = fit.summary().search.is_some();
+    let could_encode = cfg!(feature = "encoder") && has_graph && args.input.embeddings.is_none();
+    summary::print_fit(&fit, &copies, scores, began.elapsed(), could_encode)?;
     Ok(terminal::line(format_args!("Wrote {} in {}", FILES.join(", "), args.out.display()))?)
 }
 

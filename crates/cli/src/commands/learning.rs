@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tersely::report::DateReader;
 use tersely::{Fit, Trainer};
 
-use crate::input::{Dates, EmbeddingSource, Input};
+use crate::input::{Dates, Embeddings, Input};
 use crate::output::progress::Bar;
 use crate::scores::{Classes, Scores};
 
@@ -24,20 +24,21 @@ pub(super) fn learn<'a>(
     bar: &'a Bar,
     before_fit: impl FnOnce() -> Result<()>,
 ) -> Result<Learned> {
+    let trainer = trainer.on_download(|name, done, total| bar.download(name, done, total));
     let mut trainer = trainer.on_progress(|progress| {
         bar.follow(progress);
         ControlFlow::Continue(())
     });
     let (mut classes, mut dates) = (Classes::default(), Dates::new(input.args));
-    let mut embedder = EmbeddingSource::open(input.args, true, bar)?;
+    let mut embeddings = Embeddings::open(input.args)?;
     input.read(|chunk| {
-        embedder.embed(chunk, bar, |batch| Ok(trainer.add(batch)?))?;
+        embeddings.attach(chunk, |batch| Ok(trainer.add(batch)?))?;
         chunk.cells(chunk.layout.label).try_for_each(|label| classes.push(label))?;
         dates.add(chunk);
         bar.show("Reading", chunk.before + chunk.rows.len(), None);
         Ok(())
     })?;
-    embedder.finish()?;
+    embeddings.finish()?;
     let dates = dates.reader()?;
     before_fit()?;
     let fit = trainer.fit().with_context(|| format!("cannot learn from {}", input.name()))?;

@@ -1,6 +1,7 @@
 //! One module for each subcommand, and the steps that they share.
 
 pub(crate) mod completions;
+mod encoder;
 pub(crate) mod evaluate;
 pub(crate) mod fit;
 mod learning;

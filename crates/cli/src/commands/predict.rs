@@ -4,13 +4,14 @@ use std::io::{self, IsTerminal};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
-use tersely::Model;
 use tersely::corpus::clean::Removals;
 use tersely::report::DateReader;
+use tersely::{Encode, Model};
 
+use super::encoder::prepare_encoder;
 use crate::args::PredictArgs;
 use crate::failure::WrongCall;
-use crate::input::{Dates, EmbeddingSource, Input, Readings};
+use crate::input::{Dates, Embeddings, Input, Readings};
 use crate::output::model::load;
 use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
@@ -22,6 +23,9 @@ use crate::output::tally::Tally;
 use crate::output::{json, terminal};
 use crate::scores::Classes;
 
+/// An encoder is slow, so its rows go in small chunks, which keep the progress moving.
+const ENCODED_ROWS: usize = 2048;
+
 pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     let began = Instant::now();
     let out = args.out.as_ref().filter(|path| path.as_os_str() != "-");
@@ -32,7 +36,8 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     protect_inputs(args.input.files().chain([args.model.as_path()]), &outputs)?;
     let (model, bar) = (load(&args.model)?, Bar::new());
     let (mut input, dates) = open(args, &model)?;
-    let mut embedder = EmbeddingSource::open(&args.input, false, &bar)?;
+    let mut embeddings = Embeddings::open(&args.input)?;
+    let unused_encoder = prepare_encoder(&model, &args.input, &bar)?;
 
     let [file, report] =
         [out, args.report.as_ref()].map(|path| path.map(|path| Staged::create(path)).transpose());
@@ -55,7 +60,7 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         if let Some(removals) = &mut removals {
             removals.add_texts(model.cleaner(), &chunk.texts);
         }
-        embedder.embed(chunk, &bar, |batch| {
+        embeddings.attach(chunk, |batch| {
             let labels = model.predict_batch(batch)?;
             table.write(chunk, &labels).with_context(cannot_write)?;
             page.iter_mut().try_for_each(|page| page.add(chunk, &labels))?;
@@ -72,10 +77,11 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     })?;
     table.finish().with_context(cannot_write)?;
     drop(bar);
-    embedder.finish()?;
+    embeddings.finish()?;
 
     let removals = removals.unwrap_or_default().by_step();
     let mut warnings = input.remarks.clone();
+    warnings.extend(unused_encoder);
     warnings.extend(tally.warning());
     warnings.extend(
         (args.input.date.is_some() && report.is_none())
@@ -113,6 +119,9 @@ fn open<'a>(args: &'a PredictArgs, model: &'a Model) -> Result<(Input<'a>, DateR
         model.text_columns(),
         if is_surveyed { Readings::Several } else { Readings::One },
     )?;
+    if model.encode() == Some(Encode::All) {
+        input.chunk_rows = ENCODED_ROWS;
+    }
     let mut dates = Dates::new(&args.input);
     if is_surveyed {
         input.read(|chunk| {

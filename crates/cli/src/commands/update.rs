@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::encoder::prepare_encoder;
 use super::learning::{Learned, learn};
 use crate::args::UpdateArgs;
 use crate::input::{Input, Readings};
@@ -20,6 +21,7 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let _lock = lock(out)?;
     let (model, bar) = (load(&args.model)?, Bar::new());
     let mut input = Input::open(&args.input, model.text_columns(), Readings::One)?;
+    let unused_encoder = prepare_encoder(&model, &args.input, &bar)?;
     let Learned { fit, scores, mut warnings, .. } =
         learn(model.updater()?, &mut input, &bar, || Ok(()))?;
     save(fit.model(), out)?;
@@ -32,6 +34,7 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     warnings.extend(
         unused.map(|(flag, _)| format!("{flag} has no effect, as update writes only the model")),
     );
+    warnings.extend(unused_encoder);
     input.tell(&warnings);
     if args.json {
         return Ok(terminal::line(json::fit(

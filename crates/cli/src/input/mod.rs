@@ -1,9 +1,7 @@
 //! The input, read chunk by chunk so that its texts need not stay in memory.
 
 mod dates;
-mod embedder;
-#[cfg(feature = "encoder")]
-mod encoder;
+mod embeddings;
 mod layout;
 mod source;
 
@@ -13,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use tersely::corpus::table::Row;
 
 pub(crate) use dates::Dates;
-pub(crate) use embedder::EmbeddingSource;
+pub(crate) use embeddings::Embeddings;
 pub(crate) use layout::Layout;
 pub(crate) use source::{Readings, Source};
 
@@ -27,6 +25,8 @@ const CHUNK_BYTES: usize = 8 << 20;
 pub(crate) struct Input<'a> {
     pub(crate) args: &'a InputArgs,
     source: Source,
+    /// The most rows of a chunk.
+    pub(crate) chunk_rows: usize,
     /// What the last reading had to guess or leave out.
     pub(crate) remarks: Vec<String>,
     /// The columns of texts that a model was fitted on.
@@ -68,6 +68,7 @@ impl<'a> Input<'a> {
         Ok(Self {
             args,
             source,
+            chunk_rows: CHUNK_ROWS,
             remarks: Vec::new(),
             remembered,
             text_columns: Vec::new(),
@@ -92,7 +93,7 @@ impl<'a> Input<'a> {
         let (mut rows, mut before, mut all_bytes) = (Vec::new(), 0, 0);
         loop {
             let (mut count, mut bytes) = (0, 0);
-            while count < CHUNK_ROWS && bytes < CHUNK_BYTES {
+            while count < self.chunk_rows && bytes < CHUNK_BYTES {
                 rows.resize_with(rows.len().max(count + 1), Row::new);
                 if !table.read_row(&mut rows[count]).with_context(|| self.source.cannot_read())? {
                     break;
@@ -111,7 +112,7 @@ impl<'a> Input<'a> {
             if bytes >= CHUNK_BYTES {
                 // Reused rows would each grow to the longest that they ever held.
                 rows.clear();
-            } else if count < CHUNK_ROWS {
+            } else if count < self.chunk_rows {
                 break;
             }
         }

@@ -35,6 +35,8 @@ pub(crate) fn fit(
         "copies": copies.iter().map(Copies::to_json).collect::<Value>(),
         "distinct_texts": summary.distinct_texts,
         "vocabulary": model.vocabulary().len(),
+        "encoder": model.encoder(),
+        "encode": model.encode(),
         "vector_coverage": summary.vector_coverage,
         "language": model.language(),
         "languages": model.languages(),
@@ -77,6 +79,8 @@ pub(crate) fn model(model: &Model) -> Value {
         "vocabulary": model.vocabulary().len(),
         "language": model.language(),
         "languages": model.languages(),
+        "encoder": model.encoder(),
+        "encode": model.encode(),
         "clean": model.cleaner().steps().iter().map(|step| step.as_str()).collect::<Value>(),
         "topics": topics(model),
     })

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use tersely::dmm_cvb::Level;
-use tersely::{Fit, Model};
+use tersely::{Encode, Fit, Model};
 
 use super::copies::Copies;
 use super::terminal;
@@ -33,6 +33,7 @@ pub(crate) fn print_fit(
     copies: &[Copies],
     scores: Option<Scores>,
     elapsed: Duration,
+    could_encode: bool,
 ) -> io::Result<()> {
     let model = fit.model();
     print_topics(model)?;
@@ -50,6 +51,7 @@ pub(crate) fn print_fit(
         },
     ))?;
     print_set_aside(fit, copies)?;
+    print_encoder(model, could_encode)?;
     print_levels(&fit.summary().levels)?;
     if let Some(coverage) = fit.summary().vector_coverage {
         terminal::line(format_args!(
@@ -72,6 +74,20 @@ pub(crate) fn print_update(before: &Model, fit: &Fit, scores: Option<Scores>) ->
     ))?;
     print_set_aside(fit, &Copies::all(fit, |_| None))?;
     scores.map_or(Ok(()), terminal::line)
+}
+
+/// What the encoder read, or that there could be one.
+fn print_encoder(model: &Model, could_encode: bool) -> io::Result<()> {
+    match model.encoder().zip(model.encode()) {
+        Some((name, Encode::Sample)) => terminal::line(format_args!(
+            "Encoded a sample with {name}, and stored vectors for words; --encode all is slower and more accurate"
+        )),
+        Some((name, _)) => terminal::line(format_args!("Encoded all rows with {name}")),
+        None if could_encode => terminal::line(
+            "Grouped by shared words; --encoder auto groups by meaning, with a model that it downloads",
+        ),
+        None => Ok(()),
+    }
 }
 
 /// What cleaning took out, and the texts that stand for many rows.

@@ -68,6 +68,8 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     vectors: str | os.PathLike[str] | None = None
     neighbors: int | None = None
     rho: float | None = None
+    encoder: str | os.PathLike[str] | None = None
+    encode: str | None = None
     kappa: float | None = None
     alpha: float | None = None
     beta: float | None = None
@@ -159,7 +161,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def predict(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> NDArray[np.int64]:
-        """The topic of each row, or -1 if it has no word that the model knows."""
+        """The topic of each row, or -1 if it has no embedding and no word that the model knows."""
         return self.assign(X, embeddings=embeddings, vocabulary=vocabulary).topic
 
     @available_if(_is_mixture)  # type: ignore[untyped-decorator]
@@ -194,6 +196,15 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 "score needs the known classes as y; without them, score in your own way"
             )
         return scores(y, self.predict(X, embeddings=embeddings, vocabulary=vocabulary)).nmi
+
+    def load_encoder(self, encoder: str | os.PathLike[str] = "auto") -> "Tersely":
+        """Downloads the encoder of the fit, or loads it from a folder.
+
+        One that is on this machine is found without this.
+        """
+        with running(self.threads, self.progress) as run:
+            self._model.load_encoder(os.fspath(encoder), run)
+        return self
 
     def rename(self, topic: int, name: str) -> "Tersely":
         """Gives a topic a name, which `partial_fit` keeps."""

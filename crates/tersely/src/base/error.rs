@@ -77,8 +77,10 @@ pub enum Error {
     WrongAnalyzer { needed: String, given: String },
     #[error("cannot embed the texts")]
     Embedding { source: Box<dyn std::error::Error + Send + Sync> },
-    #[error("cannot hold the texts in {} until their boilerplate is known; make room there, name another temporary folder, or clean without that step", std::env::temp_dir().display())]
+    #[error("cannot hold the texts in {} until all have been read; make room there, or name another temporary folder", std::env::temp_dir().display())]
     Spool { source: std::io::Error },
+    #[error("cannot load the encoder {name}")]
+    Encoder { name: String, source: Box<dyn std::error::Error + Send + Sync> },
 }
 
 // A bad setting or a cancellation is one variant, whichever crate noticed it.

@@ -16,6 +16,6 @@ pub use format_error::FormatError;
 pub(crate) use memory::available_memory;
 pub use method::Method;
 pub use notice::Notice;
-pub(crate) use progress::Monitor;
+pub(crate) use progress::{Monitor, OnDownload};
 pub use progress::{Progress, Stage};
 pub use topic_id::TopicId;

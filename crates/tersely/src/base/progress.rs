@@ -21,6 +21,8 @@ pub enum Stage {
     Fit,
     /// Labelling the texts and describing the topics.
     Label,
+    /// Making embeddings.
+    Encode,
 }
 
 impl std::fmt::Display for Stage {
@@ -32,6 +34,7 @@ impl std::fmt::Display for Stage {
             Self::Start => "start",
             Self::Fit => "fit",
             Self::Label => "label",
+            Self::Encode => "encode",
         })
     }
 }
@@ -48,9 +51,13 @@ pub struct Progress {
     pub total: usize,
 }
 
+/// Gets the name of an encoder, the bytes of its weights so far, and their total if that is known.
+pub(crate) type OnDownload<'a> = dyn FnMut(&str, u64, Option<u64>) -> ControlFlow<()> + Send + 'a;
+
 /// Passes progress to the caller, and times each stage.
 pub(crate) struct Monitor<'a> {
     pub(crate) on_progress: Box<dyn FnMut(Progress) -> ControlFlow<()> + Send + 'a>,
+    pub(crate) on_download: Box<OnDownload<'a>>,
     durations: Vec<(Stage, Duration)>,
     /// The stage under way, and when it began.
     current: Option<(Stage, Instant)>,
@@ -59,7 +66,8 @@ pub(crate) struct Monitor<'a> {
 impl Monitor<'_> {
     pub(crate) fn new() -> Self {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Self { on_progress, durations: Vec::new(), current: None }
+        let on_download = Box::new(|_: &str, _, _| ControlFlow::Continue(()));
+        Self { on_progress, on_download, durations: Vec::new(), current: None }
     }
 
     /// Counts the time from now on towards `stage`.

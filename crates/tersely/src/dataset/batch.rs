@@ -1,8 +1,11 @@
 //! Rows as a caller has them.
 
+use std::borrow::Cow;
+
 use ndarray::ArrayView2;
 use tersely_corpus::{DocId, Documents, Tokenizer, Vocabulary};
 
+use super::bags::Content;
 use crate::base::Error;
 use crate::embed::{Embedded, Embedder, EmbeddingKind, EncoderId, require_embeddings};
 use crate::text::{Analyzer, Splitter, require_analyzer};
@@ -49,6 +52,7 @@ enum Vectors<'a> {
 #[derive(Debug, Clone)]
 pub(crate) struct Needs {
     pub(crate) analyzer: Option<String>,
+    /// `None` also if the embeddings are made for them.
     pub(crate) embeddings: Option<EmbeddingKind>,
 }
 
@@ -75,7 +79,8 @@ impl<'a> Batch<'a> {
         Self { analyzer: Some(analyzer), ..self }
     }
 
-    /// Has `embedder` make an embedding for each text, each time that the batch is used.
+    /// Has `embedder` make an embedding of each cleaned text, each time that the batch is used. A
+    /// [`Trainer`](crate::Trainer) takes its embedder itself, and not with each batch.
     pub fn embedder(self, embedder: &'a dyn Embedder) -> Self {
         Self { vectors: Some(Vectors::MadeBy(embedder)), ..self }
     }
@@ -111,7 +116,26 @@ impl<'a> Batch<'a> {
     }
 
     pub(crate) fn has_embeddings(&self) -> bool {
-        self.vectors.is_some()
+        matches!(self.vectors, Some(Vectors::Given(_)))
+    }
+
+    pub(crate) fn own_embedder(&self) -> Option<&'a dyn Embedder> {
+        match self.vectors {
+            Some(Vectors::MadeBy(embedder)) => Some(embedder),
+            _ => None,
+        }
+    }
+
+    /// Refuses rows that an embedder cannot read.
+    pub(super) fn require_texts(&self) -> Result<(), Error> {
+        match self.rows {
+            Rows::Texts(_) => Ok(()),
+            _ => Err(Error::Inapplicable { name: "encoder", context: "tokens or counts".into() }),
+        }
+    }
+
+    pub(crate) fn has_texts(&self) -> bool {
+        self.require_texts().is_ok()
     }
 
     /// Whether its caller splits it into words.
@@ -123,33 +147,41 @@ impl<'a> Batch<'a> {
         self.analyzer.map(Analyzer::name)
     }
 
-    /// Calls `emit` with each word of a row, and tells whether it is a non-answer. The batch must have
-    /// been checked.
+    /// Calls `emit` with each word of a row. Gives what the row holds, whatever its words are, and its
+    /// cleaned text. The batch must have been checked.
     pub(super) fn words(
         &self,
         row: usize,
         splitter: &Splitter,
         emit: &mut dyn FnMut(&str),
-    ) -> bool {
-        match (&self.rows, self.analyzer) {
+    ) -> (Content, Cow<'a, str>) {
+        let is_empty = match (&self.rows, self.analyzer) {
             (Rows::Texts(texts), None) => {
                 let cleaned = splitter.cleaner.clean(texts[row]);
                 splitter.tokenizer.tokenize(cleaned.text(), emit);
-                return cleaned.is_non_answer();
+                return (Content::of_cleaned(&cleaned), cleaned.into_text());
             }
-            (Rows::Texts(texts), Some(analyzer)) => analyzer.split(texts[row], emit),
-            (Rows::Tokens(rows), _) => rows[row].iter().for_each(|token| emit(token)),
+            (Rows::Texts(texts), Some(analyzer)) => {
+                analyzer.split(texts[row], emit);
+                return (Content::of_text(texts[row]), texts[row].into());
+            }
+            (Rows::Tokens(rows), _) => {
+                rows[row].iter().for_each(|token| emit(token));
+                rows[row].is_empty()
+            }
             (Rows::Counts(documents, vocabulary), _) => {
-                for (id, count) in documents.document(row as DocId).iter() {
+                let bag = documents.document(row as DocId);
+                for (id, count) in bag.iter() {
                     let word = vocabulary.word(id).unwrap_or_default();
                     (0..count).for_each(|_| emit(word));
                 }
+                bag.is_empty()
             }
-        }
-        false
+        };
+        (if is_empty { Content::Nothing } else { Content::Text }, Cow::default())
     }
 
-    /// Checks the rows against what is `needed`, if that is known yet, and gives their embeddings.
+    /// Checks the rows against what is `needed`, if that is known yet, and gives the embeddings that they bring.
     /// `before` rows came before them.
     pub(super) fn check(
         &self,
@@ -161,12 +193,6 @@ impl<'a> Batch<'a> {
         let must_match = matches!(self.rows, Rows::Texts(_)) || self.analyzer.is_some();
         if let Some(needed) = needed.filter(|_| must_match) {
             require_analyzer(needed.analyzer.as_deref(), self.analyzer_name())?;
-        }
-        if let (Some(needed), Some(Vectors::MadeBy(_))) = (needed, self.vectors) {
-            // Embedding is slow, so a wrong embedder is refused before it shows its width.
-            let width = needed.embeddings.as_ref().map_or(0, |kind| kind.width);
-            let given = EmbeddingKind { width, encoder: self.encoder_id() };
-            require_embeddings(needed.embeddings.as_ref(), Some(&given))?;
         }
         let embedded = self.embedded()?;
         if let Some(needed) = needed {
@@ -197,29 +223,14 @@ impl<'a> Batch<'a> {
     }
 
     fn embedded(&self) -> Result<Option<Embedded<'a>>, Error> {
-        let vectors = match (self.vectors, &self.rows) {
-            (None, _) if self.encoder.is_some() => {
-                return Err(Error::Missing { name: "embeddings", context: "an encoder".into() });
+        match self.vectors {
+            Some(Vectors::Given(vectors)) => {
+                Ok(Some(Embedded::new(vectors.into(), self.encoder.clone())))
             }
-            (None, _) => return Ok(None),
-            (Some(Vectors::Given(vectors)), _) => vectors.into(),
-            (Some(Vectors::MadeBy(embedder)), Rows::Texts(texts)) => embedder.embed(texts)?.into(),
-            (Some(Vectors::MadeBy(_)), _) => {
-                let context = "tokens or counts".into();
-                return Err(Error::Inapplicable { name: "embedder", context });
+            _ if self.encoder.is_some() => {
+                Err(Error::Missing { name: "embeddings", context: "an encoder".into() })
             }
-        };
-        Ok(Some(Embedded::new(vectors, self.encoder_id())))
-    }
-
-    /// What made the embeddings, if the caller has said so or brought an embedder.
-    fn encoder_id(&self) -> Option<EncoderId> {
-        match (&self.encoder, self.vectors) {
-            (None, Some(Vectors::MadeBy(embedder))) => Some(EncoderId {
-                name: embedder.name().to_owned(),
-                fingerprint: embedder.fingerprint().to_owned(),
-            }),
-            (named, _) => named.clone(),
+            _ => Ok(None),
         }
     }
 }

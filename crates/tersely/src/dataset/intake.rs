@@ -2,11 +2,12 @@
 
 use ndarray::Array2;
 use rayon::prelude::*;
-use tersely_corpus::clean::{Cleaned, Cleaner, Removals, Step};
+use tersely_corpus::clean::{Cleaned, Cleaner, Removals, Sample, Step};
 use tersely_corpus::{CorpusBuilder, DocId, Documents};
 
+use super::bags::Content;
 use super::batch::{Batch, Needs, Rows};
-use super::held::Held;
+use super::spool::Spool;
 use crate::base::Error;
 use crate::embed::EmbeddingKind;
 use crate::text::{Splitter, WordOrigin};
@@ -26,10 +27,12 @@ pub(crate) struct Intake {
     pub(crate) splitter: Splitter,
     /// What cleaning has taken out.
     pub(crate) removals: Removals,
-    /// The rows that are non-answers, in order.
-    pub(super) non_answers: Vec<DocId>,
+    /// What each row holds, before its words are looked at.
+    pub(super) contents: Vec<Content>,
     /// The texts that come after those counted, while the boilerplate is still to be learned.
-    held: Option<Held>,
+    held: Option<(Spool, Sample)>,
+    /// The cleaned texts, if an embedder is to read them.
+    pub(crate) cleaned: Option<Spool>,
     /// Whether the caller did the tokenising.
     has_tokens: bool,
     /// Settled by a model, or else by the first batch.
@@ -44,22 +47,23 @@ pub(crate) struct Intake {
 impl Intake {
     /// One for a first fit, which learns the boilerplate of its texts if the `splitter` looks for any.
     pub(crate) fn for_fit(memory_limit: u64, splitter: Splitter) -> Self {
-        let held = splitter.cleaner.steps().contains(&Step::Boilerplate).then(Held::new);
+        let held = splitter
+            .cleaner
+            .steps()
+            .contains(&Step::Boilerplate)
+            .then(|| (Spool::new(), Sample::default()));
         Self { held, ..Self::new(memory_limit, splitter) }
     }
 
-    /// One for a model, which `needs` its rows to be of one kind.
-    pub(crate) fn for_model(memory_limit: u64, splitter: Splitter, needs: Needs) -> Self {
-        Self { needs: Some(needs), ..Self::new(memory_limit, splitter) }
-    }
-
-    fn new(memory_limit: u64, splitter: Splitter) -> Self {
+    /// One for a model, which must be told what to [require](Self::require).
+    pub(crate) fn new(memory_limit: u64, splitter: Splitter) -> Self {
         Self {
             counted: CorpusBuilder::new(),
             splitter,
             removals: Removals::default(),
-            non_answers: Vec::new(),
+            contents: Vec::new(),
             held: None,
+            cleaned: None,
             has_tokens: false,
             needs: None,
             values: Vec::new(),
@@ -68,8 +72,18 @@ impl Intake {
         }
     }
 
+    /// Refuses rows that are not of this kind. No row may have come yet.
+    pub(crate) fn require(&mut self, needs: Needs) {
+        self.needs = Some(needs);
+    }
+
+    /// Has it keep the cleaned texts, for an embedder. No row may have come yet.
+    pub(crate) fn keep_texts(&mut self) {
+        self.cleaned = Some(Spool::new());
+    }
+
     pub(crate) fn row_count(&self) -> usize {
-        self.counted_rows() + self.held.as_ref().map_or(0, |held| held.count)
+        self.counted_rows() + self.held.as_ref().map_or(0, |(held, _)| held.count)
     }
 
     fn counted_rows(&self) -> usize {
@@ -88,6 +102,9 @@ impl Intake {
     pub(crate) fn add(&mut self, batch: &Batch<'_>) -> Result<(), Error> {
         let before = self.row_count();
         let embedded = batch.check(self.needs.as_ref(), before)?;
+        if self.cleaned.is_some() {
+            batch.require_texts()?;
+        }
         if self.needs.is_none() && batch.has_own_tokens() {
             self.splitter.cleaner = Cleaner::default();
         }
@@ -97,7 +114,10 @@ impl Intake {
         });
         match (&batch.rows, &mut self.held) {
             _ if batch.has_own_tokens() => self.count_own_tokens(batch)?,
-            (Rows::Texts(texts), Some(held)) => held.add(texts)?,
+            (Rows::Texts(texts), Some((held, sample))) => {
+                let draw = || texts.iter().for_each(|text| sample.add(text));
+                rayon::join(|| held.add(texts.iter().copied()), draw).0?;
+            }
             (Rows::Texts(texts), None) => self.count_texts(texts)?,
             _ => unreachable!("all other rows have their own tokens"),
         }
@@ -114,8 +134,8 @@ impl Intake {
         mut proceed: impl FnMut(usize, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let total = self.row_count();
-        let Some(held) = self.held.take() else { return Ok(()) };
-        self.splitter.cleaner = std::mem::take(&mut self.splitter.cleaner).learn(&held.sample);
+        let Some((held, sample)) = self.held.take() else { return Ok(()) };
+        self.splitter.cleaner = std::mem::take(&mut self.splitter.cleaner).learn(&sample);
         held.replay(|texts| {
             self.count_texts(texts)?;
             self.require_memory()?;
@@ -129,9 +149,12 @@ impl Intake {
         for wave in texts.chunks(WAVE_TEXTS) {
             let cleaned: Vec<Cleaned<'_>> =
                 wave.par_iter().map(|text| cleaner.clean(text)).collect();
-            for (row, text) in (self.counted.corpus().document_count()..).zip(&cleaned) {
+            for text in &cleaned {
                 self.removals.add(text);
-                self.non_answers.extend(text.is_non_answer().then_some(row as DocId));
+                self.contents.push(Content::of_cleaned(text));
+            }
+            if let Some(kept) = &mut self.cleaned {
+                kept.add(cleaned.iter().map(Cleaned::text))?;
             }
             self.counted.add_texts(&cleaned, tokenizer)?;
         }
@@ -147,10 +170,14 @@ impl Intake {
         if let (Rows::Texts(texts), Some(analyzer)) = (&batch.rows, batch.analyzer) {
             let split = |text: &str, emit: &mut dyn FnMut(&str)| analyzer.split(text, emit);
             self.counted.add_texts(texts, &split)?;
+            self.contents.extend(texts.iter().map(|text| Content::of_text(text)));
+            self.cleaned.as_mut().map_or(Ok(()), |kept| kept.add(texts.iter().copied()))?;
         } else {
             for row in 0..batch.len() {
                 let mut tokens = Vec::new();
-                batch.words(row, &self.splitter, &mut |word| tokens.push(word.to_owned()));
+                let (content, _) =
+                    batch.words(row, &self.splitter, &mut |word| tokens.push(word.to_owned()));
+                self.contents.push(content);
                 self.counted.add_tokens(tokens)?;
             }
         }
@@ -168,7 +195,8 @@ impl Intake {
     fn require_memory(&self) -> Result<(), Error> {
         let rows = self.row_count() as u64;
         // A temporary folder is often in memory too.
-        let held_bytes = self.held.as_ref().map_or(0, |held| held.bytes);
+        let spools = self.held.iter().map(|(held, _)| held).chain(&self.cleaned);
+        let held_bytes: u64 = spools.map(|spool| spool.bytes).sum();
         let needed = held_bytes
             + BYTES_PER_ROW * rows
             + BYTES_PER_POSTING * self.postings
@@ -180,10 +208,9 @@ impl Intake {
         Ok(())
     }
 
-    /// The word counts, and the embeddings with a row for each row.
-    pub(super) fn into_parts(self) -> (CorpusBuilder, Option<Array2<f32>>) {
-        let shape = self.embedding_kind().map(|kind| (self.row_count(), kind.width));
-        let vectors = shape.and_then(|shape| Array2::from_shape_vec(shape, self.values).ok());
-        (self.counted, vectors)
+    /// The embeddings that came with the rows, if any did.
+    pub(crate) fn take_embeddings(&mut self) -> Option<Array2<f32>> {
+        let shape = (self.row_count(), self.embedding_kind()?.width);
+        Array2::from_shape_vec(shape, std::mem::take(&mut self.values)).ok()
     }
 }

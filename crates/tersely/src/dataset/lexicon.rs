@@ -1,11 +1,7 @@
-//! The words that a model knows, and reading rows into them.
+//! The words that a model knows.
 
-use rayon::prelude::*;
-use tersely_corpus::{Corpus, Vocabulary, WordId};
+use tersely_corpus::{Vocabulary, WordId};
 
-use super::bags::{Bags, Content};
-use super::batch::{Batch, Needs};
-use crate::base::Error;
 use crate::text::{TextRules, WordKind};
 
 /// The words that a model knows, and those that it leaves out on purpose.
@@ -25,38 +21,6 @@ impl Lexicon {
     pub(crate) fn new(rules: TextRules) -> Self {
         let empty = Vocabulary::new;
         Self { rules, vocabulary: empty(), keys: empty(), too_common: empty() }
-    }
-
-    /// Checks new rows against what is `needed`, and reads them in parallel.
-    pub(crate) fn read<'a>(&self, batch: &Batch<'a>, needed: &Needs) -> Result<Bags<'a>, Error> {
-        let embedded = batch.check(Some(needed), 0)?;
-        let (contents, rows): (Vec<Content>, Vec<Vec<WordId>>) =
-            (0..batch.len()).into_par_iter().map(|row| self.read_row(batch, row)).unzip();
-        let mut corpus = Corpus::from_csr(vec![0], Vec::new(), Vec::new(), self.vocabulary.len())?;
-        for mut ids in rows {
-            corpus.push(&mut ids)?;
-        }
-        let vectors = embedded.map(|embedded| embedded.vectors);
-        Ok(Bags {
-            corpus,
-            contents,
-            negations: self.negations(),
-            fingerprints: Vec::new(),
-            vectors,
-        })
-    }
-
-    /// What a row holds, and the ids of its known words.
-    fn read_row(&self, batch: &Batch<'_>, row: usize) -> (Content, Vec<WordId>) {
-        let mut ids = Vec::new();
-        let mut content = Content::Nothing;
-        let is_non_answer = batch.words(row, &self.rules.splitter, &mut |word| {
-            ids.extend(self.id(word));
-            if content == Content::Nothing && self.is_full_word(word) {
-                content = Content::Words;
-            }
-        });
-        (if is_non_answer { Content::NonAnswer } else { content }, ids)
     }
 
     /// Whether a word is more than a stop word or a negation.

@@ -2,13 +2,15 @@
 
 mod bags;
 mod batch;
-mod held;
 mod intake;
 mod lexicon;
 mod new_words;
+mod reading;
+mod spool;
 
 pub(crate) use bags::{Bags, Content};
 pub use batch::Batch;
 pub(crate) use batch::Needs;
 pub(crate) use intake::Intake;
 pub(crate) use lexicon::Lexicon;
+pub(crate) use spool::Spool;

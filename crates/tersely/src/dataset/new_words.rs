@@ -1,20 +1,19 @@
 //! How a lexicon grows.
 
-use ndarray::CowArray;
 use rayon::prelude::*;
 use tersely_corpus::text::spelling_rank;
 use tersely_corpus::{Corpus, CorpusBuilder, DocId, Documents, Pruning, Vocabulary};
 use tersely_corpus::{WordId, document_frequencies};
 use tersely_numerics::hash;
 
-use super::bags::{Bags, Content};
+use super::bags::{Bags, Content, NO_WORDS};
 use super::intake::Intake;
 use super::lexicon::Lexicon;
 use crate::base::Error;
 use crate::settings::WordLimits;
 
 impl Lexicon {
-    /// Takes in the words of the rows that are within `limits`, and gives their bags.
+    /// Takes in the words of the rows that are within `limits`, and gives their bags, with no embeddings yet.
     pub(crate) fn learn(
         &mut self,
         intake: Intake,
@@ -22,7 +21,7 @@ impl Lexicon {
     ) -> Result<Bags<'static>, Error> {
         self.rules.ignore_forms(&limits.ignore, intake.counted.vocabulary());
         let contents = self.contents(&intake);
-        let (mut counted, vectors) = intake.into_parts();
+        let mut counted = intake.counted;
         let fingerprints = fingerprints(counted.corpus());
 
         counted.retain_words(|word| self.rules.counts(word));
@@ -38,24 +37,26 @@ impl Lexicon {
         let (corpus, vocabulary) = counted.finish();
         self.vocabulary = vocabulary;
         self.add_new_keys()?;
-        let (negations, vectors) = (self.negations(), vectors.map(CowArray::from));
-        Ok(Bags { corpus, contents, negations, fingerprints, vectors })
+        let negations = self.negations();
+        Ok(Bags {
+            corpus,
+            contents,
+            negations,
+            fingerprints,
+            vectors: None,
+            places_any_text: false,
+        })
     }
 
     fn contents(&self, intake: &Intake) -> Vec<Content> {
         let corpus = intake.counted.corpus();
         let words: Vec<&str> = intake.counted.vocabulary().iter().collect();
         let is_full: Vec<bool> = words.par_iter().map(|word| self.is_full_word(word)).collect();
-        let content = |row| {
+        let content = |(row, &content): (DocId, &Content)| {
             let has_words = corpus.document(row).words.iter().any(|&word| is_full[word as usize]);
-            if has_words { Content::Words } else { Content::Nothing }
+            if has_words && content == Content::Text { Content::Words } else { content }
         };
-        let mut contents: Vec<Content> =
-            (0..corpus.document_count() as DocId).map(content).collect();
-        for &row in &intake.non_answers {
-            contents[row as usize] = Content::NonAnswer;
-        }
-        contents
+        (0..).zip(&intake.contents).map(content).collect()
     }
 
     /// Whether a word counts, and has no id yet.
@@ -154,7 +155,7 @@ impl Lexicon {
 fn fingerprints(corpus: &Corpus) -> Vec<u64> {
     let fingerprint = |row| {
         let entries = corpus.document(row).iter();
-        entries.fold(0, |sum, (word, count)| {
+        entries.fold(NO_WORDS, |sum, (word, count)| {
             hash(sum, u64::from(word) << u32::BITS | u64::from(count))
         })
     };

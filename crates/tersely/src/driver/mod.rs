@@ -1,5 +1,6 @@
 //! The pipeline that runs the other folders in turn, and its public face.
 
+mod embedding;
 mod fit;
 mod notices;
 pub mod partitioned;

@@ -35,7 +35,6 @@ use tersely_corpus::{Corpus, DocId, Documents, Subset, Trimmed, WordId, document
 
 use crate::base::{Error, TopicId};
 use crate::dataset::Batch;
-use crate::embed::require_embeddings;
 use crate::graph::{BuiltInGraph, Nearness};
 use crate::learn::{Engine, Mixture};
 use crate::model::{Carried, Model};
@@ -125,6 +124,7 @@ impl Counts {
 /// As [`Model::predict_batch`].
 pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u32)>, Error> {
     let mut intake = model.intake(u64::MAX);
+    intake.require(model.plan_for(batch, batch.own_embedder())?.0);
     intake.add(batch)?;
     let frequencies = document_frequencies(intake.counted.corpus())?;
     let words = intake.counted.vocabulary().iter().zip(frequencies);
@@ -207,7 +207,7 @@ pub fn finish(
 }
 
 fn mixture(model: &Model) -> Result<&Mixture, Error> {
-    require_embeddings(model.embeddings.as_ref(), None)?;
+    model.require_words_alone()?;
     model.engine.as_mixture(model.method, "be fitted in parts")
 }
 

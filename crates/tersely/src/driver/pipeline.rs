@@ -8,7 +8,7 @@ use super::notices::{balance, unplaced};
 use super::start::Start;
 use crate::base::{Error, Monitor, Notice, Stage, TopicId};
 use crate::dataset::{Bags, Lexicon};
-use crate::embed::EmbeddingKind;
+use crate::embed::Meaning;
 use crate::learn::{Engine, Learned, Lesson, first_fit, update};
 use crate::model::{Assignment, Carried, Census, Model, Numbered};
 use crate::model::{assign, examples, number_by_size, put_first};
@@ -22,7 +22,7 @@ const LABEL_STEPS: usize = 2;
 pub(super) struct Pipeline<'a> {
     pub(super) start: Start<'a>,
     pub(super) lexicon: Lexicon,
-    pub(super) embeddings: Option<EmbeddingKind>,
+    pub(super) meaning: Option<Meaning>,
     pub(super) source: Option<&'a dyn GraphSource>,
     pub(super) notices: Vec<Notice>,
     pub(super) monitor: Monitor<'a>,
@@ -33,7 +33,7 @@ type Labelled<'a> = (Vec<Assignment>, Vec<(TopicId, Origin<'a>)>);
 
 impl Pipeline<'_> {
     pub(super) fn run(self, bags: &Bags<'static>) -> Result<Fit, Error> {
-        let Self { start, lexicon, embeddings, source, mut notices, mut monitor } = self;
+        let Self { start, lexicon, meaning, source, mut notices, mut monitor } = self;
 
         monitor.enter(Stage::Words);
         let distinct = bags.distinct()?;
@@ -98,7 +98,7 @@ impl Pipeline<'_> {
             text_columns,
             update,
             lexicon,
-            embeddings,
+            meaning,
             engine,
             taxonomy,
             carried,

@@ -4,13 +4,14 @@ use docgraph::{Graph, GraphSource, Knn};
 use tersely_corpus::clean::Removal;
 use tersely_corpus::{Corpus, DocId, Documents, Trimmed, Vocabulary};
 
+use super::embedding::embed;
 use super::fit::Fit;
 use super::notices::about_words;
 use super::pipeline::Pipeline;
 use super::start::Start;
 use crate::base::{Error, Monitor, Notice, Stage};
 use crate::dataset::{Bags, Intake, Lexicon};
-use crate::embed::EmbeddingKind;
+use crate::embed::{Embedder, Meaning};
 use crate::graph::{BuiltInGraph, Movers, Nearness};
 use crate::settings::GraphConfig;
 use crate::text::{SavedRules, TextRules};
@@ -47,7 +48,7 @@ pub struct Dataset<'a> {
     start: Start<'a>,
     lexicon: Lexicon,
     bags: Bags<'static>,
-    embeddings: Option<EmbeddingKind>,
+    meaning: Option<Meaning>,
     source: Option<&'a dyn GraphSource>,
     notices: Vec<Notice>,
     cleaning: Vec<Removal>,
@@ -58,6 +59,7 @@ impl<'a> Dataset<'a> {
     pub(super) fn new(
         start: Start<'a>,
         mut intake: Intake,
+        embedder: Option<&dyn Embedder>,
         mut monitor: Monitor<'a>,
     ) -> Result<Self, Error> {
         if intake.row_count() == 0 {
@@ -75,10 +77,17 @@ impl<'a> Dataset<'a> {
                 (Lexicon::new(rules), notices)
             }
         };
-        let (embeddings, cleaning) = (intake.embedding_kind(), intake.removals.by_step());
-        let bags = lexicon.learn(intake, &start.shared().words)?;
+        let cleaning = intake.removals.by_step();
+        let embedded = embed(start, &mut intake, &lexicon.rules, embedder, &mut monitor)?;
+
+        monitor.enter(Stage::Words);
+        let mut bags = lexicon.learn(intake, &start.shared().words)?;
+        let meaning = embedded.map(|(meaning, vectors)| {
+            bags.set_embeddings(vectors, meaning.places_any_text);
+            meaning
+        });
         monitor.pause();
-        Ok(Self { start, lexicon, bags, embeddings, source: None, notices, cleaning, monitor })
+        Ok(Self { start, lexicon, bags, meaning, source: None, notices, cleaning, monitor })
     }
 
     /// A bag for each row, without the stop words and those outside the frequency bounds.
@@ -131,9 +140,8 @@ impl<'a> Dataset<'a> {
         if self.source.is_some() {
             self.require_graph()?;
         }
-        let Self { start, lexicon, bags, embeddings, source, notices, cleaning, monitor } = self;
-        let mut fit =
-            Pipeline { start, lexicon, embeddings, source, notices, monitor }.run(&bags)?;
+        let Self { start, lexicon, bags, meaning, source, notices, cleaning, monitor } = self;
+        let mut fit = Pipeline { start, lexicon, meaning, source, notices, monitor }.run(&bags)?;
         fit.summary.cleaning = cleaning;
         Ok(fit)
     }

@@ -43,6 +43,9 @@ impl Tersely {
     /// As [`Trainer::add`] and [`Trainer::fit`].
     pub fn fit_batch(&self, batch: &Batch<'_>) -> Result<Fit, Error> {
         let mut trainer = self.trainer();
+        if let Some(embedder) = batch.own_embedder() {
+            trainer = trainer.embedder(embedder);
+        }
         trainer.add(batch)?;
         trainer.fit()
     }

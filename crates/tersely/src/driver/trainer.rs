@@ -7,15 +7,18 @@ use super::stages::Dataset;
 use super::start::Start;
 use crate::base::{Error, Monitor, Progress, Stage, available_memory};
 use crate::dataset::{Batch, Intake};
+use crate::embed::{Embedder, Maker};
 use crate::text::Splitter;
 
 /// One fit or [update](crate::Model::updater), taking its rows batch by batch. Only their word counts and
-/// embeddings are kept. Until a first fit has seen all its texts and knows their boilerplate, it holds them too,
-/// beyond 16 MiB in a temporary file.
+/// embeddings are kept. Until a first fit has seen all its texts and knows their boilerplate, and until an encoder has read
+/// them, it holds them too, beyond 16 MiB in a temporary file.
 #[must_use]
 pub struct Trainer<'a> {
     start: Start<'a>,
     intake: Intake,
+    embedder: Option<&'a dyn Embedder>,
+    is_embedder_late: bool,
     monitor: Monitor<'a>,
 }
 
@@ -27,7 +30,7 @@ impl<'a> Trainer<'a> {
             }
             Start::Model(model) => model.intake(available_memory()),
         };
-        Self { start, intake, monitor: Monitor::new() }
+        Self { start, intake, embedder: None, is_embedder_late: false, monitor: Monitor::new() }
     }
 
     /// Calls `callback` as the fit goes on, on the thread that runs it. Breaking cancels it.
@@ -39,17 +42,38 @@ impl<'a> Trainer<'a> {
         self
     }
 
+    /// Calls `callback` while an encoder's weights are downloaded, with its name, the bytes so far and their
+    /// total if that is known. The first call comes before any byte. Breaking cancels the fit.
+    pub fn on_download(
+        mut self,
+        callback: impl FnMut(&str, u64, Option<u64>) -> ControlFlow<()> + Send + 'a,
+    ) -> Self {
+        self.monitor.on_download = Box::new(callback);
+        self
+    }
+
+    /// Has `embedder` read the cleaned texts, as a pretrained [encoder](crate::Builder::encoder) would.
+    /// Give it before the first rows.
+    pub fn embedder(self, embedder: &'a dyn Embedder) -> Self {
+        Self { embedder: Some(embedder), is_embedder_late: self.intake.row_count() > 0, ..self }
+    }
+
     /// Adds rows. Either all batches have embeddings, of one kind, or none has. All texts have one analyzer.
     ///
     /// # Errors
     /// If a text is longer than 16 MiB, the embeddings or the analyzer are wrong, or the rows so far are too many
     /// for the memory.
     pub fn add(&mut self, batch: &Batch<'_>) -> Result<(), Error> {
-        if let Start::Settings(config) = self.start
-            && self.intake.row_count() == 0
+        let fingerprint_of =
+            |embedder: Option<&dyn Embedder>| embedder.map(|own| own.fingerprint().to_owned());
+        if batch.own_embedder().is_some()
+            && fingerprint_of(batch.own_embedder()) != fingerprint_of(self.embedder)
         {
-            // A setting that does not suit the rows should show before they are all read.
-            config.chosen.validate_embeddings(batch.has_embeddings())?;
+            let context = "the trainer itself, as it reads the texts only once it has all".into();
+            return Err(Error::Missing { name: "embedder", context });
+        }
+        if self.intake.row_count() == 0 {
+            self.plan(batch)?;
         }
         if let Start::Settings(config) = self.start
             && batch.has_own_tokens()
@@ -62,12 +86,45 @@ impl<'a> Trainer<'a> {
         outcome
     }
 
+    /// Settles where the embeddings come from. What does not suit the rows should show before they are all read.
+    fn plan(&mut self, first: &Batch<'_>) -> Result<(), Error> {
+        let has_reader = match self.start {
+            Start::Settings(config) => {
+                config
+                    .chosen
+                    .validate_embeddings(first.has_embeddings(), self.embedder.is_some())?;
+                config.encoder.is_some() || self.embedder.is_some()
+            }
+            Start::Model(model) => {
+                let (needs, maker) = model.plan_for(first, self.embedder)?;
+                self.intake.require(needs);
+                matches!(maker, Some(Maker::Embedder(_)))
+            }
+        };
+        if has_reader && first.has_embeddings() {
+            return Err(Error::Inapplicable {
+                name: "embeddings",
+                context: "a fit with an embedder".into(),
+            });
+        }
+        if has_reader {
+            self.intake.keep_texts();
+        }
+        Ok(())
+    }
+
     /// Settles the vocabulary and stops, so that you can look at the bags of words or bring a graph.
     ///
     /// # Errors
-    /// If there are no rows, or stemming was asked for in a language that has none.
+    /// If there are no rows, stemming was asked for in a language that has none, or the encoder fails.
     pub fn dataset(self) -> Result<Dataset<'a>, Error> {
-        Dataset::new(self.start, self.intake, self.monitor)
+        if self.is_embedder_late {
+            return Err(Error::Inapplicable {
+                name: "embedder",
+                context: "rows that came before it".into(),
+            });
+        }
+        Dataset::new(self.start, self.intake, self.embedder, self.monitor)
     }
 
     /// Finds the topics of the rows, and labels them.

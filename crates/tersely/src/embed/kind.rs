@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::embedder::Embedder;
 use crate::base::Error;
 
 /// The model that made some embeddings.
@@ -9,6 +10,12 @@ use crate::base::Error;
 pub(crate) struct EncoderId {
     pub(crate) name: String,
     pub(crate) fingerprint: String,
+}
+
+impl EncoderId {
+    pub(crate) fn of(embedder: &dyn Embedder) -> Self {
+        Self { name: embedder.name().to_owned(), fingerprint: embedder.fingerprint().to_owned() }
+    }
 }
 
 /// The width of some embeddings, and where they came from if that is known.
@@ -19,6 +26,12 @@ pub(crate) struct EmbeddingKind {
 }
 
 impl EmbeddingKind {
+    /// Refuses an embedder other than the one that made these. It need not show its width for that.
+    pub(crate) fn require_maker(&self, embedder: &dyn Embedder) -> Result<(), Error> {
+        let given = Self { width: self.width, encoder: Some(EncoderId::of(embedder)) };
+        require_embeddings(Some(self), Some(&given))
+    }
+
     /// An encoder's name is only for messages, and may differ.
     fn key(&self) -> (usize, Option<&str>) {
         let fingerprint = self.encoder.as_ref().map(|encoder| encoder.fingerprint.as_str());

@@ -9,9 +9,9 @@ use tersely_corpus::clean::Step;
 
 use super::arrays::{Arrays, Place};
 use super::engine::{Extent, Layout};
+use super::meaning::{Embedding, KINDS};
 use super::text::Text;
 use crate::base::{FormatError, Method};
-use crate::embed::{EmbeddingKind, EncoderId};
 use crate::learn::Engine;
 use crate::model::{Carried, Model};
 use crate::settings::UpdateConfig;
@@ -29,21 +29,13 @@ pub(super) struct Header {
     pub(super) text: Text,
     pub(super) words: Vocabulary,
     pub(super) engine: Layout,
-    pub(super) embedder: Option<EmbeddingSource>,
+    pub(super) embedder: Option<Embedding>,
     pub(super) taxonomy: Topics,
     pub(super) update: UpdateConfig,
     pub(super) chosen: BTreeMap<String, Value>,
     #[serde(default)]
     pub(super) text_columns: Vec<String>,
     pub(super) arrays: Vec<Place>,
-}
-
-/// Where embeddings come from.
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum EmbeddingSource {
-    Given { width: usize },
-    Encoder { width: usize, name: String, fingerprint: String },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,10 +66,8 @@ pub(super) fn later_feature(header: &Value) -> Option<String> {
     if let Some(step) = steps.find(|step| step.as_str().and_then(Step::named).is_none()) {
         return Some(format!("the cleaning step {}", shown(step)));
     }
-    match header["embedder"]["kind"].as_str() {
-        None | Some("given" | "encoder") => None,
-        Some(kind) => Some(format!("{kind} embeddings")),
-    }
+    let kind = header["embedder"]["kind"].as_str().filter(|kind| !KINDS.contains(kind));
+    kind.map(|kind| format!("{kind} embeddings"))
 }
 
 impl Header {
@@ -94,7 +84,7 @@ impl Header {
             text: Text::of(&model.lexicon),
             words: model.lexicon.vocabulary.clone(),
             engine: Layout::of(&model.engine),
-            embedder: model.embeddings.clone().map(EmbeddingSource::from),
+            embedder: model.meaning.as_ref().map(Embedding::of),
             taxonomy: Topics { next_id: model.taxonomy.next_id, topics },
             update: model.update.clone(),
             chosen: model.chosen.clone(),
@@ -107,14 +97,14 @@ impl Header {
     pub(super) fn into_model(self, mut arrays: Arrays<'_>) -> Result<Model, FormatError> {
         self.update.validate().map_err(FormatError::invalid)?;
         let lexicon = self.text.into_lexicon(self.words)?;
-        let embeddings = self.embedder.map(EmbeddingKind::from);
+        let meaning = self.embedder.map(|embedding| embedding.read(&mut arrays)).transpose()?;
         let next_id = self.taxonomy.next_id;
         let (topics, components) = self.taxonomy.into_parts()?;
 
         let extent = Extent {
             words: lexicon.vocabulary.len(),
             components,
-            width: embeddings.as_ref().map(|kind| kind.width),
+            width: meaning.as_ref().map(|meaning| meaning.kind.width),
         };
         let engine = self.engine.read(&extent, &mut arrays)?;
         let suits_method = self.method.is_sparse() == matches!(engine, Engine::Sparse { .. });
@@ -127,7 +117,7 @@ impl Header {
             text_columns: self.text_columns,
             update: self.update,
             lexicon,
-            embeddings,
+            meaning,
             engine,
             taxonomy: Taxonomy { topics, next_id },
             carried: Carried { arrays: unknown_arrays, ..Carried::default() },
@@ -149,25 +139,5 @@ impl Topics {
         let is_next = topics.last().is_some_and(|last| last.id.0 < self.next_id);
         FormatError::require(is_next && self.next_id < ID_LIMIT, "the ids are out of range")?;
         Ok((topics, components))
-    }
-}
-
-impl From<EmbeddingKind> for EmbeddingSource {
-    fn from(EmbeddingKind { width, encoder }: EmbeddingKind) -> Self {
-        match encoder {
-            None => Self::Given { width },
-            Some(EncoderId { name, fingerprint }) => Self::Encoder { width, name, fingerprint },
-        }
-    }
-}
-
-impl From<EmbeddingSource> for EmbeddingKind {
-    fn from(embedder: EmbeddingSource) -> Self {
-        match embedder {
-            EmbeddingSource::Given { width } => Self { width, encoder: None },
-            EmbeddingSource::Encoder { width, name, fingerprint } => {
-                Self { width, encoder: Some(EncoderId { name, fingerprint }) }
-            }
-        }
     }
 }

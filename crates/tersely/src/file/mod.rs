@@ -6,6 +6,7 @@ mod frame;
 mod header;
 mod io;
 mod lock;
+mod meaning;
 mod staged;
 mod text;
 mod unknown_keys;

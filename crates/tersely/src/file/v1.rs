@@ -6,7 +6,8 @@ use tersely_corpus::text::StopList;
 
 use super::arrays::{Arrays, Number};
 use super::engine::{self, Layout, MixtureLayout, SparseLayout};
-use super::header::{EmbeddingSource, Header, StoredTopic, Topics};
+use super::header::{Header, StoredTopic, Topics};
+use super::meaning::Embedding;
 use super::text::Text;
 use crate::base::{FormatError, Method};
 use crate::embed::EmbeddingKind;
@@ -72,7 +73,7 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         text,
         words: old.words,
         engine,
-        embedder: old.embeddings.map(EmbeddingSource::from),
+        embedder: old.embeddings.map(Embedding::of_first_format),
         taxonomy: Topics { next_id: old.next_id, topics },
         update: old.settings.update_config().map_err(FormatError::invalid)?,
         chosen: old.settings.for_display(),

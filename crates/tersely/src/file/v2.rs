@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::arrays::Arrays;
 use super::engine::arrays_of;
 use super::header::{Header, later_feature};
+use super::meaning::push_vectors;
 use super::unknown_keys;
 use crate::base::FormatError;
 use crate::model::Model;
@@ -13,6 +14,9 @@ use crate::model::Model;
 /// The header as JSON, and the arrays that it lists.
 pub(super) fn write(model: &Model) -> (Vec<u8>, Arrays<'static>) {
     let mut arrays = arrays_of(&model.engine);
+    if let Some(stored) = model.meaning.as_ref().and_then(|meaning| meaning.stored.as_ref()) {
+        push_vectors(&mut arrays, stored);
+    }
     arrays.0.extend(model.carried.arrays.iter().cloned());
     let mut header = to_json(&Header::of(model, &arrays));
     unknown_keys::restore(&mut header, &model.carried.keys);

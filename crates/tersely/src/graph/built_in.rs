@@ -62,10 +62,10 @@ impl GraphSource for BuiltInGraph<'_> {
         let graph = match self.embeddings_of(rows)? {
             None => self.by_words(documents, search, knn)?,
             Some(vectors) if self.config.joins_words => {
-                let dense = self.by_embeddings(vectors.view(), search, knn.by_ref())?;
+                let dense = self.by_embeddings(vectors, knn.by_ref())?;
                 join(&dense, &self.by_words(documents, search, knn)?)?
             }
-            Some(vectors) => self.by_embeddings(vectors.view(), search, knn)?,
+            Some(vectors) => self.by_embeddings(vectors, knn)?,
         };
         Ok(if self.config.symmetric { graph.to_symmetric() } else { graph })
     }
@@ -91,6 +91,14 @@ impl GraphSource for BuiltInGraph<'_> {
 }
 
 impl BuiltInGraph<'_> {
+    /// How the whole graph of `texts` texts is built.
+    pub(crate) fn search(&self, texts: usize) -> Search {
+        match self.nearness {
+            Nearness::Words | Nearness::Wmd(_) => self.config.search(texts),
+            _ => self.config.search_by_embeddings(texts),
+        }
+    }
+
     fn embeddings_of(&self, rows: &[DocId]) -> Result<Option<Array2<f32>>, Error> {
         let select = |vectors: ArrayView2<'_, f32>| {
             let rows: Vec<usize> = rows.iter().map(|&row| row as usize).collect();
@@ -103,15 +111,14 @@ impl BuiltInGraph<'_> {
         }
     }
 
-    fn by_embeddings(
-        &self,
-        vectors: ArrayView2<'_, f32>,
-        search: Search,
-        knn: Knn<'_>,
-    ) -> Result<Graph, Error> {
-        let cosine = DenseCosine::new(vectors)?;
+    fn by_embeddings(&self, vectors: Array2<f32>, knn: Knn<'_>) -> Result<Graph, Error> {
+        let (cosine, search) =
+            (DenseCosine::new(vectors.view())?, self.config.search_by_embeddings(vectors.nrows()));
+        drop(vectors);
+        let follows_paper = !self.config.joins_words || self.config.random_starts;
         match search {
             Search::Exact => knn.dense_cosine(&cosine),
+            Search::Approximate if !follows_paper => knn.dense_forest(&cosine, self.config.seed),
             Search::Approximate => {
                 knn.approximate(&cosine, self.config.gnns()?, RANDOM_START_PASSES)
             }

@@ -90,7 +90,7 @@ fn fit_mixture(
 
     let texts = distinct.document_count();
     let (method, search) = match fit.mode() {
-        Mode::Batch => (Method::LapDmm, graph_config.map(|config| config.search(texts))),
+        Mode::Batch => (Method::LapDmm, built_in.as_ref().map(|graph| graph.search(texts))),
         _ => (Method::OLapDmm, graph_config.map(|_| Search::Approximate)),
     };
     let summary = Summary {

@@ -27,6 +27,17 @@ const LANES: usize = 8;
 const F32_BYTES: u64 = size_of::<f32>() as u64;
 const FEWER: &str = "fewer topics, or fewer words (min_documents, max_words)";
 
+/// Refuses embeddings that a fit could not hold, before the time goes into making them.
+pub(crate) fn require_memory_for_embeddings(
+    rows: usize,
+    width: usize,
+    limit: u64,
+    remedy: &'static str,
+) -> Result<(), Error> {
+    let needed = COPIES_OF_EMBEDDINGS * F32_BYTES * rows as u64 * width as u64;
+    if needed > limit { Err(Error::Memory { needed, limit, remedy }) } else { Ok(()) }
+}
+
 /// A limit, and how much of it the input takes.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Budget {

@@ -11,6 +11,7 @@ mod update;
 pub(crate) use engine::Engine;
 pub(crate) use first_fit::first_fit;
 pub(crate) use lesson::{Learned, Lesson};
+pub(crate) use memory::require_memory_for_embeddings;
 pub(crate) use mixture::Mixture;
 pub use summary::Summary;
 pub(crate) use update::update;

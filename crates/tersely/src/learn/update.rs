@@ -35,8 +35,10 @@ pub(crate) fn update(
     for part in 0..parts {
         // Taking every so many rows gives each part all the themes of a sorted file.
         let rows: Vec<DocId> = rows.iter().copied().skip(part).step_by(parts).collect();
+        let nearness = Nearness::of_update(lesson.bags.vectors());
         let built_in = config.graph.as_ref().filter(|_| lesson.source.is_none());
-        summary.search = built_in.map(|graph| graph.search(rows.len()));
+        summary.search =
+            built_in.map(|config| BuiltInGraph { config, nearness }.search(rows.len()));
 
         let fit = learn_part(&model, config, lesson, rows, monitor)?;
         summary.iterations += fit.report().iterations;

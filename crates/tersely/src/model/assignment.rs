@@ -9,9 +9,9 @@ use crate::dataset::Content;
 pub enum Status {
     /// It has a topic.
     Ok,
-    /// It has no word, or only stop words and negations, or is a [non-answer](Flag::NonAnswer).
+    /// It is blank or a [non-answer](Flag::NonAnswer). Without an embedding, so is a text of only stop words and negations.
     Empty,
-    /// It has words, but the model knows none of them. For a sparse model, no topic uses them.
+    /// It has words, but the model knows none of them, and it has no embedding. For a sparse model, no topic uses them.
     Unknown,
 }
 
@@ -69,7 +69,7 @@ impl Assignment {
     pub(crate) fn unplaced(content: Content) -> Self {
         let (status, flag) = match content {
             Content::Words => (Status::Unknown, None),
-            Content::Nothing => (Status::Empty, None),
+            Content::Text | Content::Nothing => (Status::Empty, None),
             Content::NonAnswer => (Status::Empty, Some(Flag::NonAnswer)),
         };
         Self { status, flag, topic: TopicId(0), confidence: 0.0, mix: Box::default() }

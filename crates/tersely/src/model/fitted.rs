@@ -9,7 +9,7 @@ use tersely_corpus::clean::Cleaner;
 use super::carried::Carried;
 use crate::base::{Method, TopicId};
 use crate::dataset::Lexicon;
-use crate::embed::EmbeddingKind;
+use crate::embed::Meaning;
 use crate::learn::Engine;
 use crate::settings::UpdateConfig;
 use crate::topics::{Taxonomy, Topic};
@@ -23,7 +23,7 @@ pub struct Model {
     pub(crate) text_columns: Vec<String>,
     pub(crate) update: UpdateConfig,
     pub(crate) lexicon: Lexicon,
-    pub(crate) embeddings: Option<EmbeddingKind>,
+    pub(crate) meaning: Option<Meaning>,
     pub(crate) engine: Engine,
     pub(crate) taxonomy: Taxonomy,
     pub(crate) carried: Carried,

@@ -4,6 +4,7 @@ mod assignment;
 mod carried;
 mod census;
 mod editing;
+mod encoding;
 mod examples;
 mod fitted;
 mod labelling;

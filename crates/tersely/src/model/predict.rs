@@ -6,13 +6,13 @@ use super::assignment::Assignment;
 use super::fitted::Model;
 use super::labelling::assign;
 use crate::base::Error;
-use crate::dataset::{Bags, Batch, Intake, Needs};
+use crate::dataset::{Bags, Batch, Intake};
 
 impl Model {
     /// Labels each text. A text's label does not depend on the others.
     ///
     /// # Errors
-    /// If a text is longer than 16 MiB, or the model needs embeddings or an analyzer.
+    /// If a text is longer than 16 MiB, or the model needs embeddings, an analyzer, or an encoder that is not on this machine.
     pub fn predict(&self, texts: &[impl AsRef<str>]) -> Result<Vec<Assignment>, Error> {
         self.predict_batch(&Batch::texts(texts))
     }
@@ -25,7 +25,7 @@ impl Model {
         assign(&self.engine, &self.read(batch)?, |index| self.topics()[index].id())
     }
 
-    /// Rows × [topics](Self::topics): the probability of each. A row with no known word gets what the
+    /// Rows × [topics](Self::topics): the probability of each. A row with no known word and no embedding gets what the
     /// model expects before reading one.
     ///
     /// A [merged](Self::merge) topic has the sum of its parts. Where that would pass the row's own
@@ -49,18 +49,14 @@ impl Model {
         self.engine.features(&self.read(batch)?.corpus)
     }
 
-    /// What rows must come with.
-    pub(crate) fn needs(&self) -> Needs {
-        let analyzer = self.lexicon.rules.saved().analyzer.clone();
-        Needs { analyzer, embeddings: self.embeddings.clone() }
-    }
-
     /// An intake for rows that it is to learn from.
     pub(crate) fn intake(&self, memory_limit: u64) -> Intake {
-        Intake::for_model(memory_limit, self.lexicon.rules.splitter.clone(), self.needs())
+        Intake::new(memory_limit, self.lexicon.rules.splitter.clone())
     }
 
     pub(crate) fn read<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {
-        self.lexicon.read(batch, &self.needs())
+        let (needs, maker) = self.plan_for(batch, batch.own_embedder())?;
+        let places_any_text = self.meaning.as_ref().is_some_and(|meaning| meaning.places_any_text);
+        Ok(Bags { places_any_text, ..self.lexicon.read(batch, &needs, maker)? })
     }
 }

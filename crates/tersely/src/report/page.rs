@@ -114,8 +114,9 @@ impl Report<'_> {
         if let Some(analyzer) = analyzer {
             batch = batch.analyzer(analyzer);
         }
-        let words_only = Needs { embeddings: None, ..self.model.needs() };
-        let bags = self.model.lexicon.read(&batch, &words_only)?.corpus;
+        let words_only =
+            Needs { analyzer: self.model.lexicon.rules.saved().analyzer.clone(), embeddings: None };
+        let bags = self.model.lexicon.read(&batch, &words_only, None)?.corpus;
 
         let bag = |at: usize| bags.document(at as DocId);
         let score = |at: usize| candidate(at).confidence * profile.typicality(bag(at).words);
@@ -156,11 +157,14 @@ impl Report<'_> {
         if let Some(name) = &rules.analyzer {
             shown.push(("analyzer".into(), excerpt(name)));
         }
-        if let Some(kind) = &model.embeddings {
-            shown.push(("embeddings".into(), kind.to_string()));
+        if let Some((encoder, read)) = model.encoder().zip(model.encode()) {
+            shown.push(("encoder".into(), format!("{} (encode: {read})", excerpt(encoder))));
+        } else if let Some(meaning) = &model.meaning {
+            shown.push(("embeddings".into(), meaning.kind.to_string()));
         }
         let mut chosen = model.chosen.clone();
         chosen.remove("method");
+        chosen.remove("encode");
         chosen.entry("seed".into()).or_insert(0.into());
         chosen.entry("preset".into()).or_insert("default".into());
         for (name, value) in chosen {

@@ -59,6 +59,16 @@ choice! {
     }
 }
 
+choice! {
+    /// What an encoder reads in a fit.
+    Encode {
+        /// Every row. The model then needs the encoder to label more.
+        All = "all",
+        /// A thousand rows, and single words. The model stores vectors for those, and needs no encoder.
+        Sample = "sample",
+    }
+}
+
 /// The words to leave out.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

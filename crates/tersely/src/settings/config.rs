@@ -10,7 +10,7 @@ use docgraph::wmd::Cost;
 use ot_sinkhorn::Sinkhorn;
 use serde_json::Value;
 
-use super::choices::{Prior, WordCost};
+use super::choices::{Encode, Prior, WordCost};
 use super::declare::SeedTopic;
 use super::table::Builder;
 use super::update::UpdateConfig;
@@ -34,6 +34,9 @@ pub(crate) struct Config {
     pub(crate) words: WordConfig,
     pub(crate) seeds: Vec<SeedTopic>,
     pub(crate) wmd: Option<WmdConfig>,
+    pub(crate) encoder: Option<String>,
+    pub(crate) encode: Option<Encode>,
+    pub(crate) seed: u64,
     pub(crate) recipe: Recipe,
     /// Takes the recipe's place if the method is sparse.
     pub(crate) sparse: Option<Bstc>,
@@ -60,6 +63,9 @@ impl Config {
             recipe: chosen.recipe().mode(method.and_then(mode_of)).build()?,
             sparse: chosen.bstc()?,
             wmd: chosen.wmd_config()?,
+            encoder: chosen.encoder.clone(),
+            encode: chosen.encode,
+            seed: chosen.seed.unwrap_or(0),
             words: chosen.word_config()?,
             update: chosen.update_config()?,
             seeds: chosen.seeds.clone(),
@@ -89,6 +95,8 @@ impl Builder {
         let vectors = file_name.map(|name| name.to_string_lossy().into_owned().into());
         let mut shown = Self { vectors, stop_words: None, max_memory: None, ..self.clone() };
         shown.non_answers.clear();
+        // The model names its encoder elsewhere, and without a path.
+        shown.encoder = None;
         match serde_json::to_value(shown) {
             Ok(Value::Object(settings)) => settings.into_iter().collect(),
             _ => unreachable!("settings are a map, and the one path is valid Unicode"),

@@ -13,7 +13,7 @@ mod validate;
 mod value;
 mod words;
 
-pub use choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+pub use choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCost};
 pub use cleaning::Cleaning;
 pub(crate) use config::{Config, WmdConfig};
 pub(crate) use declare::SeedTopic;

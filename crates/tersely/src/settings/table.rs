@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+use super::choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCost};
 use super::cleaning::Cleaning;
 use super::declare::{Line, SeedTopic, setter, settings};
 use super::group::Group;
@@ -72,8 +72,14 @@ settings! {
         wmd_regularization: f64 = "a tenth of the cost of unrelated words",
     }
     Embeddings {
+        /// The pretrained model that embeds the texts: a folder, a name on Hugging Face, or `auto` for
+        /// a small one that suits their language. It is downloaded unless it is on this machine.
+        encoder: String as String,
+        /// Whether the encoder reads all rows, or a sample from which the model learns vectors for
+        /// words. Those are much faster, a little less accurate, and need no encoder afterwards.
+        encode: Encode = "all, unless the encoder is auto and there is much text",
         /// κ, the weight of embeddings against words, from 0 to 100.
-        kappa: f64 = "15",
+        kappa: f64 = "15, or 20 where topics are small",
     }
     Smoothing {
         /// R, the neighbours of each text in the graph.

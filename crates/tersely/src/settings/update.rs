@@ -13,6 +13,7 @@ use crate::base::Error;
 /// Beyond this many texts, an approximate graph is the better bargain.
 const MOST_EXACT: usize = 100_000;
 const MOST_EXACT_WMD: usize = 25_000;
+const MOST_EXACT_EMBEDDED: usize = 20_000;
 const RESTARTS: usize = 5;
 const SEARCH_STEPS: usize = 5;
 
@@ -82,6 +83,16 @@ impl GraphConfig {
         match self.approximate_from {
             Some(fewest) if texts >= fewest => Search::Approximate,
             _ => Search::Exact,
+        }
+    }
+
+    /// The same for their embeddings, of which an exact search compares every pair.
+    pub(crate) fn search_by_embeddings(&self, texts: usize) -> Search {
+        let may_approximate = self.approximate_from.is_some();
+        if may_approximate && texts > MOST_EXACT_EMBEDDED {
+            Search::Approximate
+        } else {
+            self.search(texts)
         }
     }
 

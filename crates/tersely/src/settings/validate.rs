@@ -86,8 +86,24 @@ impl Builder {
         Ok(())
     }
 
-    /// Refuses settings that do not suit rows with embeddings, or without.
-    pub(crate) fn validate_embeddings(&self, are_given: bool) -> Result<(), Error> {
+    /// Refuses settings that do not suit where the embeddings come from: whether the rows have
+    /// their own, and whether the caller brought an embedder.
+    pub(crate) fn validate_embeddings(
+        &self,
+        has_own: bool,
+        has_embedder: bool,
+    ) -> Result<(), Error> {
+        if has_own || has_embedder {
+            self.refuse(|line| line.name == "encoder", "embeddings of your own")?;
+        }
+        let are_made = has_embedder || self.encoder.is_some();
+        if self.encode.is_some() && !are_made {
+            return Err(Error::Missing { name: "encoder", context: "the setting encode".into() });
+        }
+        self.validate_use_of_embeddings(has_own || are_made)
+    }
+
+    fn validate_use_of_embeddings(&self, are_given: bool) -> Result<(), Error> {
         let name = "embeddings";
         let are_needed = self.graph_kind() == GraphKind::Embeddings;
         let context = format!("the graph {}", self.graph_kind());
@@ -134,7 +150,7 @@ impl Builder {
         match self.graph {
             Some(kind) => kind,
             None if self.vectors.is_some() => GraphKind::Wmd,
-            None if self.kappa.is_some() => GraphKind::Embeddings,
+            None if self.has_any_of(&[Embeddings]) => GraphKind::Embeddings,
             None => GraphKind::Words,
         }
     }

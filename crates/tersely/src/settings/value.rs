@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use super::choices::{GraphKind, Preset, Prior, Search, StopWords, WordCost};
+use super::choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCost};
 use super::cleaning::Cleaning;
 use crate::base::{Error, Method};
 
@@ -88,6 +88,7 @@ chosen! {
     Preset: "preset";
     Prior: "prior";
     GraphKind: "graph";
+    Encode: "encode";
     WordCost: "wmd_cost";
     Search: "search";
 }

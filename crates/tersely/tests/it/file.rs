@@ -61,6 +61,18 @@ fn files_of_every_format_open_whole() {
 }
 
 #[test]
+fn a_saved_model_with_stored_vectors_keeps_its_labels() {
+    let model = open("2-stored");
+    let [printing, access] = labels(&model, &["toner", "password"])[..] else { unreachable!() };
+    assert_ne!(printing, access);
+    assert_eq!(labels(&model, &["scanners", "passkey", "walrus"]), [printing, access, None]);
+    for (key, wrong) in [("tokens", json!(1)), ("width", json!(3)), ("kind", json!("encoder"))] {
+        let opened = changed(&model, |header, _| header["embedder"][key] = wrong);
+        assert!(opened.is_err() || opened.unwrap().predict(&["toner"]).is_err(), "{key}");
+    }
+}
+
+#[test]
 fn each_model_keeps_the_rules_that_it_was_fitted_with() {
     let footed = "Hi Password Team,\nTONERS\nPrinted on recycled password paper\n> login account";
     let cleaned = open("2-cleaned");

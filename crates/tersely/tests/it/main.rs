@@ -6,6 +6,7 @@ mod common;
 mod dates;
 mod defaults;
 mod file;
+mod meaning;
 mod model;
 #[cfg(feature = "report")]
 mod report;

@@ -1,9 +1,8 @@
-//! Texts that wait until all have been seen, since only then is their boilerplate known.
+//! Texts that wait until all have been seen, since only then are their boilerplate and their language known.
 
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
 use tempfile::SpooledTempFile;
-use tersely_corpus::clean::Sample;
 
 use crate::base::Error;
 
@@ -14,40 +13,37 @@ const WAVE_TEXTS: usize = 32_768;
 const WAVE_BYTES: usize = 8 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
 
-/// Texts in their order, and a sample of them.
-pub(super) struct Held {
-    pub(super) sample: Sample,
+/// Texts in their order.
+pub(crate) struct Spool {
     /// Each text after its length.
     spool: BufWriter<SpooledTempFile>,
     pub(super) count: usize,
     pub(super) bytes: u64,
 }
 
-impl Held {
+impl Spool {
     pub(super) fn new() -> Self {
         let spool =
             BufWriter::with_capacity(BUFFER_BYTES, SpooledTempFile::new(MOST_BYTES_IN_MEMORY));
-        Self { sample: Sample::default(), spool, count: 0, bytes: 0 }
+        Self { spool, count: 0, bytes: 0 }
     }
 
     /// The texts must have been checked, so that their lengths fit 32 bits.
-    pub(super) fn add(&mut self, texts: &[&str]) -> Result<(), Error> {
-        let write = |spool: &mut BufWriter<_>, text: &str| {
-            spool.write_all(&(text.len() as u32).to_le_bytes())?;
-            spool.write_all(text.as_bytes())
-        };
-        let (written, ()) = rayon::join(
-            || texts.iter().try_for_each(|text| write(&mut self.spool, text)),
-            || texts.iter().for_each(|text| self.sample.add(text)),
-        );
-        written.map_err(spool_error)?;
-        self.count += texts.len();
-        self.bytes += texts.iter().map(|text| text.len() as u64).sum::<u64>();
+    pub(super) fn add<'t>(
+        &mut self,
+        texts: impl IntoIterator<Item = &'t str>,
+    ) -> Result<(), Error> {
+        for text in texts {
+            self.spool.write_all(&(text.len() as u32).to_le_bytes()).map_err(spool_error)?;
+            self.spool.write_all(text.as_bytes()).map_err(spool_error)?;
+            self.count += 1;
+            self.bytes += text.len() as u64;
+        }
         Ok(())
     }
 
     /// Hands the texts to `take`, a wave at a time.
-    pub(super) fn replay(
+    pub(crate) fn replay(
         self,
         mut take: impl FnMut(&[&str]) -> Result<(), Error>,
     ) -> Result<(), Error> {
