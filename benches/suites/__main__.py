@@ -16,6 +16,7 @@ SUITES = {
     "cleaning": False,
     "embeddings": True,
     "encoder": True,
+    "meaning": True,
     "update": False,
     "limits": False,
     "table6": False,
