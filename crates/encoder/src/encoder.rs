@@ -83,7 +83,7 @@ impl Encoder {
         })
     }
 
-    /// Multiplies in 16-bit integers, which is about 1.6 times as fast. A vector's cosine with that in
+    /// Multiplies in 16-bit integers, which is about 1.7 times as fast. A vector's cosine with that in
     /// floats is above 0.9999.
     #[must_use]
     pub fn quantized(mut self) -> Self {
