@@ -107,7 +107,7 @@ impl Client {
             furthest = furthest.max(file.bytes.len() as u64);
             attempts = if has_advanced { 1 } else { attempts + 1 };
             match outcome {
-                Ok(()) => return Ok(Some(file)),
+                Ok(()) => return Ok(Some(self.with_facts(url, file))),
                 Err(Failure::NotFound) => return Ok(None),
                 Err(Failure::Cancelled) => return Err(Error::Cancelled),
                 Err(Failure::Lasting(cause)) => return Err(failed(cause)),
@@ -120,6 +120,19 @@ impl Client {
                 }
             }
         }
+    }
+
+    /// The hub's other clients ask for a file's commit and tag with HEAD, so a mirror may give them only there.
+    fn with_facts(&self, url: &str, mut file: Fetched) -> Fetched {
+        if file.commit.is_none() {
+            let mut request = self.agent.head(url);
+            if let Some(token) = &self.token {
+                request = request.header("authorization", format!("Bearer {token}"));
+            }
+            // Without them the file is still of use, if only to us.
+            request.call().iter().for_each(|response| file.take_facts(response));
+        }
+        file
     }
 
     /// Goes on from the bytes that `file` has, if the server can.

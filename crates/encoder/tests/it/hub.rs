@@ -122,7 +122,7 @@ fn a_download_goes_on_for_as_long_as_it_gets_further() {
         true if request.repeats < 5 => {
             Reply::CutOffFrom(request.from.unwrap_or(0), large.clone().into())
         }
-        true => Reply::Whole(206, String::new(), large[request.from.unwrap()..].into()),
+        true => Reply::Whole(206, String::new(), large[request.from.unwrap_or(0)..].into()),
         false => serve(folder.path(), request),
     });
     let home = TempDir::new().unwrap();
@@ -146,6 +146,19 @@ fn what_another_client_left_in_the_cache_is_found_and_completed() {
         [mock.requests("sentence_bert_config.json").len(), mock.requests(WEIGHTS).len()],
         [2, 1]
     );
+}
+
+#[test]
+fn a_mirror_that_names_the_commit_only_when_asked_fills_the_same_folders() {
+    let folder = transformer("bert");
+    let mock = Mock::new(move |request| match serve(folder.path(), request) {
+        Reply::Whole(code, _, body) if !request.is_head => Reply::Whole(code, String::new(), body),
+        reply => reply,
+    });
+    let home = TempDir::new().unwrap();
+    let snapshot = fetch(&client(&mock, &home, &[])).unwrap();
+    assert!(snapshot.ends_with("snapshots/c0ffee"), "{snapshot:?}");
+    assert!(!cfg!(unix) || snapshot.join(WEIGHTS).is_symlink());
 }
 
 #[test]

@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex};
 #[derive(Debug, Clone)]
 pub(crate) struct Request {
     pub(crate) path: String,
+    /// Such requests are not listed, and are answered with no body.
+    pub(crate) is_head: bool,
     pub(crate) token: Option<String>,
     /// The first byte that it asks for.
     pub(crate) from: Option<usize>,
@@ -40,8 +42,11 @@ impl Mock {
             let mut stalled = Vec::new();
             for mut stream in listener.incoming().flatten() {
                 let request = read_request(&stream, &log.lock().unwrap());
-                log.lock().unwrap().push(request.clone());
+                log.lock().unwrap().extend((!request.is_head).then(|| request.clone()));
                 match answer(&request) {
+                    Reply::Whole(status, headers, body) if request.is_head => {
+                        send(&mut stream, status, &headers, &body, 0)
+                    }
                     Reply::Whole(status, headers, body) => {
                         send(&mut stream, status, &headers, &body, body.len())
                     }
@@ -70,10 +75,11 @@ fn read_request(stream: &TcpStream, earlier: &[Request]) -> Request {
     let lines = BufReader::new(stream).lines().map_while(Result::ok);
     let lines: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
     let after = |start: &str| lines.iter().find_map(|line| line.strip_prefix(start));
-    let path = after("GET ").unwrap().split(' ').next().unwrap().to_owned();
+    let path = lines[0].split(' ').nth(1).unwrap().to_owned();
     Request {
         repeats: earlier.iter().filter(|request| request.path == path).count(),
         path,
+        is_head: after("HEAD ").is_some(),
         token: after("authorization: Bearer ").map(str::to_owned),
         from: after("range: bytes=").map(|range| range.trim_end_matches('-').parse().unwrap()),
     }
