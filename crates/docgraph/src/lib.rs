@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod coarsening;
 mod communities;
 mod dense;
 mod diffusion;
 mod distance;
 mod error;
+mod flows;
 mod forest;
 mod gnns;
 mod graph;
@@ -17,11 +19,13 @@ mod stored;
 mod word_movers;
 mod words;
 
+pub use coarsening::coarsen;
 pub use communities::{modularity, spectral_clusters};
 pub use dense::{DenseCosine, DenseQuery};
 pub use diffusion::diffuse;
 pub use distance::{Distance, FnDistance, FnQuery, Query};
 pub use error::Error;
+pub use flows::Flows;
 pub use gnns::{Gnns, GnnsBuilder, GnnsGraph, GrowingGraph, Starts};
 pub use graph::{Graph, Neighbors, validate, validate_node};
 pub use knn::{Knn, Progress};

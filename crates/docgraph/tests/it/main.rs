@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod approximate;
+mod coarsening;
 mod common;
 mod communities;
 mod diffusion;
