@@ -1,4 +1,4 @@
-//! The built-in tokeniser, stop lists and stemmers.
+//! The built-in tokeniser, stop lists and stemmers, and names for clusters of texts.
 //!
 //! ```
 //! use tersely_corpus::CorpusBuilder;
@@ -16,6 +16,7 @@ mod detection;
 mod forms;
 mod korean;
 pub(crate) mod language;
+mod names;
 mod normalize;
 pub(crate) mod scripts;
 mod stemmer;
@@ -24,6 +25,7 @@ mod tokenizer;
 
 pub use detection::Languages;
 pub use forms::{spelling_rank, word_key};
+pub use names::{Namer, WordRole};
 pub use normalize::normalize;
 pub use stemmer::Stemmer;
 pub use stop_list::StopList;

@@ -1,6 +1,7 @@
 //! Splitting normalised text into words.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
@@ -66,6 +67,17 @@ impl WordTokenizer {
         let mut normal = String::with_capacity(text.len());
         self.form.write(text, &mut normal);
         normal
+    }
+
+    /// The normalised `text`, and where each word lies in that.
+    pub(super) fn spans(self, text: &str) -> (String, Vec<Range<usize>>) {
+        let normal = self.normalize(text);
+        let mut spans = Vec::new();
+        Scanner { rules: self, text: &normal, at: 0 }.run(&mut |word| {
+            let start = word.as_ptr().addr() - normal.as_ptr().addr();
+            spans.push(start..start + word.len());
+        });
+        (normal, spans)
     }
 }
 

@@ -8,6 +8,8 @@ mod clean;
 #[cfg(feature = "tokenize")]
 mod exports;
 mod languages;
+#[cfg(feature = "tokenize")]
+mod names;
 #[cfg(feature = "vectors")]
 mod npy;
 mod order;

@@ -1,0 +1,211 @@
+//! The names that would suit one cluster.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::texts::{Kind, Text, Texts};
+use crate::text::scripts::is_unspaced;
+
+const MOST_WORDS: usize = 5;
+/// A name is no private remark if this many distinct texts share each of its parts.
+const LEAST_TEXTS: usize = 2;
+/// A phrase's score is multiplied by this power of its share of the texts, and by this for each word.
+const SHARE_POWER: f64 = 0.2;
+const FOR_EACH_WORD: f64 = 0.95;
+/// A lone word scores this share of what it would as a phrase.
+const FOR_LONE_WORD: f64 = 0.4;
+/// A phrase, and each of up to so many words that follow it, has at least this share of the highest worth of a word.
+const MOST_ADDED: usize = 2;
+const TELLING_SHARE: f64 = 0.25;
+/// The phrases that are kept, in case the better ones are taken.
+const CANDIDATES: usize = 12;
+
+/// A name, with the keys of its words in order.
+pub(super) struct Candidate {
+    pub(super) name: String,
+    pub(super) keys: Vec<usize>,
+    pub(super) score: f64,
+}
+
+/// Where a phrase stands: in which text, and as which of its tokens.
+type Place = (usize, Range<usize>);
+
+/// The distinct texts of one cluster.
+pub(super) struct Cluster<'a> {
+    texts: &'a [&'a Text<'a>],
+    /// For each key that several of them hold, how much more of them do than of the other texts, times the root of
+    /// the share of its texts that lie here.
+    worths: HashMap<usize, f64>,
+    highest_worth: f64,
+}
+
+impl<'a> Cluster<'a> {
+    pub(super) fn new(texts: &'a [&'a Text<'a>], all: &Texts<'_>) -> Self {
+        let mut holders = HashMap::<usize, usize>::default();
+        for &key in texts.iter().flat_map(|text| &text.keys) {
+            *holders.entry(key).or_default() += 1;
+        }
+        let others = all.distinct.saturating_sub(texts.len()).max(1) as f64;
+        let mut worths = HashMap::default();
+        for (key, count) in holders.into_iter().filter(|&(_, count)| count >= LEAST_TEXTS) {
+            let (here, everywhere) = (count as f64, f64::from(all.frequencies[key]));
+            let lead = here / texts.len() as f64 - (everywhere - here) / others;
+            worths.insert(key, lead.max(0.0) * (here / everywhere).sqrt());
+        }
+        let highest_worth = worths.values().copied().fold(0.0, f64::max);
+        Self { texts, worths, highest_worth }
+    }
+
+    /// Its best names, the best first.
+    pub(super) fn candidates(&self) -> Vec<Candidate> {
+        let phrases = self.phrases();
+        let mut ranked: Vec<(f64, &str)> =
+            phrases.iter().map(|(&phrase, places)| (self.score(places), phrase)).collect();
+        ranked.sort_by(|first, second| second.0.total_cmp(&first.0).then(first.1.cmp(second.1)));
+
+        let additions = self.additions(&phrases);
+        let candidate = |(score, phrase): (f64, &str)| {
+            let mut keys = self.keys(&phrases[phrase][0]);
+            let mut added = Vec::new();
+            for (own_keys, spelling) in &additions {
+                if added.len() < MOST_ADDED && own_keys.iter().all(|key| !keys.contains(key)) {
+                    keys.extend(own_keys);
+                    added.push(spelling.as_str());
+                }
+            }
+            keys.sort_unstable();
+            Candidate { name: joined(self.spelling(&phrases[phrase]), &added), keys, score }
+        };
+        ranked.into_iter().take(CANDIDATES).map(candidate).collect()
+    }
+
+    /// The phrases and lone words that several texts share and that are worth naming, each with a place in each text.
+    fn phrases(&self) -> HashMap<&'a str, Vec<Place>> {
+        let mut phrases = HashMap::<&str, Vec<Place>>::default();
+        let least = TELLING_SHARE * self.highest_worth;
+        for (number, text) in self.texts.iter().enumerate() {
+            for start in 0..text.tokens.len() {
+                for run in self.runs_from(text, start, least) {
+                    let places = phrases.entry(text.phrase(run.clone())).or_default();
+                    if places.last().is_none_or(|(last, _)| *last != number) {
+                        places.push((number, run));
+                    }
+                }
+            }
+        }
+        phrases.retain(|_, places| places.len() >= LEAST_TEXTS);
+        phrases
+    }
+
+    /// The runs of tokens from `start` that may be phrases, and whose words have the `least` worth.
+    fn runs_from(&self, text: &Text<'_>, start: usize, least: f64) -> Vec<Range<usize>> {
+        let mut runs = Vec::new();
+        let mut worth = 0.0;
+        for (at, token) in text.tokens.iter().enumerate().skip(start).take(MOST_WORDS) {
+            let may_stand = match token.kind.key() {
+                Some(key) => self.worths.contains_key(&key),
+                None => token.kind == Kind::Filler && at > start,
+            };
+            // A bare number says nothing until a word says what it counts.
+            let fits_here = if at == start { !text.is_number(at) } else { token.runs_on };
+            if !may_stand || !fits_here {
+                break;
+            }
+            let own = token.kind.key().map_or(0.0, |key| self.worths[&key]);
+            // What every cluster says may only stand between other words.
+            if at == start && own == 0.0 {
+                break;
+            }
+            worth += own;
+            if matches!(token.kind, Kind::Content { .. }) && own > 0.0 && worth >= least {
+                runs.push(start..at + 1);
+            }
+        }
+        runs
+    }
+
+    fn score(&self, places: &[Place]) -> f64 {
+        let worth: f64 = self.keys(&places[0]).iter().map(|key| self.worths[key]).sum();
+        let share = places.len() as f64 / self.texts.len() as f64;
+        let words = places[0].1.len();
+        let for_length = if words == 1 { FOR_LONE_WORD } else { FOR_EACH_WORD.powi(words as i32) };
+        worth * share.powf(SHARE_POWER) * for_length * self.wholeness(places).sqrt()
+    }
+
+    /// How often a phrase stands whole: it is the less so, the more often a content word runs into either end.
+    fn wholeness(&self, places: &[Place]) -> f64 {
+        let mut cut_ends = 0;
+        for (number, run) in places {
+            let tokens = &self.texts[*number].tokens;
+            let is_content = |at: usize| matches!(tokens[at].kind, Kind::Content { .. });
+            cut_ends += usize::from(tokens[run.start].runs_on && is_content(run.start - 1));
+            cut_ends += usize::from(
+                tokens.get(run.end).is_some_and(|next| next.runs_on) && is_content(run.end),
+            );
+        }
+        1.0 - cut_ends as f64 / (2 * places.len() + 1) as f64
+    }
+
+    /// The keys and the spelling of what is worth adding to a phrase, the best first.
+    fn additions(&self, phrases: &HashMap<&str, Vec<Place>>) -> Vec<(Vec<usize>, String)> {
+        // A lone Chinese character is rarely a word to its readers, so a pair of them stands in for it.
+        let is_word = |phrase: &str, places: &[Place]| match phrase.chars().count() {
+            1 => !phrase.starts_with(is_unspaced),
+            2 if phrase.chars().all(is_unspaced) => true,
+            _ => places[0].1.len() == 1,
+        };
+        let mut words: Vec<(f64, &str, &[Place])> = Vec::new();
+        for (&word, places) in phrases.iter().filter(|(phrase, places)| is_word(phrase, places)) {
+            let worths = self.keys(&places[0]).into_iter().map(|key| self.worths[&key]);
+            let share = places.len() as f64 / self.texts.len() as f64;
+            let most = if places[0].1.len() > 1 { share } else { f64::MAX };
+            words.push((worths.fold(most, f64::min), word, places));
+        }
+        words.sort_by(|first, second| {
+            let by_texts = second.2.len().cmp(&first.2.len());
+            second.0.total_cmp(&first.0).then(by_texts).then(first.1.cmp(second.1))
+        });
+        let addition =
+            |(.., places): (f64, &str, &[Place])| (self.keys(&places[0]), self.spelling(places));
+        let is_telling =
+            |word: &(f64, &str, &[Place])| word.0 >= TELLING_SHARE * self.highest_worth;
+        words.into_iter().filter(is_telling).map(addition).collect()
+    }
+
+    /// The keys of a phrase, each once.
+    fn keys(&self, (number, run): &Place) -> Vec<usize> {
+        let tokens = &self.texts[*number].tokens[run.clone()];
+        let mut keys: Vec<usize> = tokens.iter().filter_map(|token| token.kind.key()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    /// The commonest spelling of a phrase. Of equals it is the last in order, which has the fewest capitals.
+    fn spelling(&self, places: &[Place]) -> String {
+        let mut counts = BTreeMap::<String, usize>::new();
+        for (number, run) in places {
+            // The opening of a text does not show whether its first word has a capital.
+            let votes = if run.start == 0 { 1 } else { 2 };
+            *counts.entry(self.texts[*number].spelling(run.clone())).or_default() += votes;
+        }
+        counts
+            .into_iter()
+            .max_by_key(|(_, count)| *count)
+            .map(|(spelling, _)| spelling)
+            .unwrap_or_default()
+    }
+}
+
+/// As `card payment: declined, refused`, with the marks of a script that has no spaces if it is in one.
+fn joined(phrase: String, added: &[&str]) -> String {
+    let has_no_spaces =
+        added.iter().copied().chain([&*phrase]).any(|part| part.contains(is_unspaced));
+    match added {
+        [] => phrase,
+        _ if has_no_spaces => format!("{phrase}：{}", added.join("、")),
+        _ => format!("{phrase}: {}", added.join(", ")),
+    }
+}
