@@ -15,6 +15,7 @@ SUITES = {
     "recipe": False,
     "cleaning": False,
     "embeddings": True,
+    "taxonomy": True,
     "encoder": True,
     "meaning": True,
     "update": False,

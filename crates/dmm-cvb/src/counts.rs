@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use tersely_numerics::{Posterior, Rows, add_scaled};
 
 use crate::solver::ahead;
-use crate::{Corpus, Documents, WordId};
+use crate::{Bag, Corpus, Documents, WordId};
 
 /// All that the model knows about the corpus. Vectors over topics are padded like rows.
 #[derive(Debug, Clone, PartialEq)]
@@ -28,6 +28,32 @@ impl Counts {
             words,
             vocabulary_size,
         }
+    }
+
+    /// The counts of the documents that have a label, which is below `topics`.
+    pub(crate) fn of_labels(
+        documents: &dyn Documents,
+        labels: &[Option<usize>],
+        topics: usize,
+    ) -> Self {
+        let mut counts = Self::zeros(documents.vocabulary_size(), topics);
+        for (id, label) in (0..).zip(labels) {
+            if let Some(topic) = *label {
+                counts.add(documents.document(id), topic, 1.0);
+            }
+        }
+        counts
+    }
+
+    /// Adds a document to a topic so many `times`. A negative number takes it out, as far as it is there.
+    pub(crate) fn add(&mut self, bag: Bag<'_>, topic: usize, times: f32) {
+        for (word, count) in bag.iter() {
+            let held = &mut self.words.row_mut(word as usize)[topic];
+            let change = (times * count as f32).max(-*held);
+            *held += change;
+            self.tokens[topic] += change;
+        }
+        self.sizes[topic] = (self.sizes[topic] + times).max(0.0);
     }
 
     pub(crate) fn topic_count(&self) -> usize {

@@ -78,6 +78,17 @@ impl Embeddings {
         self.space.kappa = kappa;
     }
 
+    /// The centroids of the documents that have a label, which is below `topics`.
+    pub(crate) fn centroids_of(&self, labels: &[Option<usize>], topics: usize) -> Centroids {
+        let mut sums = Rows::zeros(topics, self.unit.width());
+        for (id, label) in labels.iter().enumerate() {
+            if let Some(topic) = *label {
+                add_scaled(sums.row_mut(topic), 1.0, self.unit.row(id));
+            }
+        }
+        Centroids { space: self.space.clone(), sums }
+    }
+
     /// The mean cosine of a vector with the centroid of its label, which is below `topics`.
     pub(crate) fn cohesion(&self, labels: &[usize], topics: usize) -> f64 {
         let mut sums = Rows::zeros(topics, self.unit.width());

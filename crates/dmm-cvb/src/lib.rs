@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod compact;
 mod counts;
 mod embeddings;
 mod error;
 mod fit;
 mod guidance;
+mod mending;
 mod model;
 mod objective;
 mod online;
@@ -38,5 +40,5 @@ pub use smoothing::{Smoothing, SmoothingBuilder};
 pub use stream::Stream;
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
 pub use trainer::Trainer;
-pub use tree::TopicTree;
+pub use tree::{Likeness, TopicTree};
 pub use update::Updater;

@@ -34,16 +34,16 @@ pub use driver::{Dataset, Fit, Tersely, Trainer, partitioned};
 pub use embed::Embedder;
 pub use file::{ModelLock, StagedFile};
 pub use learn::Summary;
-pub use model::{Assignment, Flag, Model, Status};
+pub use model::{Assignment, Flag, Model, NameRequest, Status, Subject};
 pub use output::{Cell, Column, ColumnKind};
 pub use settings::{
-    Builder, Cleaning, Encode, GraphKind, Preset, Prior, Search, Setting, SettingKind, StopWords,
-    WordCost,
+    Builder, Cleaning, Encode, GraphKind, Groups, Preset, Prior, Search, Setting, SettingKind,
+    StopWords, WordCost,
 };
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;
 pub use text::Analyzer;
-pub use topics::{Edit, Taxonomy, Topic};
+pub use topics::{Edit, Group, GroupId, Taxonomy, Topic};
 pub use {
     bstc, dmm_cvb, docgraph, ndarray, ot_sinkhorn, tersely_corpus as corpus,
     tersely_metrics as metrics,

@@ -14,6 +14,9 @@ pub(crate) use settings::SettingsArgs;
 
 /// The name of the model in the folder that a fit writes.
 pub(crate) const MODEL_FILE: &str = "model.tersely";
+pub(crate) const ASSIGNMENTS_FILE: &str = "assignments.csv";
+/// The files in that folder that show the model.
+pub(crate) const RESULT_FILES: [&str; 3] = ["report.html", ASSIGNMENTS_FILE, "topics.csv"];
 
 /// Finds the topics in short texts: tickets, queries, headlines, posts.
 #[derive(Debug, Parser)]
@@ -61,12 +64,13 @@ Examples:
     #[command(after_help = "Example:\n  tersely update topics/model.tersely week.csv")]
     Update(Box<UpdateArgs>),
 
-    /// List a model's topics, rename one, or merge some
+    /// List a model's topics, name them, or merge some
     #[command(after_help = "\
 Examples:
   tersely topics topics/model.tersely
   tersely topics topics/model.tersely rename 3 'Late parcels'
-  tersely topics topics/model.tersely merge 3 7")]
+  tersely topics topics/model.tersely merge 3 7
+  tersely topics topics name --command './name.sh'")]
     Topics(TopicsArgs),
 
     /// Score any tool's assignments against known classes
@@ -170,6 +174,18 @@ pub(crate) enum EditCommand {
     Merge {
         #[arg(value_name = "ID", required = true, num_args = 2..)]
         ids: Vec<u32>,
+    },
+    /// Have a program, such as a language model, name the groups and the topics that you have not named
+    ///
+    /// It runs once for each, with no shell. It reads one JSON object with the keywords, examples and neighbouring
+    /// names, and prints the name on one line. If it fails for any, nothing changes.
+    Name {
+        /// The program and its arguments, quoted as for a POSIX shell
+        #[arg(long, value_name = "CMD")]
+        command: String,
+        /// How long each run may take
+        #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
+        timeout: u32,
     },
 }
 

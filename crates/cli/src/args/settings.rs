@@ -25,6 +25,9 @@ struct OwnFlags {
     /// The number of topics; lapdmm and olapdmm can choose it
     #[arg(long, help_heading = TOPICS, value_name = "N|auto", default_value = "auto", value_parser = topic_count)]
     topics: TopicCount,
+    /// The number of broad groups that the topics are put into [default: auto if there are over 12 topics, or else none]
+    #[arg(long, help_heading = TOPICS, value_name = "N|auto")]
+    groups: Option<String>,
     /// Topics that you expect, one a line, as "Name: word word"
     #[arg(long, help_heading = TOPICS, value_name = "FILE")]
     seed_words: Option<PathBuf>,
@@ -98,6 +101,7 @@ impl OwnFlags {
         let builder = self
             .seeded()?
             .topics(self.topics.0)
+            .groups(self.groups.as_deref().map(str::parse).transpose()?)
             .max_memory(self.max_memory)
             .clean(self.clean.as_deref().map(str::parse).transpose()?)
             .non_answers(self.non_answers()?)

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use tersely::Topic;
 
 use super::learning::{Learned, learn};
-use crate::args::{FitArgs, MODEL_FILE};
+use crate::args::{FitArgs, MODEL_FILE, RESULT_FILES};
 use crate::input::{Input, Readings};
 use crate::output::copies::Copies;
 use crate::output::folder::replace_results;
@@ -19,7 +19,7 @@ use crate::output::staged::Staged;
 use crate::output::tables::{AssignmentsTable, write_topics};
 use crate::output::{json, summary, terminal};
 
-const FILES: [&str; 4] = ["report.html", "assignments.csv", "topics.csv", MODEL_FILE];
+const FILES: [&str; 4] = [RESULT_FILES[0], RESULT_FILES[1], RESULT_FILES[2], MODEL_FILE];
 
 pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let began = Instant::now();

@@ -5,6 +5,7 @@ mod encoder;
 pub(crate) mod evaluate;
 pub(crate) mod fit;
 mod learning;
+mod naming;
 pub(crate) mod predict;
 pub(crate) mod topics;
 pub(crate) mod update;

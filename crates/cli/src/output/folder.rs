@@ -9,7 +9,7 @@ use tersely::ModelLock;
 use super::model::lock;
 use super::staged::Staged;
 use super::terminal;
-use crate::args::MODEL_FILE;
+use crate::args::{MODEL_FILE, RESULT_FILES};
 use crate::interrupt;
 
 /// It exists while the files are being replaced, and so stays after a kill.
@@ -34,6 +34,20 @@ pub(crate) fn replace_results(folder: &Path, files: [Staged; 4]) -> Result<()> {
     };
     Staged::rename(files.into())?;
     fs::remove_file(&marker).with_context(cannot_write)
+}
+
+/// Names the files of a fit that lie beside its `model`, which has just been changed.
+pub(crate) fn note_stale_results(model: &Path) {
+    let is_beside =
+        |name: &&str| model.ends_with(MODEL_FILE) && model.with_file_name(name).exists();
+    let stale: Vec<&str> = RESULT_FILES.into_iter().filter(is_beside).collect();
+    if !stale.is_empty() {
+        let message = format!(
+            "{} still show the topics as they were; predict labels rows anew",
+            stale.join(", ")
+        );
+        terminal::note("note", message);
+    }
 }
 
 pub(super) fn warn_if_unfinished(model: &Path) {

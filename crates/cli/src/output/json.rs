@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use tersely::corpus::clean::Removal;
 use tersely::dmm_cvb::Level;
-use tersely::{Column, Fit, Model, Topic};
+use tersely::{Column, Fit, Group, Model, Topic};
 
 use super::copies::Copies;
 use super::tally::Tally;
@@ -43,6 +43,7 @@ pub(crate) fn fit(
         "iterations": summary.iterations,
         "converged": summary.converged,
         "topics": topics(model),
+        "groups": groups(model),
         "opened": summary.opened,
         "levels": summary.levels.iter().map(level).collect::<Value>(),
         "scores": scores.map(Scores::to_json),
@@ -83,6 +84,7 @@ pub(crate) fn model(model: &Model) -> Value {
         "encode": model.encode(),
         "clean": model.cleaner().steps().iter().map(|step| step.as_str()).collect::<Value>(),
         "topics": topics(model),
+        "groups": groups(model),
     })
 }
 
@@ -93,6 +95,15 @@ fn cleaning(removals: &[Removal]) -> Value {
         json!({ "step": removal.step.as_str(), "rows": removal.rows, "commonest": commonest })
     };
     removals.iter().map(step).collect()
+}
+
+fn groups(model: &Model) -> Value {
+    let taxonomy = model.taxonomy();
+    let described = |group: &Group| {
+        let topics: Vec<_> = taxonomy.topics_in(group.id()).into_iter().map(Topic::id).collect();
+        json!({ "group": group.id(), "name": group.name(), "size": taxonomy.size_of(group.id()), "topics": topics })
+    };
+    taxonomy.groups().iter().map(described).collect()
 }
 
 fn topics(model: &Model) -> Value {

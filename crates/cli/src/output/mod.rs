@@ -3,6 +3,7 @@
 pub(crate) mod copies;
 pub(crate) mod folder;
 pub(crate) mod json;
+pub(crate) mod listing;
 pub(crate) mod model;
 pub(crate) mod page;
 pub(crate) mod paths;

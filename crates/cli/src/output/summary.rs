@@ -7,26 +7,12 @@ use tersely::dmm_cvb::Level;
 use tersely::{Encode, Fit, Model};
 
 use super::copies::Copies;
+use super::listing::print_summary;
 use super::terminal;
 use crate::scores::Scores;
 
 /// The topics led by copies that a summary quotes. `--json` has them all.
 const MOST_COPIES: usize = 10;
-
-pub(crate) fn print_topics(model: &Model) -> io::Result<()> {
-    terminal::line(format_args!("{:>5}  {:>8}  keywords", "topic", "size"))?;
-    model.topics().iter().try_for_each(|topic| {
-        // A name made of the first keywords would only repeat them.
-        let is_given = !topic.keywords().join(" / ").starts_with(topic.name());
-        let name = if is_given { format!("{}: ", topic.name()) } else { String::new() };
-        terminal::line(format_args!(
-            "{:>5}  {:>8}  {name}{}",
-            topic.id(),
-            topic.size(),
-            topic.keywords().join(" ")
-        ))
-    })
-}
 
 pub(crate) fn print_fit(
     fit: &Fit,
@@ -36,11 +22,15 @@ pub(crate) fn print_fit(
     could_encode: bool,
 ) -> io::Result<()> {
     let model = fit.model();
-    print_topics(model)?;
+    print_summary(model)?;
     terminal::line("")?;
     terminal::line(format_args!(
-        "{} topics in {} rows, by {}{} in {:.2} s{}",
+        "{} topics{} in {} rows, by {}{} in {:.2} s{}",
         model.topics().len(),
+        match model.taxonomy().groups().len() {
+            0 => String::new(),
+            groups => format!(" ({groups} groups)"),
+        },
         fit.assignments().len(),
         model.method(),
         fit.summary().search.map_or(String::new(), |search| format!(" on an {search} graph")),
@@ -63,7 +53,7 @@ pub(crate) fn print_fit(
 }
 
 pub(crate) fn print_update(before: &Model, fit: &Fit, scores: Option<Scores>) -> io::Result<()> {
-    print_topics(fit.model())?;
+    print_summary(fit.model())?;
     terminal::line("")?;
     let opened: Vec<String> = fit.summary().opened.iter().map(ToString::to_string).collect();
     terminal::line(format_args!(
@@ -72,6 +62,10 @@ pub(crate) fn print_update(before: &Model, fit: &Fit, scores: Option<Scores>) ->
         fit.model().vocabulary().len() - before.vocabulary().len(),
         if opened.is_empty() { "none".into() } else { opened.join(", ") },
     ))?;
+    for topic in fit.summary().opened.iter().filter_map(|&id| fit.model().topic(id)) {
+        let group = topic.group().map_or(String::new(), |id| format!(", in group {id}"));
+        terminal::line(format_args!("Topic {}{group}: {}", topic.id(), topic.name()))?;
+    }
     print_set_aside(fit, &Copies::all(fit, |_| None))?;
     scores.map_or(Ok(()), terminal::line)
 }
@@ -107,7 +101,7 @@ fn print_set_aside(fit: &Fit, copies: &[Copies]) -> io::Result<()> {
 
 /// The best level, and others about a doubling apart.
 fn print_levels(levels: &[Level]) -> io::Result<()> {
-    const STEP: usize = 5;
+    const STEP: usize = 6;
     let Some(best) = Level::best(levels)
         .and_then(|best| levels.iter().position(|level| level.topics == best.topics))
     else {
@@ -117,10 +111,10 @@ fn print_levels(levels: &[Level]) -> io::Result<()> {
         .iter()
         .skip(best % STEP)
         .step_by(STEP)
-        .map(|level| format!("{} ({:.3})", level.topics, level.score()));
+        .map(|level| format!("{} ({:.2})", level.topics, level.score()));
     terminal::line(format_args!(
         "Numbers of topics considered, with their scores: {}",
         shown.collect::<Vec<_>>().join(", ")
     ))?;
-    terminal::line("Pass --topics for a coarser or finer grouping")
+    terminal::line("Pass --topics for another of them, and --groups for more or fewer groups")
 }

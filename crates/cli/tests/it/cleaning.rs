@@ -13,15 +13,15 @@ fn desk_with(text: &str) -> Desk {
 }
 
 #[test]
-fn markup_and_handles_name_no_topic_and_stay_in_the_outputs() {
+fn markup_and_handles_describe_no_topic_and_stay_in_the_outputs() {
     let cases = [
-        (r#"<div class="note">caf&eacute;&nbsp;closed<br></div>"#, "café / closed"),
-        ("@shop_help @user_a parcel late", "parcel / late"),
+        (r#"<div class="note">caf&eacute;&nbsp;closed<br></div>"#, "café closed"),
+        ("@shop_help @user_a parcel late", "parcel late"),
     ];
-    for (text, name) in cases {
+    for (text, words) in cases {
         let desk = desk_with(text);
         desk.run("fit texts.txt --out o --raw-text");
-        assert_eq!(desk.column("o/topics.csv", "name"), [name]);
+        assert_eq!(desk.column("o/topics.csv", "keywords"), [words]);
         assert_eq!(desk.column("o/assignments.csv", "text"), [text]);
     }
 }

@@ -87,7 +87,7 @@ fn a_second_column_of_a_name_and_a_list_can_be_named() {
     desk.write("a.json", r#"{"open":[{"text":"late"}],"closed":[{"text":"lost"}]}"#);
     desk.fails("fit a.json --out o", 2, &["closed", "--list"]);
     desk.fails("fit a.csv --list open --out o", 2, &["--list does not apply"]);
-    assert_eq!(desk.json("fit a.json --list open --out o")["topics"][0]["name"], "late");
+    assert_eq!(desk.json("fit a.json --list open --out o")["topics"][0]["words"][0], "late");
 }
 
 #[test]

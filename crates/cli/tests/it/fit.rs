@@ -33,7 +33,7 @@ fn empty_rows_keep_their_ids_and_get_one_warning() {
         desk.column("out/assignments.csv", "status").join(" "),
         "ok empty ok ok empty ok ok ok"
     );
-    assert!(desk.read("out/assignments.csv").contains("\n2,x,,,,empty,the of and,\n"));
+    assert!(desk.read("out/assignments.csv").contains("\n2,x,,,,empty,the of and,,,\n"));
     assert!(warnings.lines().count() == 1 && warnings.contains("2 empty"), "{warnings}");
 }
 
@@ -264,7 +264,7 @@ fn the_number_of_topics_can_be_left_open_and_some_seeded() {
     let desk = Desk::new();
     desk.write("seeds.txt", "Late parcels: parcel, courier\r\n\r\nWi-Fi: router wifi\r\n");
     let (printed, _) = desk.run("fit support.csv --text text --seed-words seeds.txt --out out");
-    assert!(printed.contains("considered") && printed.contains("Late parcels: "), "{printed}");
+    assert!(printed.contains("considered") && printed.contains("Late parcels  "), "{printed}");
     let names = desk.column("out/topics.csv", "name");
     assert!((7..=9).contains(&names.len()) && names.contains(&"Wi-Fi".to_owned()), "{names:?}");
     desk.fails("fit base.csv --text text --method stc --out out", 2, &["--topics is needed"]);

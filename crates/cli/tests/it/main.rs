@@ -8,4 +8,5 @@ mod files;
 mod fit;
 mod model;
 mod stress;
+mod taxonomy;
 mod words;

@@ -34,7 +34,10 @@ fn every_row_gets_a_status() {
     assert!(desk.read("page.html").contains("zzqx vvkw"));
 
     desk.write("none.csv", "id,text\n");
-    assert_eq!(desk.run("predict out none.csv").0, "row,topic,name,confidence,status,text,flag\n");
+    assert_eq!(
+        desk.run("predict out none.csv").0,
+        "row,topic,name,confidence,status,text,flag,group,group_name\n"
+    );
     desk.fails("predict out new.csv --out new.csv", 2, &["overwrite"]);
     desk.fails("predict out new.csv --out out/model.tersely", 2, &["overwrite"]);
     desk.fails("predict out new.csv --out same --report ./same", 2, &["both"]);
@@ -78,7 +81,7 @@ fn sparse_models_refuse_what_they_cannot_do() {
     desk.run(&format!("{FIT} --method bstc-p"));
     desk.fails("update out base.csv", 2, &["bstc-p cannot be updated"]);
     desk.fails("topics out merge 0 1", 2, &["bstc-p cannot merge"]);
-    assert!(desk.run("topics out rename 0 Mine").0.contains("Mine: "));
+    assert!(desk.run("topics out rename 0 Mine").0.contains(" Mine "));
 }
 
 #[test]

@@ -18,6 +18,10 @@ const EDGE_BYTES: u64 = 8;
 const NODE_BYTES: u64 = 72;
 /// A sampled text's copy, index and edges, as measured.
 const SAMPLED_TEXT_BYTES: u64 = 300;
+/// What a tree keeps for each pair of topics.
+const PAIR_BYTES: u64 = 16;
+/// The most words that each text of a large sample adds to its vocabulary.
+const OWN_WORDS_PER_TEXT: u64 = 5;
 
 /// The sizes that decide a fit's time and memory.
 #[derive(Debug, Clone, Copy)]
@@ -62,6 +66,14 @@ impl Size {
         let graph = self.graph_bytes() as f64 * visited as f64 / self.texts as f64;
         let running_counts = row_bytes(topics) * self.words;
         self.model_bytes(topics) + gamma + graph as u64 + running_counts
+    }
+
+    /// Comparing levels of up to `topics` topics on `sample` texts, which know only their own words.
+    pub(super) fn levels_bytes(&self, topics: usize, sample: usize) -> u64 {
+        let (topics, sample) = (topics.min(self.texts), sample.min(self.texts) as u64);
+        let words = self.words.min(OWN_WORDS_PER_TEXT * sample);
+        let tree = PAIR_BYTES * (topics as u64).pow(2);
+        row_bytes(topics) * words + tree + 2 * SAMPLED_TEXT_BYTES * sample
     }
 
     fn model_bytes(&self, topics: usize) -> u64 {

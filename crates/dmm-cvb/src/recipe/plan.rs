@@ -23,23 +23,11 @@ const MOST_SAMPLE_CELLS: usize = 8_000_000;
 
 /// The number of topics is chosen on this many texts, among at most this many topics.
 pub(super) const LEVEL_TEXTS: usize = 20_000;
-const FINEST_LEVEL: usize = 250;
-/// The finest level has this many texts in a topic, unless that would leave fewer topics than so many.
-const TEXTS_PER_FINEST_TOPIC: usize = 8;
-const LEAST_FINEST_LEVEL: usize = 6;
-/// Levels come from rough fits, of which this many run at once.
-const LEVEL_FITS_AT_ONCE: usize = 2;
-
-/// The most topics that are considered for `texts` texts.
-pub(super) fn finest_level(texts: usize) -> usize {
-    let least = texts.min(LEAST_FINEST_LEVEL);
-    (texts / TEXTS_PER_FINEST_TOPIC).clamp(least, FINEST_LEVEL)
-}
+pub(super) const FINEST_LEVEL: usize = 400;
 
 /// Refuses to choose the number of topics if that would need more than `limit` bytes.
 pub(super) fn require_memory_for_levels(size: Size, limit: u64) -> Result<(), Error> {
-    let texts = size.texts.min(LEVEL_TEXTS);
-    let needed = size.sample_bytes(LEVEL_FITS_AT_ONCE * finest_level(texts), texts);
+    let needed = size.levels_bytes(FINEST_LEVEL, LEVEL_TEXTS);
     if needed > limit {
         return Err(Error::Memory { needed, limit, step: Step::Levels, online_fits: false });
     }

@@ -8,13 +8,18 @@ use docgraph::Knn;
 use super::fit::RecipeFit;
 use super::memory::Size;
 use super::params::{Mode, Recipe};
-use super::plan::{LEVEL_TEXTS, Plan, finest_level, require_memory_for_levels};
+use super::plan::{FINEST_LEVEL, LEVEL_TEXTS, Plan, require_memory_for_levels};
 use super::step::Step;
 use super::texts::{Sample, Texts};
+use crate::mending::Mending;
+use crate::search::Survey;
 use crate::{
-    Dmm, Documents, Error, Fit, Graph, GraphSource, GrowingGraph, Level, Model, MultiStart,
+    Dmm, DocId, Documents, Error, Fit, Graph, GraphSource, GrowingGraph, Level, Model, MultiStart,
     OnlineFit, Progress, Report,
 };
+
+/// Levels are compared under one β, whatever that of the fit.
+const LEVEL_BETA: f64 = 0.1;
 
 pub(super) type OnStep<'a> = Box<dyn FnMut(Step, Progress) -> ControlFlow<()> + 'a>;
 
@@ -37,13 +42,14 @@ impl<'a> Run<'a> {
     pub(super) fn fit(&self, size: Size, max_memory: u64) -> Result<RecipeFit, Error> {
         // The sample of the levels has its graph, so a later fit of the same size takes it over.
         let mut spare = None;
-        let mut levels = Vec::new();
+        let mut survey = Survey::default();
         if self.recipe.chosen.topics.is_none() {
             require_memory_for_levels(size, max_memory)?;
             let sample = self.texts.for_batch(LEVEL_TEXTS)?;
-            levels = self.levels(&sample)?;
+            survey = self.survey(&sample)?;
             spare = Some(sample);
         }
+        let Survey { levels, islands } = survey;
         let plan = Plan::new(self.recipe, size, self.topic_count(&levels)?, max_memory)?;
 
         let mut start = None;
@@ -54,33 +60,52 @@ impl<'a> Run<'a> {
             let model = self.fit_batch(Step::Start, &sample, dmm, None)?.into_model();
             start = Some(Start { dmm, model });
         }
-        let (report, model) = match plan.mode {
+        let (sample, (report, model)) = match plan.mode {
             Mode::Batch => {
                 let all = self
                     .reuse_or_draw(spare, self.texts.count())?
                     .weighed_for(self.recipe, plan.topics);
-                self.fit_all_at_once(plan, &all, start)?
+                let fit = self.fit_all_at_once(plan, &all, start)?;
+                (all, fit)
             }
             Mode::Online => {
                 drop(spare);
-                self.fit_all_online(plan, start.map(|start| start.model))?
+                let visited = self.texts.for_online(plan.visited)?;
+                let fit = self.fit_all_online(plan, &visited, start.map(|start| start.model))?;
+                (visited, fit)
             }
         };
+        let model = self.mend(model, &sample, &islands)?;
         Ok(RecipeFit { model, report, mode: plan.mode, levels })
     }
 
-    /// How well each number of topics suits `sample`.
-    fn levels(&self, sample: &Sample<'_>) -> Result<Vec<Level>, Error> {
-        let Some(graph) = self.graph_of(sample)? else { return Ok(Vec::new()) };
-        let finest = finest_level(sample.asked);
-        let is_whole_corpus = sample.asked == self.texts.count();
-        let dmm = if is_whole_corpus {
-            self.recipe.dmm(finest, None)?
-        } else {
-            self.dmm_for(finest, sample)?
-        };
+    /// How well each number of topics suits `sample`. The islands hold input rows.
+    fn survey(&self, sample: &Sample<'_>) -> Result<Survey, Error> {
+        let Some(graph) = self.graph_of(sample)? else { return Ok(Survey::default()) };
         self.begin(Step::Levels)?;
-        self.starts(Step::Levels, sample, graph)?.levels(&dmm)
+        let starts = self.starts(Step::Levels, sample, graph)?;
+        let mut survey = starts.survey(FINEST_LEVEL, LEVEL_BETA)?;
+        for text in survey.islands.iter_mut().flatten() {
+            *text = sample.rows[*text as usize];
+        }
+        Ok(survey)
+    }
+
+    /// Gives the `islands` of input rows topics of their own, and each empty topic some texts of `sample`.
+    fn mend(
+        &self,
+        model: Model,
+        sample: &Sample<'_>,
+        islands: &[Vec<DocId>],
+    ) -> Result<Model, Error> {
+        if self.recipe.is_paper() {
+            return Ok(model);
+        }
+        let embeddings = sample.embeddings.as_ref();
+        let mut mending = Mending::new(model, sample.documents(), embeddings, &sample.guidance);
+        mending.open(&sample.ids_of(islands))?;
+        mending.fill(self.recipe.chosen.beta.is_none())?;
+        Ok(mending.into_model())
     }
 
     fn topic_count(&self, levels: &[Level]) -> Result<usize, Error> {
@@ -163,11 +188,15 @@ impl<'a> Run<'a> {
     }
 
     /// OLapDMM; then, if that left texts unvisited, passes over all of them without a graph.
-    fn fit_all_online(&self, plan: Plan, start: Option<Model>) -> Result<(Report, Model), Error> {
-        let visited = self.texts.for_online(plan.visited)?;
+    fn fit_all_online(
+        &self,
+        plan: Plan,
+        visited: &Sample<'_>,
+        start: Option<Model>,
+    ) -> Result<(Report, Model), Error> {
         self.begin(Step::Fit)?;
         let mut fit = match self.source {
-            Some(source) => self.fit_over_growing_graph(plan, &visited, source, start.as_ref())?,
+            Some(source) => self.fit_over_growing_graph(plan, visited, source, start.as_ref())?,
             None => self.fit_online(plan, visited.documents(), None, start.as_ref())?,
         };
         if plan.visited < self.texts.count() {

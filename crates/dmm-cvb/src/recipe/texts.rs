@@ -47,6 +47,21 @@ impl Sample<'_> {
     pub(super) fn documents(&self) -> &dyn Documents {
         &*self.documents
     }
+
+    /// Each list of input rows as ids of the sample, without the rows that it lacks.
+    pub(super) fn ids_of(&self, lists: &[Vec<DocId>]) -> Vec<Vec<DocId>> {
+        let mut list_of = HashMap::default();
+        for (list, rows) in lists.iter().enumerate() {
+            list_of.extend(rows.iter().map(|&row| (row, list)));
+        }
+        let mut ids = vec![Vec::new(); lists.len()];
+        for (id, row) in (0..).zip(&self.rows) {
+            if let Some(&list) = list_of.get(row) {
+                ids[list].push(id);
+            }
+        }
+        ids
+    }
 }
 
 impl Texts<'_> {

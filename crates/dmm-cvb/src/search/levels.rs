@@ -2,50 +2,79 @@
 
 use foldhash::HashMap;
 
+/// The weight of the texts against the graph. With less, a graph that has no clear groups gives a single topic;
+/// with more, rare words split a theme.
+const TEXT_WEIGHT: f64 = 0.4;
+/// Scores this far apart differ by little more than chance.
+const NOISE_BITS: f64 = 0.01;
+
 /// One number of topics that was considered.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
     /// The number.
     pub topics: usize,
-    /// The mean [modularity](docgraph::modularity) of the groupings at it.
+    /// The [modularity](docgraph::modularity) of the grouping at it.
     pub modularity: f64,
-    /// How well groupings from different random starts agree, as their mean adjusted Rand index.
+    /// How well the graph and the words agree on that grouping, as an adjusted Rand index.
     pub agreement: f64,
+    /// The bits that it saves over a single topic in each step of a walk on the graph, by the
+    /// [map equation](docgraph::Flows::map_equation).
+    pub walk_bits: f64,
+    /// The bits that it saves in each text, by the likelihood of its embedding or else of its words, less a little for each topic.
+    pub text_bits: f64,
+    pub(super) is_best: bool,
 }
 
 impl Level {
-    /// `modularity + 0.04 · (agreement − 0.6) · ln(topics)`. Higher is better.
-    ///
-    /// Modularity is flat near its peak, and cannot see small groups. So finer distinctions earn a
-    /// bonus where every start finds the same ones, and a penalty where they are left to chance.
+    /// `walk_bits + 0.4 · text_bits`. Higher is better, and a single topic scores 0.
     pub fn score(&self) -> f64 {
-        self.modularity + 0.04 * (self.agreement - 0.6) * (self.topics as f64).ln()
+        self.walk_bits + TEXT_WEIGHT * self.text_bits
     }
 
-    /// The first level of the highest score.
+    /// The level to take. Scores are flat and uneven near their peak, so it is the one in the middle of those that
+    /// score about the highest. Of a list that lacks that one, it is the first of the highest score.
     pub fn best(levels: &[Self]) -> Option<Self> {
-        levels.iter().rev().max_by(|a, b| a.score().total_cmp(&b.score())).copied()
+        let highest = || levels.iter().rev().max_by(|a, b| a.score().total_cmp(&b.score()));
+        levels.iter().find(|level| level.is_best).or_else(highest).copied()
     }
 }
 
-/// The adjusted Rand index, or 0 where that is undefined.
-pub(super) fn agreement(first: &[usize], second: &[usize]) -> f64 {
-    let pairs_within = |key: &dyn Fn(usize) -> (usize, usize)| {
+/// The geometric mean of the numbers of topics, weighed by their scores. `levels` has every number from 1 up.
+pub(super) fn middle_of_best(levels: &[Level]) -> usize {
+    let highest = levels.iter().map(Level::score).fold(f64::MIN, f64::max);
+    let (mut sum, mut total) = (0.0, 0.0);
+    for level in levels {
+        let topics = level.topics as f64;
+        // Dividing gives each doubling of the topics the same say.
+        let weight = ((level.score() - highest) / NOISE_BITS).exp() / topics;
+        sum += weight * topics.ln();
+        total += weight;
+    }
+    (sum / total).exp().round() as usize
+}
+
+/// The adjusted Rand index, or 0 where that is undefined. Each of the `cells` is a pair of
+/// groups, one from each grouping, with documents that have both.
+pub(super) fn agreement(cells: &[(usize, usize, u64)]) -> f64 {
+    let pairs_within = |key: fn(usize, usize) -> (usize, usize)| {
         let mut sizes = HashMap::<_, u64>::default();
-        (0..first.len()).for_each(|id| *sizes.entry(key(id)).or_default() += 1);
+        for &(first, second, documents) in cells {
+            *sizes.entry(key(first, second)).or_default() += documents;
+        }
         sizes.values().map(|size| size * (size - 1) / 2).sum::<u64>() as f64
     };
-    let (left, right) = (pairs_within(&|id| (first[id], 0)), pairs_within(&|id| (0, second[id])));
-    let by_chance = left * right / pairs_within(&|_| (0, 0)).max(1.0);
-    (pairs_within(&|id| (first[id], second[id])) - by_chance)
-        / ((left + right) / 2.0 - by_chance).max(1e-9)
+    let left = pairs_within(|first, _| (first, 0));
+    let right = pairs_within(|_, second| (0, second));
+    let both = pairs_within(|first, second| (first, second));
+    let by_chance = left * right / pairs_within(|_, _| (0, 0)).max(1.0);
+    (both - by_chance) / ((left + right) / 2.0 - by_chance).max(1e-9)
 }
 
 #[cfg(test)]
 #[test]
 fn agreement_is_the_adjusted_rand_index() {
-    assert_eq!(agreement(&[0, 0, 1, 1], &[5, 5, 2, 2]), 1.0);
-    assert!((agreement(&[0, 0, 1, 1], &[0, 0, 1, 2]) - 4.0 / 7.0).abs() < 1e-12);
-    assert_eq!(agreement(&[0, 0, 0], &[0, 0, 0]), 0.0);
+    assert_eq!(agreement(&[(0, 5, 2), (1, 2, 1), (1, 2, 1)]), 1.0);
+    assert!((agreement(&[(0, 0, 2), (1, 1, 1), (1, 2, 1)]) - 4.0 / 7.0).abs() < 1e-12);
+    assert_eq!(agreement(&[(0, 0, 3)]), 0.0);
 }

@@ -1,14 +1,17 @@
 //! Choosing a start and a number of topics, without labels.
 
 mod by_meaning;
+mod fine_groups;
 mod levels;
 mod multi_start;
 mod seeds;
 mod small_groups;
 mod starts;
+mod survey;
 
 pub(crate) use by_meaning::are_topics_small;
 pub use levels::Level;
 pub use multi_start::MultiStart;
 pub(crate) use multi_start::require_seedable;
 pub use small_groups::SmallGroups;
+pub(crate) use survey::Survey;

@@ -1,20 +1,18 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use docgraph::{modularity, spectral_clusters};
-use rayon::prelude::*;
+use docgraph::spectral_clusters;
 
 use super::by_meaning::{self, are_topics_small, closest};
-use super::levels::{Level, agreement};
+use super::levels::Level;
 use super::seeds::Seeds;
 use super::starts::{CONSENSUS_ITERATIONS, ROUGH_ITERATIONS, Starts, TRIAL_ITERATIONS, Tick};
+use super::survey::Survey;
 use crate::error::require;
 use crate::solver::{Solver, one_hot};
 use crate::trainer::OnProgress;
-use crate::tree::Shape;
 use crate::{
-    Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, TopicTree,
-    WordId,
+    Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, WordId,
 };
 
 /// Beyond this many topics, joining groups and finding eigenvectors would cost more than the fit.
@@ -23,7 +21,7 @@ const MOST_TOPICS: usize = 400;
 /// passing rows back and forth, so each takes a start of its own.
 const CACHED_CELLS: usize = 5_000_000;
 
-/// LapDMM from several starts, each tried briefly. The one with the highest [modularity] on the graph goes on.
+/// LapDMM from several starts, each tried briefly. The one with the highest [modularity](docgraph::modularity) on the graph goes on.
 ///
 /// | Start | How it is made |
 /// |---|---|
@@ -169,44 +167,26 @@ impl<'a> MultiStart<'a> {
         starts.run(dmm, one_hot(documents, topics, |id| best.labels[id]), true, tick)
     }
 
-    /// How well each number of topics would suit, from few to many: three rough fits of as many
-    /// topics as `dmm` has, at most 1,000, are joined step by step. The steps are about a tenth apart.
+    /// How well each number of topics would suit, from few to many. The steps are about a tenth apart, and the
+    /// [best](Level::best) number is among them.
+    ///
+    /// The graph is [coarsened](docgraph::coarsen) into at most as many groups as `dmm` has topics, up to 1,000. Each
+    /// document goes to the group that suits its words and embedding, and the groups are joined step by step under the β
+    /// of `dmm`. Nothing is random, so its seed has no part in this.
     ///
     /// # Errors
     /// As [`Trainer::fit`](crate::Trainer::fit), or if `dmm` has too many topics.
     pub fn levels(self, dmm: &Dmm) -> Result<Vec<Level>, Error> {
-        require(dmm.topics <= 1000, "topics", dmm.topics as f64, "at most 1000 to compare levels")?;
-        let (starts, on_progress) = (self.checked()?, self.on_progress);
-        let is_small = starts.documents.document_count() * dmm.topics <= CACHED_CELLS;
-        let tick = &mut counting(on_progress, (3 - usize::from(is_small)) * ROUGH_ITERATIONS);
-        let tree = |round: u64, tick: Tick<'_>| {
-            let groups = starts.labels(&starts.rough(dmm, dmm.topics, round, tick)?);
-            let shape = Shape::whole(dmm.topics);
-            Ok((TopicTree::grow(starts.documents, &groups, shape, dmm.priors.beta), groups))
-        };
-        let (first, second) = both(is_small, tick, |tick| tree(0, tick), |tick| tree(1, tick))?;
-        let trees = [first, second, tree(2, tick)?];
-        let finest = trees.iter().map(|(tree, _)| tree.leaf_count()).max().unwrap_or(1);
-        let ladder = std::iter::successors(Some(1), |topics| Some(topics + 1 + topics / 10));
-        let level = |topics| {
-            let [a, b, c] = trees.each_ref().map(|(tree, groups)| tree.relabel(groups, topics));
-            let modularity = [&a, &b, &c]
-                .into_iter()
-                .map(|groups| modularity(starts.graph, groups))
-                .sum::<Result<f64, _>>()?
-                / 3.0;
-            Ok(Level {
-                topics,
-                modularity,
-                agreement: (agreement(&a, &b) + agreement(&a, &c) + agreement(&b, &c)) / 3.0,
-            })
-        };
-        ladder
-            .take_while(|&topics| topics <= finest)
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .map(level)
-            .collect()
+        Ok(self.survey(dmm.topics, dmm.priors.beta)?.levels)
+    }
+
+    /// The levels of up to `most` topics.
+    pub(crate) fn survey(mut self, most: usize, beta: f64) -> Result<Survey, Error> {
+        require(most <= 1000, "topics", most as f64, "at most 1000 to compare levels")?;
+        self.checked()?;
+        let survey = Survey::new(self.documents, self.graph, self.embeddings, most, beta)?;
+        let flow = (self.on_progress)(Progress { done: 1, total: 1 });
+        flow.continue_value().map(|()| survey).ok_or(Error::Cancelled)
     }
 
     fn checked(&self) -> Result<Starts<'a>, Error> {

@@ -15,7 +15,7 @@ use crate::tree::Shape;
 use crate::{Dmm, Documents, Error, Fit, Model, Neighbors, TopicTree};
 
 /// A rough fit has a smaller β, under which topics separate sooner.
-const ROUGH_BETA: f64 = 0.3;
+pub(super) const ROUGH_BETA: f64 = 0.3;
 pub(super) const ROUGH_ITERATIONS: usize = 18;
 pub(super) const CONSENSUS_ITERATIONS: usize = 4;
 /// Starts rank after this many as they would at the end.

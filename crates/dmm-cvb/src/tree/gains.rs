@@ -1,6 +1,7 @@
 //! What the likelihood gains when two groups of documents join.
 
 use libm::lgamma;
+use rayon::prelude::*;
 
 use crate::{DocId, Documents, WordId};
 
@@ -17,6 +18,8 @@ pub(super) struct GroupCounts {
     holders: Vec<Vec<(usize, u64)>>,
     words: Vec<Vec<WordId>>,
     tokens: Vec<f64>,
+    /// For each pair of groups, what they gain by the words that they share.
+    shared: Vec<Vec<f64>>,
 }
 
 impl GroupCounts {
@@ -44,14 +47,18 @@ impl GroupCounts {
                 }
             }
         }
-        Self {
+        let mut counts = Self {
             beta,
             total_beta: beta * documents.vocabulary_size() as f64,
             rising: (0..TABULATED).map(|n| lgamma(beta + f64::from(n)) - lgamma(beta)).collect(),
             holders,
             words,
             tokens,
-        }
+            shared: Vec::new(),
+        };
+        counts.shared =
+            (0..count).into_par_iter().map(|group| counts.shared_gains(group)).collect();
+        counts
     }
 
     fn rising(&self, count: u64) -> f64 {
@@ -61,23 +68,35 @@ impl GroupCounts {
             .unwrap_or_else(|| lgamma(self.beta + count as f64) - lgamma(self.beta))
     }
 
-    /// The change in likelihood from joining `group` with each other. Only shared words add to it.
-    pub(super) fn gains(&self, group: usize) -> Vec<f64> {
-        let total = |tokens: f64| lgamma(self.total_beta + tokens);
-        let (own, alone) = (self.tokens[group], total(self.tokens[group]) - total(0.0));
-        let mut gains: Vec<f64> =
-            self.tokens.iter().map(|&other| alone + total(other) - total(own + other)).collect();
+    /// What two groups gain by joining, for a word of which they hold these counts.
+    fn gain_of_word(&self, first: u64, second: u64) -> f64 {
+        self.rising(first + second) - self.rising(first) - self.rising(second)
+    }
+
+    /// What `group` gains with each other by the words that they share.
+    fn shared_gains(&self, group: usize) -> Vec<f64> {
+        let mut gains = vec![0.0; self.tokens.len()];
         for holders in self.words[group].iter().map(|&word| &self.holders[word as usize]) {
-            let own = holders.iter().find(|holder| holder.0 == group).map_or(0, |holder| holder.1);
-            let alone = self.rising(own);
+            let own = count_in(holders, group);
             for &(other, count) in holders {
-                gains[other] += self.rising(own + count) - alone - self.rising(count);
+                gains[other] += self.gain_of_word(own, count);
             }
         }
         gains
     }
 
+    /// The change in likelihood from joining `group` with each of the `others`.
+    pub(super) fn gains(&self, group: usize, others: &[usize]) -> impl Iterator<Item = f64> {
+        let total = |tokens: f64| lgamma(self.total_beta + tokens);
+        let (own, alone) = (self.tokens[group], total(self.tokens[group]) - total(0.0));
+        others.iter().map(move |&other| {
+            let tokens = self.tokens[other];
+            alone + total(tokens) - total(own + tokens) + self.shared[group][other]
+        })
+    }
+
     pub(super) fn join(&mut self, kept: usize, gone: usize) {
+        self.join_shared_gains(kept, gone);
         self.tokens[kept] += std::mem::take(&mut self.tokens[gone]);
         for word in std::mem::take(&mut self.words[gone]) {
             let holders = &mut self.holders[word as usize];
@@ -92,4 +111,26 @@ impl GroupCounts {
             }
         }
     }
+
+    /// The shared gains of two groups together are those of the larger, but for the words of the smaller.
+    fn join_shared_gains(&mut self, kept: usize, gone: usize) {
+        let is_kept_larger = self.words[kept].len() >= self.words[gone].len();
+        let (larger, smaller) = if is_kept_larger { (kept, gone) } else { (gone, kept) };
+        let mut gains = self.shared[larger].clone();
+        for holders in self.words[smaller].iter().map(|&word| &self.holders[word as usize]) {
+            let before = count_in(holders, larger);
+            let after = before + count_in(holders, smaller);
+            for &(other, count) in holders {
+                gains[other] += self.gain_of_word(after, count) - self.gain_of_word(before, count);
+            }
+        }
+        for (row, &gain) in self.shared.iter_mut().zip(&gains) {
+            row[kept] = gain;
+        }
+        self.shared[kept] = gains;
+    }
+}
+
+fn count_in(holders: &[(usize, u64)], group: usize) -> u64 {
+    holders.iter().find(|holder| holder.0 == group).map_or(0, |holder| holder.1)
 }

@@ -1,8 +1,13 @@
 //! Joining topics, cheapest pair first.
 
+mod families;
 mod gains;
+mod likeness;
+mod ward;
 
 use gains::GroupCounts;
+pub use likeness::Likeness;
+pub(crate) use ward::{means_of, ward};
 
 use crate::error::{require_length, require_topic};
 use crate::params::Priors;
@@ -11,8 +16,8 @@ use crate::{Documents, Error};
 /// Time grows with the cube of the leaves.
 const MOST_LEAVES: usize = 1000;
 
-/// The order in which topics join into ever broader groups. Each step joins the two that lose the
-/// least of DMM's collapsed likelihood. It takes any labels, not only those of a fit.
+/// The order in which topics join into ever broader groups: by [the likelihood of their texts](Self::new), or by
+/// [their likeness](Self::of_likeness). It takes any topics, not only those of a fit.
 ///
 /// ```
 /// use dmm_cvb::{Corpus, TopicTree};
@@ -24,7 +29,7 @@ const MOST_LEAVES: usize = 1000;
 /// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TopicTree {
-    /// Each step puts the second topic into the first, which is the lower.
+    /// Each step puts the second topic into the first.
     steps: Vec<(usize, usize)>,
     /// Whether each topic has documents, or is to be kept anyway.
     is_leaf: Vec<bool>,
@@ -41,6 +46,15 @@ pub(crate) struct Shape {
     pub(crate) apart: usize,
 }
 
+/// One step of a tree.
+#[derive(Clone, Copy)]
+pub(crate) struct Join {
+    pub(crate) kept: usize,
+    pub(crate) gone: usize,
+    /// The change in how well the groups fit their documents.
+    pub(crate) gain: f64,
+}
+
 impl Shape {
     pub(crate) fn whole(leaves: usize) -> Self {
         Self { leaves, roots: 1, apart: 0 }
@@ -48,8 +62,8 @@ impl Shape {
 }
 
 impl TopicTree {
-    /// The tree of `labels`, which has a topic below 1,000 for each document. `beta` is
-    /// [the model's](crate::Model::beta); 0.1 suits short texts.
+    /// The tree of `labels`, which has a topic below 1,000 for each document. Each step joins the two that lose the least
+    /// of DMM's collapsed likelihood. `beta` is [the model's](crate::Model::beta); 0.1 suits short texts.
     ///
     /// # Errors
     /// If the documents break their contract, there is not one label for each, or a label or `beta`
@@ -68,6 +82,11 @@ impl TopicTree {
         self.leaves().count()
     }
 
+    /// The joins, in their order. Each puts the group of its second topic into that of its first, which then stands for both.
+    pub fn steps(&self) -> &[(usize, usize)] {
+        &self.steps
+    }
+
     /// The leaves in each group once only `groups` are left, ordered by their lowest leaf. There is
     /// at least one group, and at most one for each leaf.
     pub fn cut(&self, groups: usize) -> Vec<Vec<usize>> {
@@ -84,6 +103,7 @@ impl TopicTree {
         for leaves in &mut members {
             leaves.sort_unstable();
         }
+        members.sort_unstable();
         members
     }
 
@@ -105,29 +125,45 @@ impl TopicTree {
         shape: Shape,
         beta: f64,
     ) -> Self {
+        Self::grow_with_joins(documents, labels, shape, beta).0
+    }
+
+    /// The same, with what each step gained.
+    pub(crate) fn grow_with_joins(
+        documents: &dyn Documents,
+        labels: &[usize],
+        shape: Shape,
+        beta: f64,
+    ) -> (Self, Vec<Join>) {
         let mut is_leaf: Vec<bool> = (0..shape.leaves).map(|topic| topic < shape.apart).collect();
         for &label in labels {
             is_leaf[label] = true;
         }
         let mut tree = Self { steps: Vec::new(), is_leaf };
         let mut live: Vec<usize> = tree.leaves().collect();
+        let mut joins = Vec::new();
         if live.len() <= shape.roots {
-            return tree;
+            return (tree, joins);
         }
 
         let mut counts = GroupCounts::new(documents, labels, shape.leaves, beta);
-        let mut gains: Vec<Vec<f64>> = (0..shape.leaves).map(|topic| counts.gains(topic)).collect();
+        // A pair's gain is in the row of its higher topic.
+        let all: Vec<usize> = (0..shape.leaves).collect();
+        let row = |&topic: &usize| counts.gains(topic, &all[..topic]).collect();
+        let mut gains: Vec<Vec<f64>> = all.iter().map(row).collect();
         while live.len() > shape.roots {
             let Some((kept, gone)) = best_pair(&live, &gains, shape.apart) else { break };
+            joins.push(Join { kept, gone, gain: gains[gone][kept] });
             counts.join(kept, gone);
             live.retain(|&topic| topic != gone);
-            gains[kept] = counts.gains(kept);
-            for &other in &live {
-                gains[other][kept] = gains[kept][other];
+            for (&other, gain) in live.iter().zip(counts.gains(kept, &live)) {
+                if other != kept {
+                    gains[other.max(kept)][other.min(kept)] = gain;
+                }
             }
             tree.steps.push((kept, gone));
         }
-        tree
+        (tree, joins)
     }
 
     fn leaves(&self) -> impl Iterator<Item = usize> {

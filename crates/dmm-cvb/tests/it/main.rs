@@ -5,6 +5,7 @@ mod common;
 mod equations;
 mod extensions;
 mod fitting;
+mod levels;
 mod meaning;
 mod online;
 mod recipe;

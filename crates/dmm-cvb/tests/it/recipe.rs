@@ -11,7 +11,11 @@ use crate::common::{agreement, corpus, planted, with_threads};
 
 const TOPICS: usize = 4;
 
-fn by_words(documents: &dyn Documents, _: &[DocId], knn: Knn<'_>) -> Result<Graph, GraphError> {
+pub(crate) fn by_words(
+    documents: &dyn Documents,
+    _: &[DocId],
+    knn: Knn<'_>,
+) -> Result<Graph, GraphError> {
     knn.word_cosine(&WordCosine::new(documents)?)
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use dmm_cvb::TopicTree;
+use dmm_cvb::{Likeness, TopicTree};
+use ndarray::Array2;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -40,6 +41,38 @@ proptest! {
         let expected: Vec<_> = (0..topics).map(|topic| vec![topic, topic + topics]).collect();
         prop_assert_eq!(tree.cut(topics), expected);
     }
+
+    /// Topic `t` has a word of its own, and one of the family `t % families`.
+    #[test]
+    fn topics_join_their_families_first(families in 2..6usize, sizes in vec(20..200u64, 18..30)) {
+        let weight = |(topic, word): (usize, usize)| f32::from(word == topic % families || word == families + topic);
+        let weights = Array2::from_shape_fn((sizes.len(), families + sizes.len()), weight);
+        let expected: Vec<Vec<usize>> = (0..families).map(|first| (first..sizes.len()).step_by(families).collect()).collect();
+        for likeness in [Likeness::of_words(weights.view())?, Likeness::of_vectors(weights.view())?] {
+            prop_assert!((likeness.of(1, &[1])?[0] - 1.0).abs() < 1e-5);
+            let tree = TopicTree::of_likeness(&likeness, &sizes)?;
+            prop_assert_eq!(tree.steps().len(), sizes.len() - 1);
+            prop_assert_eq!(&tree.cut(families), &expected);
+        }
+    }
+}
+
+#[test]
+fn the_smallest_of_very_many_topics_join_their_likest() {
+    let vectors = Array2::from_shape_fn((1100, 2), |(topic, axis)| f32::from(topic % 2 == axis));
+    let tree =
+        TopicTree::of_likeness(&Likeness::of_vectors(vectors.view()).unwrap(), &[1; 1100]).unwrap();
+    assert_eq!(tree.cut(2), [0, 1].map(|first| Vec::from_iter((first..1100).step_by(2))));
+}
+
+#[test]
+fn weights_and_sizes_are_checked() {
+    for wrong in [-1.0, f32::NAN, f32::INFINITY] {
+        assert!(Likeness::of_words(ndarray::array![[1.0, wrong]].view()).is_err());
+    }
+    let likeness = Likeness::of_words(Array2::zeros((2, 3)).view()).unwrap();
+    assert_eq!(likeness.of(0, &[1]).unwrap(), [0.0]);
+    assert!(likeness.of(0, &[2]).is_err() && TopicTree::of_likeness(&likeness, &[1]).is_err());
 }
 
 #[test]

@@ -51,6 +51,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     topics: int | Literal["auto"] | None = None
     _: KW_ONLY
+    groups: int | Literal["auto"] | None = None
     method: str | None = None
     preset: str | None = None
     seed: int | None = None

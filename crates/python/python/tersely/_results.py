@@ -23,6 +23,8 @@ class Topic:
     keywords: list[str]
     coherence: float | None
     distinct: int | None = None
+    group: int | None = None
+    group_name: str | None = None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,9 @@ pub enum Notice {
         "rows without a topic: {empty} empty (no word left), {unknown} unknown (no word known)"
     )]
     Unplaced { empty: usize, unknown: usize },
-    #[error("only {found} of the {asked} topics asked for hold any row; a smaller beta keeps more")]
+    #[error(
+        "only {found} of the {asked} topics asked for hold any row; a smaller beta may keep more"
+    )]
     FewerTopics { asked: usize, found: usize },
     #[error("topic {topic} holds {:.0}% of the rows; ignoring its commonest words may split it", .share * 100.0)]
     DominantTopic { topic: TopicId, share: f64 },
@@ -23,4 +25,8 @@ pub enum Notice {
     WordNotFound { word: String },
     #[error("the texts are in several languages ({}); the stop words of each are left out, but words alone keep languages apart, so fit each on its own or use multilingual embeddings", .codes.join(", "))]
     SeveralLanguages { codes: Vec<String> },
+    #[error(
+        "there are only {found} topics for the {asked} groups asked for, so each is a group of its own"
+    )]
+    FewerGroups { asked: usize, found: usize },
 }

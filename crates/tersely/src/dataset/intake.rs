@@ -7,6 +7,7 @@ use tersely_corpus::{CorpusBuilder, DocId, Documents};
 
 use super::bags::Content;
 use super::batch::{Batch, Needs, Rows};
+use super::quotes::Quotes;
 use super::spool::Spool;
 use crate::base::Error;
 use crate::embed::EmbeddingKind;
@@ -33,6 +34,7 @@ pub(crate) struct Intake {
     held: Option<(Spool, Sample)>,
     /// The cleaned texts, if an embedder is to read them.
     pub(crate) cleaned: Option<Spool>,
+    pub(crate) quotes: Quotes,
     /// Whether the caller did the tokenising.
     has_tokens: bool,
     /// Settled by a model, or else by the first batch.
@@ -64,6 +66,7 @@ impl Intake {
             contents: Vec::new(),
             held: None,
             cleaned: None,
+            quotes: Quotes::new(),
             has_tokens: false,
             needs: None,
             values: Vec::new(),
@@ -151,6 +154,7 @@ impl Intake {
                 wave.par_iter().map(|text| cleaner.clean(text)).collect();
             for text in &cleaned {
                 self.removals.add(text);
+                self.quotes.offer(self.contents.len() as DocId, text.text());
                 self.contents.push(Content::of_cleaned(text));
             }
             if let Some(kept) = &mut self.cleaned {

@@ -47,7 +47,7 @@ impl Lexicon {
 
     /// The id of a word, or of another form of it.
     #[inline]
-    pub(super) fn id(&self, word: &str) -> Option<WordId> {
+    pub(crate) fn id(&self, word: &str) -> Option<WordId> {
         self.vocabulary.id(word).or_else(|| {
             let may_be_form = self.rules.joins_forms() && self.rules.counts(word);
             may_be_form.then(|| self.keys.id(&self.rules.key(word)))?

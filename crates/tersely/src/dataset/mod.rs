@@ -5,6 +5,7 @@ mod batch;
 mod intake;
 mod lexicon;
 mod new_words;
+mod quotes;
 mod reading;
 mod spool;
 
@@ -13,4 +14,5 @@ pub use batch::Batch;
 pub(crate) use batch::Needs;
 pub(crate) use intake::Intake;
 pub(crate) use lexicon::Lexicon;
+pub(crate) use quotes::Quotes;
 pub(crate) use spool::Spool;

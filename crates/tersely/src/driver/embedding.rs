@@ -9,11 +9,11 @@ use tersely_corpus::{CorpusBuilder, DocId, Documents};
 use super::start::Start;
 use crate::base::{Error, Monitor, Stage, available_memory};
 use crate::dataset::{Intake, Spool};
-use crate::embed::{AUTO, Drawn, Embedded, Embedder, EmbeddingKind, EncoderId, Maker, Meaning};
-use crate::embed::{embed_texts, learn_token_vectors, open_for_fit, width_of};
+use crate::embed::{AUTO, Embedded, Embedder, EmbeddingKind, EncoderId, Maker, Meaning};
+use crate::embed::{SAMPLE_TEXTS, embed_texts, learn_token_vectors, open_for_fit, width_of};
 use crate::learn::require_memory_for_embeddings;
 use crate::settings::{Config, Encode};
-use crate::text::TextRules;
+use crate::text::{Drawn, TextRules};
 
 /// What `auto` takes for English, and for anything else.
 const ENGLISH_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
@@ -87,7 +87,7 @@ fn first_embeddings(
         return Ok((meaning(vectors.ncols()), vectors));
     }
 
-    let mut drawn = Drawn::new(config.seed);
+    let mut drawn = Drawn::new(config.seed, SAMPLE_TEXTS);
     let mut rows = 0..;
     texts.replay(|texts| {
         texts.iter().zip(&mut rows).for_each(|(text, row)| drawn.offer(row, text));

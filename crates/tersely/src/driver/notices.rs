@@ -4,9 +4,9 @@ use tersely_corpus::Vocabulary;
 
 use crate::base::Notice;
 use crate::model::{Assignment, Status};
-use crate::settings::WordConfig;
+use crate::settings::{Groups, WordConfig};
 use crate::text::TextRules;
-use crate::topics::Topic;
+use crate::topics::{Taxonomy, Topic};
 
 /// A topic dominates if it holds more than this share of the rows, and this many times an even share.
 const DOMINANT_SHARE: f64 = 0.5;
@@ -33,6 +33,13 @@ pub(super) fn unplaced(assignments: &[Assignment]) -> Option<Notice> {
     let count = |status| assignments.iter().filter(|row| row.status() == status).count();
     let (empty, unknown) = (count(Status::Empty), count(Status::Unknown));
     (empty + unknown > 0).then_some(Notice::Unplaced { empty, unknown })
+}
+
+/// The notice that there were too few topics for the groups that were `wanted`.
+pub(super) fn too_few_for_groups(wanted: Option<Groups>, taxonomy: &Taxonomy) -> Option<Notice> {
+    let Some(Groups::Count(asked)) = wanted else { return None };
+    let found = taxonomy.groups().len();
+    (found < asked).then_some(Notice::FewerGroups { asked, found })
 }
 
 /// The notices about the number and sizes of a first fit's topics, of which the first is the largest.

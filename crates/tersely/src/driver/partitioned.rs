@@ -33,11 +33,13 @@ use docgraph::{Graph, GraphSource, Knn, Neighbors};
 use serde::{Deserialize, Serialize};
 use tersely_corpus::{Corpus, DocId, Documents, Subset, Trimmed, WordId, document_frequencies};
 
+use super::pipeline::labelled;
 use crate::base::{Error, TopicId};
-use crate::dataset::Batch;
+use crate::dataset::{Batch, Intake};
 use crate::graph::{BuiltInGraph, Nearness};
 use crate::learn::{Engine, Mixture};
 use crate::model::{Carried, Model};
+use crate::settings::Groups;
 use crate::topics::{Origin, Profile, Slot, Taxonomy, describe};
 
 /// Smoothing leaves a trace of most words in most topics. Such traces would be nearly all of what
@@ -123,9 +125,7 @@ impl Counts {
 /// # Errors
 /// As [`Model::predict_batch`].
 pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u32)>, Error> {
-    let mut intake = model.intake(u64::MAX);
-    intake.require(model.plan_for(batch, batch.own_embedder())?.0);
-    intake.add(batch)?;
+    let intake = intake_of(model, batch)?;
     let frequencies = document_frequencies(intake.counted.corpus())?;
     let words = intake.counted.vocabulary().iter().zip(frequencies);
     let unknown = words.filter(|(word, _)| model.lexicon.is_new(word));
@@ -173,7 +173,7 @@ pub fn advance(model: &Model, counts: &Counts) -> Result<Model, Error> {
     Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..model.clone() })
 }
 
-/// Numbers the topics anew by the `size` of each, and describes them. Coherence is measured on `sample`.
+/// Numbers the topics anew by the `size` of each, and describes and groups them. Coherence and names come from `sample`.
 ///
 /// # Errors
 /// As [`Part::new`].
@@ -203,7 +203,23 @@ pub fn finish(
     let topics = describe(&slots, &profiles, &Subset::distinct(&corpus), &model.lexicon)?;
     // What a later version wrote about topics goes by their ids, which have all changed.
     let carried = Carried::default();
-    Ok(Model { engine, taxonomy: Taxonomy::new(topics, 0), carried, ..model.clone() })
+    let mut finished =
+        Model { engine, taxonomy: Taxonomy::new(topics, 0), carried, ..model.clone() };
+
+    let groups = model.taxonomy.groups().len();
+    let wanted = (groups > 0).then_some(Groups::Count(groups));
+    finished.taxonomy.find_groups(&finished.engine.likeness()?, wanted)?;
+    let quotes = intake_of(model, sample)?.quotes;
+    let texts = labelled(&quotes, &finished.predict_batch(sample)?);
+    finished.taxonomy.name_new(&texts, &model.lexicon, &model.update.words.ignore);
+    Ok(finished)
+}
+
+fn intake_of(model: &Model, batch: &Batch<'_>) -> Result<Intake, Error> {
+    let mut intake = model.intake(u64::MAX);
+    intake.require(model.plan_for(batch, batch.own_embedder())?.0);
+    intake.add(batch)?;
+    Ok(intake)
 }
 
 fn mixture(model: &Model) -> Result<&Mixture, Error> {

@@ -4,10 +4,10 @@ use docgraph::GraphSource;
 use tersely_corpus::Vocabulary;
 
 use super::fit::Fit;
-use super::notices::{balance, unplaced};
+use super::notices::{balance, too_few_for_groups, unplaced};
 use super::start::Start;
 use crate::base::{Error, Monitor, Notice, Stage, TopicId};
-use crate::dataset::{Bags, Lexicon};
+use crate::dataset::{Bags, Lexicon, Quotes};
 use crate::embed::Meaning;
 use crate::learn::{Engine, Learned, Lesson, first_fit, update};
 use crate::model::{Assignment, Carried, Census, Model, Numbered};
@@ -32,7 +32,7 @@ pub(super) struct Pipeline<'a> {
 type Labelled<'a> = (Vec<Assignment>, Vec<(TopicId, Origin<'a>)>);
 
 impl Pipeline<'_> {
-    pub(super) fn run(self, bags: &Bags<'static>) -> Result<Fit, Error> {
+    pub(super) fn run(self, bags: &Bags<'static>, quotes: &Quotes) -> Result<Fit, Error> {
         let Self { start, lexicon, meaning, source, mut notices, mut monitor } = self;
 
         monitor.enter(Stage::Words);
@@ -84,14 +84,22 @@ impl Pipeline<'_> {
                 (base.chosen.clone(), base.carried.clone(), base.taxonomy.next_id)
             }
         };
+        let update = start.shared().clone();
+        let mut taxonomy = Taxonomy::new(topics, used_ids);
+        match start {
+            Start::Settings(config) => {
+                taxonomy.find_groups(&engine.likeness()?, config.groups)?;
+                notices.extend(too_few_for_groups(config.groups, &taxonomy));
+            }
+            Start::Model(base) => taxonomy.continue_groups(&base.taxonomy, || engine.likeness())?,
+        }
+        taxonomy.name_new(&labelled(quotes, &assignments), &lexicon, &update.words.ignore);
         summary.durations = monitor.into_durations();
 
         let text_columns = match start {
             Start::Settings(_) => Vec::new(),
             Start::Model(base) => base.text_columns.clone(),
         };
-        let update = start.shared().clone();
-        let taxonomy = Taxonomy::new(topics, used_ids);
         let model = Model {
             method,
             chosen,
@@ -105,6 +113,15 @@ impl Pipeline<'_> {
         };
         Ok(Fit { model, assignments, examples, copies, notices, summary })
     }
+}
+
+/// The `quotes` that have a topic, each with it.
+pub(super) fn labelled<'a>(
+    quotes: &'a Quotes,
+    assignments: &[Assignment],
+) -> Vec<(&'a str, TopicId)> {
+    let with_topic = |(row, text)| Some((text, assignments[row as usize].topic()?));
+    quotes.texts().filter_map(with_topic).collect()
 }
 
 /// Topics are numbered by size, and a seeded one takes its seed's name.

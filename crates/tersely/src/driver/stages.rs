@@ -10,7 +10,7 @@ use super::notices::about_words;
 use super::pipeline::Pipeline;
 use super::start::Start;
 use crate::base::{Error, Monitor, Notice, Stage};
-use crate::dataset::{Bags, Intake, Lexicon};
+use crate::dataset::{Bags, Intake, Lexicon, Quotes};
 use crate::embed::{Embedder, Meaning};
 use crate::graph::{BuiltInGraph, Movers, Nearness};
 use crate::settings::GraphConfig;
@@ -48,6 +48,7 @@ pub struct Dataset<'a> {
     start: Start<'a>,
     lexicon: Lexicon,
     bags: Bags<'static>,
+    quotes: Quotes,
     meaning: Option<Meaning>,
     source: Option<&'a dyn GraphSource>,
     notices: Vec<Notice>,
@@ -81,13 +82,14 @@ impl<'a> Dataset<'a> {
         let embedded = embed(start, &mut intake, &lexicon.rules, embedder, &mut monitor)?;
 
         monitor.enter(Stage::Words);
+        let quotes = std::mem::replace(&mut intake.quotes, Quotes::new());
         let mut bags = lexicon.learn(intake, &start.shared().words)?;
         let meaning = embedded.map(|(meaning, vectors)| {
             bags.set_embeddings(vectors, meaning.places_any_text);
             meaning
         });
         monitor.pause();
-        Ok(Self { start, lexicon, bags, meaning, source: None, notices, cleaning, monitor })
+        Ok(Self { start, lexicon, bags, quotes, meaning, source: None, notices, cleaning, monitor })
     }
 
     /// A bag for each row, without the stop words and those outside the frequency bounds.
@@ -140,8 +142,10 @@ impl<'a> Dataset<'a> {
         if self.source.is_some() {
             self.require_graph()?;
         }
-        let Self { start, lexicon, bags, meaning, source, notices, cleaning, monitor } = self;
-        let mut fit = Pipeline { start, lexicon, meaning, source, notices, monitor }.run(&bags)?;
+        let Self { start, lexicon, bags, quotes, meaning, source, notices, cleaning, monitor } =
+            self;
+        let mut fit =
+            Pipeline { start, lexicon, meaning, source, notices, monitor }.run(&bags, &quotes)?;
         fit.summary.cleaning = cleaning;
         Ok(fit)
     }

@@ -16,7 +16,7 @@ pub use embedder::Embedder;
 pub(crate) use kind::{EmbeddingKind, EncoderId, require_embeddings};
 pub(crate) use meaning::{Maker, Meaning};
 pub(crate) use pretrained::open_for_fit;
-pub(crate) use sampling::{Drawn, learn_token_vectors};
+pub(crate) use sampling::{SAMPLE_TEXTS, learn_token_vectors};
 pub(crate) use texts::{embed_texts, width_of};
 
 /// The name that leaves the choice of an encoder to Tersely.

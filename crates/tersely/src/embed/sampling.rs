@@ -1,52 +1,22 @@
 //! Choosing the few texts and the words that an encoder reads, for a model that stores vectors.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use tersely_corpus::document_frequencies;
 use tersely_corpus::{CorpusBuilder, DocId, Encoded, Subset, TokenVectors, Tokenizer, Vocabulary};
-use tersely_numerics::hash;
 
 use super::embedder::Embedder;
 use super::texts::embed_texts;
 use crate::base::{Error, Monitor, Stage};
-use crate::text::TextRules;
+use crate::text::{Drawn, TextRules};
 
 /// The texts that are encoded in full. Four times as many gain about .01 in NMI.
-const SAMPLE_TEXTS: usize = 1000;
+pub(crate) const SAMPLE_TEXTS: usize = 1000;
 /// The most tokens from the encoder's own words, and the most that the texts add.
 const MOST_KNOWN_WORDS: usize = 24_000;
 const MOST_OWN_WORDS: usize = 40_000;
 /// A model's file gives the length of a token in one byte.
 const MOST_TOKEN_BYTES: usize = u8::MAX as usize;
-
-/// Distinct texts at random, whatever the order in which they come.
-pub(crate) struct Drawn {
-    seed: u64,
-    /// The texts with the lowest hashes, each with its first row.
-    texts: BTreeMap<u64, (DocId, String)>,
-}
-
-impl Drawn {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self { seed, texts: BTreeMap::new() }
-    }
-
-    pub(crate) fn offer(&mut self, row: DocId, text: &str) {
-        if text.trim().is_empty() {
-            return;
-        }
-        let key = text.bytes().fold(self.seed, |key, byte| hash(key, byte.into()));
-        let is_full = self.texts.len() == SAMPLE_TEXTS;
-        if is_full && self.texts.last_key_value().is_some_and(|(&last, _)| key > last) {
-            return;
-        }
-        self.texts.entry(key).or_insert_with(|| (row, text.to_owned()));
-        if self.texts.len() > SAMPLE_TEXTS {
-            self.texts.pop_last();
-        }
-    }
-}
 
 /// Encodes the `drawn` texts and single words, and learns vectors for those. `counted` has all the words of every row.
 pub(crate) fn learn_token_vectors(
@@ -57,8 +27,7 @@ pub(crate) fn learn_token_vectors(
     monitor: &mut Monitor<'_>,
 ) -> Result<TokenVectors, Error> {
     let tokens = choose_tokens(embedder, counted, rules)?;
-    let (rows, texts): (Vec<DocId>, Vec<&str>) =
-        drawn.texts.values().map(|(row, text)| (*row, text.as_str())).unzip();
+    let (rows, texts): (Vec<DocId>, Vec<&str>) = drawn.texts().unzip();
     let words: Vec<&str> = tokens.iter().collect();
 
     let total = words.len() + texts.len();

@@ -1,6 +1,6 @@
 //! The JSON part of a model's file, as format 2 has it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,7 +16,7 @@ use crate::learn::Engine;
 use crate::model::{Carried, Model};
 use crate::settings::UpdateConfig;
 use crate::text::RULES;
-use crate::topics::{Taxonomy, Topic};
+use crate::topics::{Group, GroupId, Taxonomy, Topic, Tree};
 
 /// Ids stay below this, so that an update cannot run out of them.
 const ID_LIMIT: u32 = 1 << 31;
@@ -38,17 +38,20 @@ pub(super) struct Header {
     pub(super) arrays: Vec<Place>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Topics {
     pub(super) next_id: u32,
     pub(super) topics: Vec<StoredTopic>,
+    #[serde(default)]
+    pub(super) groups: Vec<Group>,
+    #[serde(default)]
+    pub(super) tree: Tree,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredTopic {
     #[serde(flatten)]
     pub(super) topic: Topic,
-    pub(super) parent: Option<u32>,
     pub(super) components: Vec<usize>,
 }
 
@@ -74,7 +77,6 @@ impl Header {
     pub(super) fn of(model: &Model, arrays: &Arrays<'_>) -> Self {
         let stored = |(topic, components): (&Topic, Vec<usize>)| StoredTopic {
             topic: topic.clone(),
-            parent: topic.parent,
             components,
         };
         let topics = model.topics().iter().zip(model.engine.components()).map(stored).collect();
@@ -85,7 +87,12 @@ impl Header {
             words: model.lexicon.vocabulary.clone(),
             engine: Layout::of(&model.engine),
             embedder: model.meaning.as_ref().map(Embedding::of),
-            taxonomy: Topics { next_id: model.taxonomy.next_id, topics },
+            taxonomy: Topics {
+                next_id: model.taxonomy.next_id,
+                topics,
+                groups: model.taxonomy.groups.clone(),
+                tree: model.taxonomy.tree.clone(),
+            },
             update: model.update.clone(),
             chosen: model.chosen.clone(),
             text_columns: model.text_columns.clone(),
@@ -98,8 +105,7 @@ impl Header {
         self.update.validate().map_err(FormatError::invalid)?;
         let lexicon = self.text.into_lexicon(self.words)?;
         let meaning = self.embedder.map(|embedding| embedding.read(&mut arrays)).transpose()?;
-        let next_id = self.taxonomy.next_id;
-        let (topics, components) = self.taxonomy.into_parts()?;
+        let (taxonomy, components) = self.taxonomy.into_parts()?;
 
         let extent = Extent {
             words: lexicon.vocabulary.len(),
@@ -119,25 +125,43 @@ impl Header {
             lexicon,
             meaning,
             engine,
-            taxonomy: Taxonomy { topics, next_id },
+            taxonomy,
             carried: Carried { arrays: unknown_arrays, ..Carried::default() },
         })
     }
 }
 
 impl Topics {
-    /// The topics, and the components of each.
-    fn into_parts(self) -> Result<(Vec<Topic>, Vec<Vec<usize>>), FormatError> {
+    /// The taxonomy, and the components of each topic.
+    fn into_parts(self) -> Result<(Taxonomy, Vec<Vec<usize>>), FormatError> {
         let mut topics = Vec::new();
         let mut components = Vec::new();
         for stored in self.topics {
-            topics.push(Topic { parent: stored.parent, ..stored.topic });
+            topics.push(stored.topic);
             components.push(stored.components);
         }
         let is_ordered = topics.is_sorted_by(|first, second| first.id < second.id);
         FormatError::require(is_ordered, "the topics are out of order")?;
         let is_next = topics.last().is_some_and(|last| last.id.0 < self.next_id);
         FormatError::require(is_next && self.next_id < ID_LIMIT, "the ids are out of range")?;
-        Ok((topics, components))
+        let Self { next_id, groups, tree, .. } = self;
+        FormatError::require(
+            tree.is_empty() || tree.spans(&topics),
+            "the tree does not join the topics",
+        )?;
+        FormatError::require(
+            are_groups_of(&groups, &topics),
+            "the groups do not match the topics",
+        )?;
+        Ok((Taxonomy { topics, next_id, groups, tree }, components))
     }
+}
+
+/// Whether `groups` are those that the topics name, in order; or there are none, and no topic names any.
+fn are_groups_of(groups: &[Group], topics: &[Topic]) -> bool {
+    let named: BTreeSet<Option<GroupId>> = topics.iter().map(Topic::group).collect();
+    if groups.is_empty() {
+        return named == BTreeSet::from([None]);
+    }
+    groups.iter().map(|group| Some(group.id)).eq(named)
 }

@@ -74,7 +74,7 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         words: old.words,
         engine,
         embedder: old.embeddings.map(Embedding::of_first_format),
-        taxonomy: Topics { next_id: old.next_id, topics },
+        taxonomy: Topics { next_id: old.next_id, topics, ..Topics::default() },
         update: old.settings.update_config().map_err(FormatError::invalid)?,
         chosen: old.settings.for_display(),
         text_columns: Vec::new(),
@@ -87,7 +87,7 @@ fn with_components(
     topics: Vec<Topic>,
     layout: &OldLayout,
 ) -> Result<Vec<StoredTopic>, FormatError> {
-    let bare = |topic| StoredTopic { topic, parent: None, components: Vec::new() };
+    let bare = |topic| StoredTopic { topic, components: Vec::new() };
     let mut topics: Vec<StoredTopic> = topics.into_iter().map(bare).collect();
     let topics_and_components: Vec<(usize, usize)> = match layout {
         OldLayout::Mixture { owners, .. } => owners.iter().copied().zip(0..).collect(),

@@ -1,5 +1,6 @@
 //! One face for every kind of fitted model. Topics here are dense indices.
 
+use dmm_cvb::Likeness;
 use ndarray::{Array2, Axis, CowArray, Ix2};
 use tersely_corpus::Documents;
 
@@ -64,6 +65,16 @@ impl Engine {
                 Ok(codes.mapv(|weight| weight as f32).select(Axis(1), order))
             }
         }
+    }
+
+    /// How alike the topics are: by their centroids if they have any, or else by their words.
+    pub(crate) fn likeness(&self) -> Result<Likeness, Error> {
+        if let Self::Mixture(mixture) = self
+            && let Some(centroids) = mixture.model.centroids()
+        {
+            return Ok(Likeness::of_vectors(mixture.sum_by_topic(centroids.sums().t()).t())?);
+        }
+        Ok(Likeness::of_words(self.word_weights().view())?)
     }
 
     /// Topics × words, in proportion to how much the topic uses the word.

@@ -26,7 +26,8 @@ impl Model {
     }
 
     /// Merges topics into the first of `ids`. The other ids are never used again. The name is the first
-    /// that was given to any of them, or else made of the new keywords.
+    /// that was given to any of them, or else that of the largest. The group is the first one's, and a group
+    /// that is left with no topic goes.
     ///
     /// Every text that had one of them gets the merged topic, and no other text does. The confidence
     /// of a doubtful text can change; see [`probabilities`](Self::probabilities).

@@ -7,14 +7,15 @@ use tersely_corpus::Vocabulary;
 use tersely_corpus::clean::Cleaner;
 
 use super::carried::Carried;
-use crate::base::{Method, TopicId};
+use crate::base::{Error, Method, TopicId};
 use crate::dataset::Lexicon;
 use crate::embed::Meaning;
 use crate::learn::Engine;
 use crate::settings::UpdateConfig;
-use crate::topics::{Taxonomy, Topic};
+use crate::topics::{Taxonomy, Topic, Tree};
 
-/// Fitted topics, with everything needed to label new texts. It holds no input text.
+/// Fitted topics, with everything needed to label new texts. It holds no input text but the phrases that
+/// name its topics, each of which several rows share.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     pub(crate) method: Method,
@@ -35,7 +36,7 @@ impl Model {
         self.method
     }
 
-    /// Its topics, as one value.
+    /// Its topics and groups, as one value.
     pub fn taxonomy(&self) -> &Taxonomy {
         &self.taxonomy
     }
@@ -48,6 +49,19 @@ impl Model {
     /// The topic with this id.
     pub fn topic(&self, id: TopicId) -> Option<&Topic> {
         self.taxonomy.topic(id)
+    }
+
+    /// The topics of each of `groups` groups, the largest group first, whatever [groups](Taxonomy::groups) the fit made. There
+    /// is at least one, and at most one for each topic. Each lies within one group of any coarser cut.
+    ///
+    /// # Errors
+    /// If the model was saved without its tree, and its counts are too large to grow one.
+    pub fn cut(&self, groups: usize) -> Result<Vec<Vec<TopicId>>, Error> {
+        let Taxonomy { topics, tree, .. } = &self.taxonomy;
+        if tree.is_empty() {
+            return Ok(Tree::grow(topics, &self.engine.likeness()?)?.cut(topics, groups));
+        }
+        Ok(tree.cut(topics, groups))
     }
 
     /// The words that it knows.

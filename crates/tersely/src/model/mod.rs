@@ -10,6 +10,7 @@ mod fitted;
 mod labelling;
 mod numbering;
 mod predict;
+mod renaming;
 
 pub use assignment::{Assignment, Flag, Status};
 pub(crate) use carried::{Array, Carried};
@@ -18,3 +19,4 @@ pub(crate) use examples::{examples, put_first};
 pub use fitted::Model;
 pub(crate) use labelling::assign;
 pub(crate) use numbering::{Numbered, number_by_size};
+pub use renaming::{NameRequest, Subject};

@@ -14,7 +14,7 @@ use crate::model::Model;
 ///
 /// let columns = Column::of_assignments().iter().filter(|column| column.applies_to(model));
 /// let cells: Vec<_> = columns.map(|column| column.cell(model, row).to_string()).collect();
-/// assert_eq!(cells[..4], ["0", "paper / jam / tray", "1.0000", "ok"]);
+/// assert_eq!(cells[..4], ["0", "paper", "1.0000", "ok"]);
 /// # Ok::<(), tersely::Error>(())
 /// ```
 #[derive(Debug)]

@@ -19,8 +19,7 @@ const OF_ASSIGNMENTS: &[Column<Assignment>] = &[
         kind: ColumnKind::Text,
         applies: always,
         cell: |model, row| {
-            let topic = row.topic().and_then(|id| model.topic(id));
-            topic.map_or(Cell::Empty, |topic| Cell::Text(topic.name()))
+            topic_of(model, row).map_or(Cell::Empty, |topic| Cell::Text(topic.name()))
         },
     },
     Column {
@@ -46,6 +45,20 @@ const OF_ASSIGNMENTS: &[Column<Assignment>] = &[
         kind: ColumnKind::Text,
         applies: always,
         cell: |_, row| row.flag().map_or(Cell::Empty, |flag| Cell::Text(flag.as_str())),
+    },
+    Column {
+        name: "group",
+        kind: ColumnKind::Count,
+        applies: always,
+        cell: |model, row| topic_of(model, row).map_or(Cell::Empty, |topic| group(model, topic)),
+    },
+    Column {
+        name: "group_name",
+        kind: ColumnKind::Text,
+        applies: always,
+        cell: |model, row| {
+            topic_of(model, row).map_or(Cell::Empty, |topic| group_name(model, topic))
+        },
     },
 ];
 
@@ -92,10 +105,25 @@ const OF_TOPICS: &[Column<Topic>] = &[
         applies: always,
         cell: |_, topic| topic.distinct().map_or(Cell::Empty, Cell::Count),
     },
+    Column { name: "group", kind: ColumnKind::Count, applies: always, cell: group },
+    Column { name: "group_name", kind: ColumnKind::Text, applies: always, cell: group_name },
 ];
 
 fn always(_: &Model) -> bool {
     true
+}
+
+fn topic_of<'a>(model: &'a Model, row: &Assignment) -> Option<&'a Topic> {
+    model.topic(row.topic()?)
+}
+
+fn group<'a>(_: &'a Model, topic: &'a Topic) -> Cell<'a> {
+    topic.group().map_or(Cell::Empty, |id| Cell::Count(id.0.into()))
+}
+
+fn group_name<'a>(model: &'a Model, topic: &'a Topic) -> Cell<'a> {
+    let group = topic.group().and_then(|id| model.taxonomy().group(id));
+    group.map_or(Cell::Empty, |group| Cell::Text(group.name()))
 }
 
 impl Column<Assignment> {

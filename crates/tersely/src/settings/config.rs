@@ -12,6 +12,7 @@ use serde_json::Value;
 
 use super::choices::{Encode, Prior, WordCost};
 use super::declare::SeedTopic;
+use super::group_count::Groups;
 use super::table::Builder;
 use super::update::UpdateConfig;
 use super::words::WordConfig;
@@ -29,6 +30,7 @@ pub(crate) struct Config {
     /// What the user chose, for the checks that must wait for the rows, and to show.
     pub(crate) chosen: Builder,
     pub(crate) topics: Option<usize>,
+    pub(crate) groups: Option<Groups>,
     /// `None` leaves the choice between LapDMM and OLapDMM to the recipe.
     pub(crate) method: Option<Method>,
     pub(crate) words: WordConfig,
@@ -59,6 +61,7 @@ impl Config {
         let method = chosen.settled_method();
         Ok(Self {
             topics: chosen.topics,
+            groups: chosen.groups,
             method,
             recipe: chosen.recipe().mode(method.and_then(mode_of)).build()?,
             sparse: chosen.bstc()?,

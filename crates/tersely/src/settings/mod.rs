@@ -5,6 +5,7 @@ mod cleaning;
 mod config;
 mod declare;
 mod group;
+mod group_count;
 mod lists;
 mod setting;
 mod table;
@@ -17,6 +18,7 @@ pub use choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCost}
 pub use cleaning::Cleaning;
 pub(crate) use config::{Config, WmdConfig};
 pub(crate) use declare::SeedTopic;
+pub use group_count::Groups;
 pub use setting::Setting;
 pub use table::Builder;
 pub(crate) use update::{GraphConfig, UpdateConfig, WordLimits};

@@ -12,6 +12,7 @@ use super::choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCo
 use super::cleaning::Cleaning;
 use super::declare::{Line, SeedTopic, setter, settings};
 use super::group::Group;
+use super::group_count::Groups;
 use super::value::Value;
 use crate::base::{Error, Method};
 
@@ -19,6 +20,8 @@ settings! {
     General {
         /// The number of topics, from 1 to 10,000. LapDMM and OLapDMM choose it if it is left out.
         topics: usize,
+        /// The number of broad groups that the topics are put into, or `auto` for a few.
+        groups: Groups = "auto if there are over 12 topics, or else none",
         /// The model to fit.
         method: Method = "lapdmm, or olapdmm for a large corpus",
         /// Where the settings that are left out come from: what measured best, or the method's paper.

@@ -4,6 +4,7 @@ use super::choices::{GraphKind, Preset, Prior, Search};
 use super::declare::Line;
 use super::group::Group::{self, BatchGraph, Embeddings, Gnns, Graph, Iteration};
 use super::group::Group::{Online, Smoothing, Wmd};
+use super::group_count::Groups;
 use super::table::Builder;
 use crate::base::{Error, Method};
 
@@ -25,7 +26,20 @@ impl Builder {
         if self.topics.is_none() && !self.has_graph() {
             return Err(Error::Missing { name: "topics", context });
         }
+        self.validate_group_count()?;
         self.validate_seeds()
+    }
+
+    fn validate_group_count(&self) -> Result<(), Error> {
+        match self.groups {
+            Some(Groups::Count(count))
+                if count == 0 || self.topics.is_some_and(|topics| topics < count) =>
+            {
+                let allowed = "from 1 to the number of topics";
+                Err(Error::Parameter { name: "groups", value: count as f64, allowed })
+            }
+            _ => Ok(()),
+        }
     }
 
     fn validate_smoothing(&self) -> Result<(), Error> {

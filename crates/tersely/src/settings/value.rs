@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCost};
 use super::cleaning::Cleaning;
+use super::group_count::Groups;
 use crate::base::{Error, Method};
 
 /// What a [`Setting`](crate::Setting) takes.
@@ -102,6 +103,14 @@ impl Value for PathBuf {
 }
 
 impl Value for Cleaning {
+    const KIND: SettingKind = SettingKind::Text;
+
+    fn read(_: &'static str, text: &OsStr) -> Result<Self, Error> {
+        text.to_string_lossy().parse()
+    }
+}
+
+impl Value for Groups {
     const KIND: SettingKind = SettingKind::Text;
 
     fn read(_: &'static str, text: &OsStr) -> Result<Self, Error> {

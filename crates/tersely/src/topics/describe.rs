@@ -22,7 +22,7 @@ pub(crate) struct Slot<'a> {
 
 /// Where a topic comes from.
 pub(crate) enum Origin<'a> {
-    /// It was just found, and is named after its keywords.
+    /// It was just found, and has no name yet.
     New,
     /// It was just found, and a user has named it beforehand.
     Named(&'a str),
@@ -56,7 +56,7 @@ pub(crate) fn describe(
         if let Origin::Earlier(earlier) = slot.origin {
             topic.add_rows_of(earlier);
         }
-        topic.name_after_keywords(lexicon);
+        topic.order_keywords(lexicon);
         match slot.origin {
             Origin::New => {}
             Origin::Named(name) => topic.rename(name),

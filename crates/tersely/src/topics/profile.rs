@@ -71,7 +71,7 @@ impl Profile {
             coherence: None,
             words: spell(&self.probable, WORDS),
             keywords: spell(&self.telling, KEYWORDS),
-            parent: None,
+            group: None,
         }
     }
 

@@ -1,26 +1,38 @@
 //! All the topics of a model.
 
+use std::cmp::Reverse;
+
+use super::group::{Group, GroupId};
 use super::profile::Profile;
-use super::topic::Topic;
+use super::topic::{KEYWORDS, Topic};
+use super::tree::{Tree, rows_of};
 use crate::base::{Error, TopicId};
 use crate::dataset::Lexicon;
 
 const MAX_NAME_CHARACTERS: usize = 200;
 
-/// The topics of a [`Model`](crate::Model), apart from the counts that label texts.
+/// The topics and groups of a [`Model`](crate::Model), apart from the counts that label texts.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Taxonomy {
     /// In the order of their ids, which is also the engine's.
     pub(crate) topics: Vec<Topic>,
     /// One more than the highest id that a topic ever had.
     pub(crate) next_id: u32,
+    /// In the order of their ids. Either every topic has a group, or there are none.
+    pub(crate) groups: Vec<Group>,
+    pub(crate) tree: Tree,
 }
 
 impl Taxonomy {
     /// `topics` in the order of their ids. The ids below `used_ids` are never given out again.
     pub(crate) fn new(topics: Vec<Topic>, used_ids: u32) -> Self {
         let after_last = topics.last().map_or(0, |last| last.id.0 + 1);
-        Self { topics, next_id: after_last.max(used_ids) }
+        Self {
+            topics,
+            next_id: after_last.max(used_ids),
+            groups: Vec::new(),
+            tree: Tree::default(),
+        }
     }
 
     /// The topics, in the order of their ids.
@@ -31,6 +43,52 @@ impl Taxonomy {
     /// The topic with this id.
     pub fn topic(&self, id: TopicId) -> Option<&Topic> {
         self.index_of(id).map(|index| &self.topics[index])
+    }
+
+    /// The groups, in the order of their ids. A model of few topics may have none.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    /// The group with this id.
+    pub fn group(&self, id: GroupId) -> Option<&Group> {
+        self.index_of_group(id).map(|index| &self.groups[index])
+    }
+
+    /// The topics of a group, the largest first.
+    pub fn topics_in(&self, group: GroupId) -> Vec<&Topic> {
+        let mut members: Vec<&Topic> =
+            self.topics.iter().filter(|topic| topic.group == Some(group)).collect();
+        members.sort_by_key(|topic| Reverse(topic.size));
+        members
+    }
+
+    /// The rows of a group.
+    pub fn size_of(&self, group: GroupId) -> u64 {
+        rows_of(self.topics_in(group).into_iter())
+    }
+
+    /// The first keyword of each topic in a group, then the second, and so on.
+    pub(crate) fn keywords_of(&self, group: GroupId) -> Vec<String> {
+        let members = self.topics_in(group);
+        let mut keywords = Vec::new();
+        for rank in 0..KEYWORDS {
+            for word in members.iter().filter_map(|topic| topic.keywords.get(rank)) {
+                if keywords.len() < KEYWORDS && !keywords.contains(word) {
+                    keywords.push(word.clone());
+                }
+            }
+        }
+        keywords
+    }
+
+    /// The names of the topics, and then of the groups.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.topics.iter().map(Topic::name).chain(self.groups.iter().map(Group::name))
+    }
+
+    pub(crate) fn index_of_group(&self, id: GroupId) -> Option<usize> {
+        self.groups.binary_search_by_key(&id, Group::id).ok()
     }
 
     pub(crate) fn index_of(&self, id: TopicId) -> Option<usize> {
@@ -44,11 +102,7 @@ impl Taxonomy {
 
     pub(crate) fn rename(&mut self, id: TopicId, name: &str) -> Result<(), Error> {
         let index = self.require(id)?;
-        let name = name.trim();
-        if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
-            return Err(Error::BadName);
-        }
-        self.topics[index].rename(name);
+        self.topics[index].rename(checked_name(name)?);
         Ok(())
     }
 
@@ -73,11 +127,23 @@ impl Taxonomy {
         let index = self.topics.partition_point(|topic| topic.id < kept.id);
         let mut merged = profiles[index].topic(kept.id, &lexicon.vocabulary);
         parts.iter().for_each(|part| merged.add_rows_of(part));
-        merged.name_after_keywords(lexicon);
-        merged.parent = kept.parent;
+        merged.order_keywords(lexicon);
+        merged.group = kept.group;
+        let largest = parts.iter().min_by_key(|part| Reverse(part.size)).unwrap_or(kept);
+        merged.name.clone_from(&largest.name);
         if let Some(name) = parts.iter().find_map(Topic::given_name) {
             merged.rename(name);
         }
         self.topics[index] = merged;
+
+        gone.iter().for_each(|topic| self.tree.remove(topic.id));
+        self.groups.retain(|group| self.topics.iter().any(|topic| topic.group == Some(group.id)));
     }
+}
+
+/// A name without the spaces around it, if it is neither blank nor too long.
+pub(crate) fn checked_name(name: &str) -> Result<&str, Error> {
+    let name = name.trim();
+    let has_length = (1..=MAX_NAME_CHARACTERS).contains(&name.chars().count());
+    if has_length { Ok(name) } else { Err(Error::BadName) }
 }

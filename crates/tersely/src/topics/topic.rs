@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::copies::Copies;
+use super::group::GroupId;
 use crate::base::TopicId;
 use crate::dataset::Lexicon;
 
 pub(super) const KEYWORDS: usize = 10;
-const WORDS_IN_NAME: usize = 3;
 
 /// One topic of a [`Model`](crate::Model).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -25,9 +25,8 @@ pub struct Topic {
     pub(crate) coherence: Option<f64>,
     pub(crate) words: Vec<String>,
     pub(crate) keywords: Vec<String>,
-    /// The group that it belongs to, which only a file can give it.
-    #[serde(skip)]
-    pub(crate) parent: Option<u32>,
+    #[serde(default, rename = "parent")]
+    pub(crate) group: Option<GroupId>,
 }
 
 impl Topic {
@@ -36,9 +35,15 @@ impl Topic {
         self.id
     }
 
-    /// Its name: the one that it was given, or else the first keywords that it was found with.
+    /// Its name: the one that it was given, or else [a phrase](tersely_corpus::text::Namer) of the texts that it was
+    /// found in. Where those share none, or came as tokens, it is a list of its first keywords.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its group, if the model has groups.
+    pub fn group(&self) -> Option<GroupId> {
+        self.group
     }
 
     /// The rows that it labelled in the fit and in each update.
@@ -71,8 +76,8 @@ impl Topic {
         &self.keywords
     }
 
-    /// Puts the keywords in their order, and names it after the first.
-    pub(super) fn name_after_keywords(&mut self, lexicon: &Lexicon) {
+    /// Puts first the keywords that a reader should see first.
+    pub(super) fn order_keywords(&mut self, lexicon: &Lexicon) {
         self.copies = self.copies.take().filter(|copies| copies.lead(self.size));
         if let Some(Copies { words, .. }) = &self.copies {
             let (mut leading, others): (Vec<_>, Vec<_>) =
@@ -84,7 +89,6 @@ impl Topic {
         if let Some(first) = self.keywords.iter().position(|word| !lexicon.is_negation(word)) {
             self.keywords[..=first].rotate_right(1);
         }
-        self.name = self.keywords[..self.keywords.len().min(WORDS_IN_NAME)].join(" / ");
     }
 
     /// Counts the rows of `other` as its own too.
@@ -106,7 +110,7 @@ impl Topic {
         self.name.clone_from(&earlier.name);
         self.is_named = earlier.is_named;
         self.coherence = earlier.coherence;
-        self.parent = earlier.parent;
+        self.group = earlier.group;
     }
 
     /// The name that a user gave it, if one did.

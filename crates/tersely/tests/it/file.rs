@@ -1,7 +1,7 @@
 //! The model file: each format opens, and format 2 has room for what comes later.
 
 use serde_json::{Value, json};
-use tersely::{Batch, Error, FormatError, Model, Status, Tersely, TopicId};
+use tersely::{Batch, Error, FormatError, Groups, Model, Status, Tersely, TopicId};
 
 use crate::common::{BASE, fit, ids, labels, planted, reopened};
 
@@ -57,6 +57,28 @@ fn files_of_every_format_open_whole() {
         let batch = Batch::texts(&["paper login"; 2]).embeddings(vectors.view());
         let by_vector = open(&format!("{format}-embedded")).predict_batch(&batch).unwrap();
         assert_ne!(by_vector[0].topic(), by_vector[1].topic());
+    }
+}
+
+#[test]
+fn a_model_without_a_tree_can_be_cut_and_a_wrong_tree_or_group_is_refused() {
+    assert_eq!(open("1-edited").cut(1).unwrap(), [[TopicId(0), TopicId(2)]]);
+
+    let settings = Tersely::builder().topics(3).groups(Groups::Count(2)).build().unwrap();
+    let model = settings.fit(&planted(90, 3)).unwrap().into_model();
+    let wrong_values = [
+        ("/taxonomy/tree", json!([[0, 1]])),
+        ("/taxonomy/tree", json!([[0, 1], [1, 2]])),
+        ("/taxonomy/tree", json!([[0, 1], [0, 7]])),
+        ("/taxonomy/groups", json!([])),
+        ("/taxonomy/groups/1/id", json!(0)),
+        ("/taxonomy/topics/0/parent", json!(null)),
+    ];
+    for (place, wrong) in wrong_values {
+        assert!(
+            changed(&model, |header, _| *header.pointer_mut(place).unwrap() = wrong).is_err(),
+            "{place}"
+        );
     }
 }
 
@@ -165,7 +187,6 @@ fn unknown_keys_and_arrays_outlast_edits_and_updates() {
         header["text"]["accents"] = json!("kept");
         header["chosen"]["rho"] = json!("a value of a later version");
         header["taxonomy"]["topics"][2]["colour"] = json!(77);
-        header["taxonomy"]["topics"][2]["parent"] = json!(5);
         arrays.resize(arrays.len().next_multiple_of(8), 0);
         let place = json!({ "name": "later", "type": "u8", "shape": [3], "offset": arrays.len() });
         header["arrays"].as_array_mut().unwrap().push(place);
@@ -181,7 +202,7 @@ fn unknown_keys_and_arrays_outlast_edits_and_updates() {
     assert_eq!(header["chosen"]["rho"], "a value of a later version");
     assert_eq!(header["arrays"][0]["unit"], "entries");
     let topic = &header["taxonomy"]["topics"][1];
-    assert_eq!([&topic["id"], &topic["colour"], &topic["parent"]], [2, 77, 5]);
+    assert_eq!([&topic["id"], &topic["colour"]], [2, 77]);
     let place = header["arrays"].as_array().unwrap().last().unwrap();
     assert_eq!(place["name"], "later");
     assert_eq!(arrays[place["offset"].as_u64().unwrap() as usize..], [7, 8, 9]);

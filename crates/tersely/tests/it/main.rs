@@ -14,4 +14,5 @@ mod rows;
 mod rules;
 mod settings;
 mod stages;
+mod taxonomy;
 mod words;

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
 class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWritable):
     """Labels the texts in `inputCol`.
 
-    It adds `outputCol`, which is null for a row with no topic, and four more columns of that name
-    with the endings `_name`, `_confidence`, `_status` and `_flag`.
+    It adds `outputCol`, which is null for a row with no topic, and more columns of that name with
+    the endings `_name`, `_confidence`, `_status`, `_flag`, `_group` and `_group_name`.
     """
 
     # Saved pipelines name this, so it must outlast the layout of the package.

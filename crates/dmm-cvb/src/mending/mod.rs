@@ -1,0 +1,191 @@
+//! Mending a fitted model, so that small themes have topics and no topic is empty.
+
+mod islands;
+mod parting;
+mod splits;
+
+use rayon::prelude::*;
+use tersely_numerics::add_scaled;
+
+use crate::counts::{Counts, column_sums};
+use crate::{DocId, Documents, Embeddings, Error, Guidance, Model};
+use islands::foreign_islands;
+use splits::{Split, best_split};
+
+/// A new topic can empty an old one, or fail to hold its texts, so filling is repeated.
+const MOST_ROUNDS: usize = 12;
+/// From this round on, the model is sharpened each time, and β shrinks by this factor.
+const FIRST_SHARPER_ROUND: usize = 3;
+const SHARPENING: f64 = 0.4;
+
+/// Where there are this many texts for each topic, a topic of fewer than so many is what is left of a dying one.
+const PLENTY_PER_TOPIC: usize = 20;
+const LEAST_TEXTS: usize = 3;
+
+/// A small topic draws texts that suit no other, so only those that are this sure of it add to its words.
+const SURE: f32 = 0.999;
+
+/// A model, and the texts that it was fitted to.
+pub(crate) struct Mending<'a> {
+    model: Model,
+    documents: &'a dyn Documents,
+    embeddings: Option<&'a Embeddings>,
+    /// Its topics are not refilled, and its pinned texts not moved.
+    guidance: &'a Guidance,
+    /// The topic that counts each text.
+    labels: Vec<usize>,
+}
+
+impl<'a> Mending<'a> {
+    pub(crate) fn new(
+        model: Model,
+        documents: &'a dyn Documents,
+        embeddings: Option<&'a Embeddings>,
+        guidance: &'a Guidance,
+    ) -> Self {
+        let mut mending = Self { model, documents, embeddings, guidance, labels: Vec::new() };
+        mending.labels = mending.predicted();
+        mending
+    }
+
+    pub(crate) fn into_model(self) -> Model {
+        self.model
+    }
+
+    /// Opens a topic for each of the `islands` that is foreign to the topic that holds it.
+    pub(crate) fn open(&mut self, islands: &[Vec<DocId>]) -> Result<(), Error> {
+        let members = self.members();
+        let (hosts, guided) = (&self.labels, self.guidance.topic_count());
+        let swallowed = foreign_islands(self.documents, islands, hosts, &members, guided)?;
+        if swallowed.is_empty() {
+            return Ok(());
+        }
+
+        let first_new = self.model.topic_count();
+        let mut groups: Vec<Vec<usize>> = (0..first_new).map(|topic| vec![topic]).collect();
+        groups.resize(first_new + swallowed.len(), Vec::new());
+        self.model = self.model.regroup(&groups)?;
+        for (topic, island) in (first_new..).zip(swallowed) {
+            island.iter().for_each(|&text| self.move_text(text, topic));
+        }
+        self.sum_tokens();
+
+        // An island may be a sample of its theme, whose other texts now follow it.
+        for (text, label) in (0..).zip(self.model.labels(self.documents, self.embeddings)) {
+            if label.topic >= first_new && label.probability >= SURE {
+                self.move_text(text, label.topic);
+            }
+        }
+        self.sum_tokens();
+        self.labels = self.predicted();
+        Ok(())
+    }
+
+    /// Gives each topic that labels no text the part of another that suits that one least.
+    pub(crate) fn fill(&mut self, may_lower_beta: bool) -> Result<(), Error> {
+        for round in 0..MOST_ROUNDS {
+            let members = self.members();
+            let free = self.guidance.topic_count()..members.len();
+            let has_plenty = self.labels.len() >= PLENTY_PER_TOPIC * members.len();
+            let least = if round == 0 && has_plenty { LEAST_TEXTS } else { 1 };
+            let empty: Vec<usize> = free.filter(|&topic| members[topic].len() < least).collect();
+            if empty.is_empty() {
+                break;
+            }
+            self.split_into(&empty, members)?;
+            if round >= FIRST_SHARPER_ROUND {
+                self.sharpen(may_lower_beta);
+            }
+            self.labels = self.predicted();
+        }
+        Ok(())
+    }
+
+    fn split_into(&mut self, empty: &[usize], mut members: Vec<Vec<DocId>>) -> Result<(), Error> {
+        empty.iter().for_each(|&topic| members[topic].clear());
+        for texts in &mut members {
+            texts.retain(|text| !self.guidance.pins.contains_key(text));
+        }
+        let splits = members.par_iter().map(|texts| best_split(self.documents, texts));
+        let mut splits: Vec<Option<Split>> = splits.collect::<Result<_, _>>()?;
+        for &topic in empty {
+            let Some((host, split)) = take_best(&mut splits, self.guidance.topic_count()) else {
+                break;
+            };
+            self.clear(topic);
+            split.texts.iter().for_each(|&text| self.move_text(text, topic));
+            members[host].retain(|&text| self.labels[text as usize] == host);
+            members[topic] = split.texts;
+            for changed in [host, topic] {
+                splits[changed] = best_split(self.documents, &members[changed])?;
+            }
+        }
+        self.sum_tokens();
+        Ok(())
+    }
+
+    /// Counts each text in its own topic alone. A topic of few words cannot hold out against β and others' traces.
+    fn sharpen(&mut self, may_lower_beta: bool) {
+        let labels: Vec<Option<usize>> = self.labels.iter().copied().map(Some).collect();
+        let topics = self.model.topic_count();
+        self.model.counts = Counts::of_labels(self.documents, &labels, topics);
+        self.model.centroids = self.embeddings.map(|all| all.centroids_of(&labels, topics));
+        self.sum_tokens();
+        if may_lower_beta {
+            self.model.priors.beta *= SHARPENING;
+        }
+    }
+
+    /// Takes out the traces that other topics' texts have left in an empty topic.
+    fn clear(&mut self, topic: usize) {
+        let Model { counts, centroids, .. } = &mut self.model;
+        counts.words.view_mut().column_mut(topic).fill(0.0);
+        counts.sizes[topic] = 0.0;
+        if let Some(centroids) = centroids {
+            centroids.sums.row_mut(topic).fill(0.0);
+        }
+    }
+
+    fn move_text(&mut self, text: DocId, to: usize) {
+        let from = self.labels[text as usize];
+        if from == to || self.guidance.pins.contains_key(&text) {
+            return;
+        }
+        for (topic, times) in [(from, -1.0), (to, 1.0)] {
+            self.model.counts.add(self.documents.document(text), topic, times);
+            if let Some((centroids, all)) = self.model.centroids.as_mut().zip(self.embeddings) {
+                add_scaled(centroids.sums.row_mut(topic), times, all.unit.row(text as usize));
+            }
+        }
+        self.labels[text as usize] = to;
+    }
+
+    /// A model rebuilt from its entries must have the same bits.
+    fn sum_tokens(&mut self) {
+        self.model.counts.tokens = column_sums(&self.model.counts.words);
+    }
+
+    fn predicted(&self) -> Vec<usize> {
+        let labels = self.model.labels(self.documents, self.embeddings);
+        labels.into_iter().map(|label| label.topic).collect()
+    }
+
+    fn members(&self) -> Vec<Vec<DocId>> {
+        let mut members = vec![Vec::new(); self.model.topic_count()];
+        for (text, &topic) in (0..).zip(&self.labels) {
+            members[topic].push(text);
+        }
+        members
+    }
+}
+
+/// The split that gains most, with its topic. The first `guided` topics are split only if no other can be.
+fn take_best(splits: &mut [Option<Split>], guided: usize) -> Option<(usize, Split)> {
+    let gains =
+        splits.iter().enumerate().filter_map(|(topic, split)| Some((topic, split.as_ref()?.gain)));
+    let (best, _) = gains.max_by(|(first, first_gain), (second, second_gain)| {
+        let by_freedom = (*first >= guided).cmp(&(*second >= guided));
+        by_freedom.then(first_gain.total_cmp(second_gain))
+    })?;
+    Some((best, splits[best].take()?))
+}

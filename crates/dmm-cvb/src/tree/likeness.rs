@@ -1,0 +1,107 @@
+//! How alike the topics of any model are.
+
+use ndarray::{ArrayView1, ArrayView2, Axis};
+use rayon::prelude::*;
+use tersely_numerics::{Rows, dot, largest};
+
+use crate::embeddings::directions;
+use crate::error::{require, require_topic};
+use crate::{Error, WordId};
+
+/// The words that stand for a topic.
+const TELLING_WORDS: usize = 300;
+
+/// How alike topics are, from 0 to 1, by their words or by vectors. It takes the topics of any model, and
+/// [`TopicTree::of_likeness`](crate::TopicTree::of_likeness) groups them by it.
+///
+/// ```
+/// use dmm_cvb::Likeness;
+///
+/// let words = ndarray::array![[5.0, 5.0, 0.0, 0.0], [5.0, 0.0, 5.0, 0.0], [0.0, 0.0, 0.0, 10.0]];
+/// let likeness = Likeness::of_words(words.view())?.of(0, &[1, 2])?;
+/// assert!(likeness[0] > 0.0 && likeness[1] == 0.0);
+/// # Ok::<(), dmm_cvb::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Likeness(Directions);
+
+/// A unit vector for each topic.
+#[derive(Debug, Clone, PartialEq)]
+enum Directions {
+    Words { topics: Vec<Vec<(WordId, f32)>>, vocabulary_size: usize },
+    Vectors(Rows),
+}
+
+impl Likeness {
+    /// From topics × words, in proportion to how much each topic uses each word. It is the cosine of the roots
+    /// of `p(word | topic) · ln(p(word | topic) / p(word))`, over each topic's 300 words for which that is highest.
+    ///
+    /// # Errors
+    /// If a weight is negative or not finite.
+    pub fn of_words(weights: ArrayView2<'_, f32>) -> Result<Self, Error> {
+        if let Some(&wrong) = weights.iter().find(|weight| !(0.0..=f32::MAX).contains(weight)) {
+            require(false, "a word's weight", wrong.into(), "finite and not negative")?;
+        }
+        let overall = shares(weights.sum_axis(Axis(0)).view());
+        let direction = |topic| telling_words(&shares(weights.row(topic)), &overall);
+        let topics = (0..weights.nrows()).into_par_iter().map(direction).collect();
+        Ok(Self(Directions::Words { topics, vocabulary_size: weights.ncols() }))
+    }
+
+    /// From a vector for each topic, such as its [centroid](crate::Centroids::sums): their cosine, or 0 if that is negative.
+    ///
+    /// # Errors
+    /// If a value is not finite.
+    pub fn of_vectors(vectors: ArrayView2<'_, f32>) -> Result<Self, Error> {
+        Ok(Self(Directions::Vectors(directions(vectors)?)))
+    }
+
+    /// The likeness of `topic` with each of the `others`.
+    ///
+    /// # Errors
+    /// If a topic does not exist.
+    pub fn of(&self, topic: usize, others: &[usize]) -> Result<Vec<f32>, Error> {
+        let mut all = others.iter().chain([&topic]);
+        all.try_for_each(|&each| require_topic(each, self.topic_count()))?;
+        Ok(self.row(topic, others))
+    }
+
+    pub(super) fn topic_count(&self) -> usize {
+        match &self.0 {
+            Directions::Words { topics, .. } => topics.len(),
+            Directions::Vectors(vectors) => vectors.count(),
+        }
+    }
+
+    pub(super) fn row(&self, topic: usize, others: &[usize]) -> Vec<f32> {
+        let cosines: Vec<f32> = match &self.0 {
+            Directions::Words { topics, vocabulary_size } => {
+                let mut own = vec![0.0; *vocabulary_size];
+                topics[topic].iter().for_each(|&(word, value)| own[word as usize] = value);
+                let product = |&(word, value): &(WordId, f32)| own[word as usize] * value;
+                others.iter().map(|&other| topics[other].iter().map(product).sum()).collect()
+            }
+            Directions::Vectors(vectors) => {
+                others.iter().map(|&other| dot(vectors.row(topic), vectors.row(other))).collect()
+            }
+        };
+        cosines.into_iter().map(|cosine| cosine.clamp(0.0, 1.0)).collect()
+    }
+}
+
+fn shares(weights: ArrayView1<'_, f32>) -> Vec<f32> {
+    let total: f64 = weights.iter().copied().map(f64::from).sum();
+    let share = |&weight: &f32| (f64::from(weight) / total.max(f64::MIN_POSITIVE)) as f32;
+    weights.iter().map(share).collect()
+}
+
+fn telling_words(own: &[f32], overall: &[f32]) -> Vec<(WordId, f32)> {
+    let score = |(&own, &overall): (&f32, &f32)| {
+        if own > overall && overall.is_normal() { own * (own / overall).ln() } else { 0.0 }
+    };
+    let mut words = largest(own.iter().zip(overall).map(score), TELLING_WORDS);
+    words.retain(|&(_, score)| score > 0.0);
+    let total: f32 = words.iter().map(|&(_, score)| score).sum();
+    words.iter_mut().for_each(|(_, score)| *score = (*score / total).sqrt());
+    words
+}

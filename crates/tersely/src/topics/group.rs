@@ -1,0 +1,33 @@
+//! Groups of topics.
+
+use serde::{Deserialize, Serialize};
+
+/// The number of a [`Group`] in its model. A fit numbers them from 0, the largest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct GroupId(pub u32);
+
+impl std::fmt::Display for GroupId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A broad theme, made of [topics](crate::Taxonomy::topics_in). A row's group is that of its topic.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Group {
+    pub(crate) id: GroupId,
+    pub(crate) name: String,
+}
+
+impl Group {
+    /// Its number.
+    pub fn id(&self) -> GroupId {
+        self.id
+    }
+
+    /// Its name, which is found as [a topic's](crate::Topic::name) is.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}

@@ -1,0 +1,114 @@
+//! Naming the topics and groups that have just been found.
+
+use foldhash::HashSet;
+use tersely_corpus::text::{Namer, WordRole};
+
+use super::taxonomy::Taxonomy;
+use super::topic::Topic;
+use crate::base::TopicId;
+use crate::dataset::Lexicon;
+
+/// The keywords in a name that is no phrase.
+const LISTED_KEYWORDS: usize = 3;
+const WORDS_OF_COPIES: usize = 2;
+
+impl Taxonomy {
+    /// Names each topic and group that has no name, after a phrase of its `texts`, or else after its keywords.
+    /// No name holds an `ignored` word.
+    pub(crate) fn name_new(
+        &mut self,
+        texts: &[(&str, TopicId)],
+        lexicon: &Lexicon,
+        ignored: &[String],
+    ) {
+        if self.names().all(|name| !name.is_empty()) {
+            return;
+        }
+        let quotes: Vec<&str> = texts.iter().map(|&(text, _)| text).collect();
+        let barred: Vec<_> = ignored.iter().map(|word| lexicon.rules.key(word)).collect();
+        let mut namer = Namer::with_roles(&quotes, lexicon.rules.splitter.tokenizer, |word| {
+            let is_ignored = !barred.is_empty() && barred.contains(&lexicon.rules.key(word));
+            if is_ignored { WordRole::Barred } else { role(word, lexicon) }
+        });
+        self.names().for_each(|name| namer.reserve(name));
+        let mut taken = TakenNames::new(self.names());
+
+        let (of_topics, of_groups) = self.texts_of_unnamed(texts);
+        for (topic, phrase) in self.topics.iter_mut().zip(namer.names(&of_topics)) {
+            if topic.name.is_empty() {
+                let phrase = phrase.filter(|phrase| speaks_for_copies(phrase, topic));
+                let name = phrase.or_else(|| listed(&topic.keywords).filter(|_| topic.size != 1));
+                topic.name = taken.claim(name.unwrap_or_else(|| format!("topic {}", topic.id)));
+            }
+        }
+        for (index, phrase) in namer.names(&of_groups).into_iter().enumerate() {
+            let id = self.groups[index].id;
+            if self.groups[index].name.is_empty() {
+                let name = phrase
+                    .or_else(|| listed(&self.keywords_of(id)).filter(|_| self.size_of(id) != 1));
+                self.groups[index].name =
+                    taken.claim(name.unwrap_or_else(|| format!("group {id}")));
+            }
+        }
+    }
+
+    /// The positions of the `texts` of each topic and of each group. One that has a name gets none.
+    fn texts_of_unnamed(&self, texts: &[(&str, TopicId)]) -> (Vec<Vec<usize>>, Vec<Vec<usize>>) {
+        let mut of_topics = vec![Vec::new(); self.topics.len()];
+        let mut of_groups = vec![Vec::new(); self.groups.len()];
+        for (position, &(_, id)) in texts.iter().enumerate() {
+            let Some(topic) = self.index_of(id) else { continue };
+            if self.topics[topic].name.is_empty() {
+                of_topics[topic].push(position);
+            }
+            let group = self.topics[topic].group.and_then(|id| self.index_of_group(id));
+            if let Some(group) = group.filter(|&group| self.groups[group].name.is_empty()) {
+                of_groups[group].push(position);
+            }
+        }
+        (of_topics, of_groups)
+    }
+}
+
+fn role(word: &str, lexicon: &Lexicon) -> WordRole {
+    if lexicon.is_negation(word) {
+        return WordRole::Negation;
+    }
+    let known = lexicon.id(word).and_then(|id| lexicon.vocabulary.word(id));
+    known.map_or(WordRole::Filler, |spelling| WordRole::Content(spelling.to_owned()))
+}
+
+/// The copies of a text count once towards a phrase. Where they lead a topic, the phrase must have their first words.
+fn speaks_for_copies(phrase: &str, topic: &Topic) -> bool {
+    let Some(copies) = &topic.copies else { return true };
+    let leading = topic.keywords.iter().filter(|word| copies.words.contains(word));
+    leading.take(WORDS_OF_COPIES).all(|word| phrase.to_lowercase().contains(word))
+}
+
+/// The first of `keywords` that may stand in a name.
+fn listed(keywords: &[impl AsRef<str>]) -> Option<String> {
+    let allowed = keywords.iter().map(AsRef::as_ref).filter(|word| !Namer::is_private(word));
+    let first: Vec<&str> = allowed.take(LISTED_KEYWORDS).collect();
+    (!first.is_empty()).then(|| first.join(" / "))
+}
+
+/// Names in lower case.
+pub(crate) struct TakenNames(HashSet<String>);
+
+impl TakenNames {
+    pub(crate) fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        Self(names.map(str::to_lowercase).collect())
+    }
+
+    /// Takes `name`, with a number after it if it is taken already.
+    pub(crate) fn claim(&mut self, name: String) -> String {
+        let mut free = name.clone();
+        for number in 2.. {
+            if self.0.insert(free.to_lowercase()) {
+                break;
+            }
+            free = format!("{name} ({number})");
+        }
+        free
+    }
+}
