@@ -27,10 +27,8 @@ fn a_row_has_the_group_of_its_topic_and_the_summary_fits_a_screen() {
     for group in desk.json("topics out")["groups"].as_array().unwrap() {
         assert!(summary.contains(group["name"].as_str().unwrap()));
         let rows = desk.column("out/assignments.csv", "group");
-        assert_eq!(
-            rows.iter().filter(|id| **id == group["group"].to_string()).count(),
-            group["size"]
-        );
+        let id = group["group"].to_string();
+        assert_eq!(rows.iter().filter(|own| **own == id).count(), group["size"]);
     }
     desk.fails("fit base.csv --groups few --out out", 2, &["--groups", "few"]);
     desk.fails(

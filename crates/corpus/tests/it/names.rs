@@ -84,13 +84,19 @@ fn nothing_that_points_to_a_person_is_in_a_name() {
         "0800 123 456",
         "(555) 123-4567",
         "10.20.30.40",
+        "example.net/u/jo",
+        "example.co.uk",
+        "u/jodoe",
+        "#1234-AB-5678",
     ];
     for secret in secrets {
         let texts = [format!("late parcel {secret} again"), format!("my late parcel {secret}")];
         let name = name_of(&[&texts[0], &texts[1]], "en").unwrap();
-        assert_eq!(name.replace(" AB", ""), "late parcel", "{secret}");
+        assert_eq!(name, "late parcel", "{secret}");
     }
     assert_eq!(name_of(&["Office 2019 broke", "my Office 2019"], "en").unwrap(), "Office 2019");
+    assert_eq!(name_of(&["ASP.NET page hangs", "my ASP.NET page"], "en").unwrap(), "ASP.NET page");
+    assert_eq!(name_of(&["3岁女儿失踪", "寻找5岁女儿"], "zh").unwrap(), "女儿");
     assert_eq!(name_of(&["Jo owes rent", "jo owes rent!", "walrus"], "en"), None);
 }
 

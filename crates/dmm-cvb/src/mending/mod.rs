@@ -1,7 +1,7 @@
 //! Mending a fitted model, so that small themes have topics and no topic is empty.
 
-mod islands;
 mod parting;
+mod small_themes;
 mod splits;
 
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use tersely_numerics::add_scaled;
 
 use crate::counts::{Counts, column_sums};
 use crate::{DocId, Documents, Embeddings, Error, Guidance, Model};
-use islands::foreign_islands;
+use small_themes::small_themes;
 use splits::{Split, best_split};
 
 /// A new topic can empty an old one, or fail to hold its texts, so filling is repeated.
@@ -52,11 +52,11 @@ impl<'a> Mending<'a> {
         self.model
     }
 
-    /// Opens a topic for each of the `islands` that is foreign to the topic that holds it.
-    pub(crate) fn open(&mut self, islands: &[Vec<DocId>]) -> Result<(), Error> {
+    /// Opens a topic for each small theme that a large one has swallowed. The graph's `islands` are candidates.
+    pub(crate) fn open_small_themes(&mut self, islands: &[Vec<DocId>]) -> Result<(), Error> {
         let members = self.members();
-        let (hosts, guided) = (&self.labels, self.guidance.topic_count());
-        let swallowed = foreign_islands(self.documents, islands, hosts, &members, guided)?;
+        let swallowed =
+            small_themes(self.documents, islands, &members[self.guidance.topic_count()..])?;
         if swallowed.is_empty() {
             return Ok(());
         }
@@ -65,12 +65,12 @@ impl<'a> Mending<'a> {
         let mut groups: Vec<Vec<usize>> = (0..first_new).map(|topic| vec![topic]).collect();
         groups.resize(first_new + swallowed.len(), Vec::new());
         self.model = self.model.regroup(&groups)?;
-        for (topic, island) in (first_new..).zip(swallowed) {
-            island.iter().for_each(|&text| self.move_text(text, topic));
+        for (topic, theme) in (first_new..).zip(swallowed) {
+            theme.iter().for_each(|&text| self.move_text(text, topic));
         }
         self.sum_tokens();
 
-        // An island may be a sample of its theme, whose other texts now follow it.
+        // What was found may be a part of its theme, whose other texts now follow it.
         for (text, label) in (0..).zip(self.model.labels(self.documents, self.embeddings)) {
             if label.topic >= first_new && label.probability >= SURE {
                 self.move_text(text, label.topic);
@@ -96,6 +96,23 @@ impl<'a> Mending<'a> {
             if round >= FIRST_SHARPER_ROUND {
                 self.sharpen(may_lower_beta);
             }
+            self.labels = self.predicted();
+        }
+        Ok(())
+    }
+
+    /// Drops the topics that hold next to nothing, where the number of topics is free.
+    pub(crate) fn drop_tiny(&mut self) -> Result<(), Error> {
+        let members = self.members();
+        if self.labels.len() < PLENTY_PER_TOPIC * members.len() {
+            return Ok(());
+        }
+        let stays = |&topic: &usize| {
+            topic < self.guidance.topic_count() || members[topic].len() >= LEAST_TEXTS
+        };
+        let kept: Vec<[usize; 1]> = (0..members.len()).filter(stays).map(|topic| [topic]).collect();
+        if kept.len() < members.len() {
+            self.model = self.model.regroup(&kept)?;
             self.labels = self.predicted();
         }
         Ok(())

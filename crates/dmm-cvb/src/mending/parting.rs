@@ -30,6 +30,10 @@ impl Parting {
         Ok(Self { texts, holders, tokens: counts.iter().sum(), counts, beta, total_beta })
     }
 
+    pub(super) fn tokens_of(&self, part: &[DocId]) -> u64 {
+        part.iter().map(|&text| self.texts.document(text).token_count()).sum()
+    }
+
     /// The change in the logarithm of the likelihood if `part` becomes a topic of its own.
     pub(super) fn gain(&self, part: &[DocId]) -> f64 {
         let mut entries: Vec<(WordId, u32)> =

@@ -91,7 +91,8 @@ impl<'a> Run<'a> {
         Ok(survey)
     }
 
-    /// Gives the `islands` of input rows topics of their own, and each empty topic some texts of `sample`.
+    /// Gives each empty topic some texts of `sample`. If the number of topics is free, small themes get their own.
+    /// The `islands` hold input rows.
     fn mend(
         &self,
         model: Model,
@@ -103,8 +104,11 @@ impl<'a> Run<'a> {
         }
         let embeddings = sample.embeddings.as_ref();
         let mut mending = Mending::new(model, sample.documents(), embeddings, &sample.guidance);
-        mending.open(&sample.ids_of(islands))?;
         mending.fill(self.recipe.chosen.beta.is_none())?;
+        if self.recipe.chosen.topics.is_none() {
+            mending.open_small_themes(&sample.ids_of(islands))?;
+            mending.drop_tiny()?;
+        }
         Ok(mending.into_model())
     }
 

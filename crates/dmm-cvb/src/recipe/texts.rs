@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use ndarray::{ArrayView2, Axis};
 use tersely_corpus::{Subset, Trimmed};
 use tersely_numerics::permutation;
@@ -50,17 +50,12 @@ impl Sample<'_> {
 
     /// Each list of input rows as ids of the sample, without the rows that it lacks.
     pub(super) fn ids_of(&self, lists: &[Vec<DocId>]) -> Vec<Vec<DocId>> {
-        let mut list_of = HashMap::default();
-        for (list, rows) in lists.iter().enumerate() {
-            list_of.extend(rows.iter().map(|&row| (row, list)));
-        }
-        let mut ids = vec![Vec::new(); lists.len()];
-        for (id, row) in (0..).zip(&self.rows) {
-            if let Some(&list) = list_of.get(row) {
-                ids[list].push(id);
-            }
-        }
-        ids
+        let wanted: HashSet<DocId> = lists.iter().flatten().copied().collect();
+        let rows = self.rows.iter().copied().zip(0..);
+        let ids: HashMap<DocId, DocId> = rows.filter(|(row, _)| wanted.contains(row)).collect();
+        let of_list =
+            |rows: &Vec<DocId>| rows.iter().filter_map(|row| ids.get(row).copied()).collect();
+        lists.iter().map(of_list).collect()
     }
 }
 

@@ -7,6 +7,8 @@ use foldhash::HashMap;
 const TEXT_WEIGHT: f64 = 0.4;
 /// Scores this far apart differ by little more than chance.
 const NOISE_BITS: f64 = 0.01;
+/// Few texts give noisy scores. So `e` times the topics must score this much more, divided by the root of the texts.
+const CAUTION_BITS: f64 = 2.0;
 
 /// One number of topics that was considered.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,7 +23,7 @@ pub struct Level {
     /// The bits that it saves over a single topic in each step of a walk on the graph, by the
     /// [map equation](docgraph::Flows::map_equation).
     pub walk_bits: f64,
-    /// The bits that it saves in each text, by the likelihood of its embedding or else of its words, less a little for each topic.
+    /// The bits that it saves in each text, by the likelihood of its embedding or else of its words.
     pub text_bits: f64,
     pub(super) is_best: bool,
 }
@@ -41,13 +43,15 @@ impl Level {
 }
 
 /// The geometric mean of the numbers of topics, weighed by their scores. `levels` has every number from 1 up.
-pub(super) fn middle_of_best(levels: &[Level]) -> usize {
-    let highest = levels.iter().map(Level::score).fold(f64::MIN, f64::max);
+pub(super) fn middle_of_best(levels: &[Level], texts: usize) -> usize {
+    let caution = CAUTION_BITS / (texts as f64).sqrt();
+    let score = |level: &Level| level.score() - caution * (level.topics as f64).ln();
+    let highest = levels.iter().map(score).fold(f64::MIN, f64::max);
     let (mut sum, mut total) = (0.0, 0.0);
     for level in levels {
         let topics = level.topics as f64;
         // Dividing gives each doubling of the topics the same say.
-        let weight = ((level.score() - highest) / NOISE_BITS).exp() / topics;
+        let weight = ((score(level) - highest) / NOISE_BITS).exp() / topics;
         sum += weight * topics.ln();
         total += weight;
     }

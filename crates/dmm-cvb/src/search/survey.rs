@@ -22,8 +22,6 @@ const BY_EMBEDDINGS: Scale = Scale { resolution: 32.0, least_time: 1.45, time_po
 /// The time then shrinks by this factor, until a level scores this much or the time is that of the plain equation.
 const SHORTENING: f64 = 0.95;
 const CLEAR_BITS: f64 = 0.5;
-/// What a topic costs by being there. It settles near ties in a small corpus for the fewer topics.
-const BITS_PER_TOPIC: f64 = 10.0;
 /// The κ under which embeddings are judged, whatever that of the fit.
 const KAPPA: f64 = 15.0;
 
@@ -46,8 +44,7 @@ const ISLAND_STAYING_SHARE: f64 = 0.6;
 pub(crate) struct Survey {
     /// From few topics to many, about a tenth apart. The best is among them.
     pub(crate) levels: Vec<Level>,
-    /// Small sets of texts that are mostly each other's neighbours, and are no topics at the best level. Joining one
-    /// to a topic costs little in all, even if the two have nothing in common. One may hold another.
+    /// Small sets of texts that are mostly each other's neighbours. One may hold another.
     pub(crate) islands: Vec<Vec<DocId>>,
 }
 
@@ -77,7 +74,7 @@ impl Survey {
         let flows = flows?;
 
         let mut levels = clear_levels(&flows, &joins, documents.document_count(), &scale);
-        let best = middle_of_best(&levels);
+        let best = middle_of_best(&levels, documents.document_count());
         levels[best - 1].is_best = true;
         let ladder = std::iter::successors(Some(1), |topics| Some(topics + 1 + topics / 10));
         let ladder: Vec<usize> = ladder.take_while(|&topics| topics <= levels.len()).collect();
@@ -91,7 +88,7 @@ impl Survey {
             };
             level.agreement = agreement(&cells.iter().map(joined).collect::<Vec<_>>());
         });
-        let islands = islands(flows, &groups, &joins[..tree.leaf_count() - best]);
+        let islands = islands(flows, &groups, &joins);
         Ok(Self { levels, islands })
     }
 }
@@ -145,7 +142,7 @@ fn every_level(mut flows: Flows, joins: &[Join], texts: usize, markov_time: f64)
     let mut levels = vec![level(joins.len() + 1, &flows, text_bits)];
     for (done, join) in joins.iter().enumerate() {
         flows.join(join.kept, join.gone);
-        text_bits += (join.gain / LN_2 + BITS_PER_TOPIC) / texts as f64;
+        text_bits += join.gain / LN_2 / texts as f64;
         levels.push(level(joins.len() - done, &flows, text_bits));
     }
     levels.reverse();
@@ -169,7 +166,7 @@ fn cells(groups: &FineGroups) -> Vec<(usize, usize, u64)> {
     cells.into_iter().map(|((first, second), texts)| (first, second, texts)).collect()
 }
 
-/// The islands among the groups that `joins` put into larger ones.
+/// The islands among the groups that there are before each of the `joins`.
 fn islands(mut flows: Flows, groups: &FineGroups, joins: &[Join]) -> Vec<Vec<DocId>> {
     let mut members = vec![Vec::new(); groups.count];
     for (text, &group) in (0..).zip(&groups.by_words) {

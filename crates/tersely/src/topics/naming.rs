@@ -1,6 +1,7 @@
 //! Naming the topics and groups that have just been found.
 
 use foldhash::HashSet;
+use tersely_corpus::Tokenizer;
 use tersely_corpus::text::{Namer, WordRole};
 
 use super::taxonomy::Taxonomy;
@@ -34,20 +35,25 @@ impl Taxonomy {
         let mut taken = TakenNames::new(self.names());
 
         let (of_topics, of_groups) = self.texts_of_unnamed(texts);
-        for (topic, phrase) in self.topics.iter_mut().zip(namer.names(&of_topics)) {
+        let shared =
+            |positions: &[usize]| shared_words(positions.iter().map(|&at| quotes[at]), lexicon);
+        for (index, phrase) in namer.names(&of_topics).into_iter().enumerate() {
+            let topic = &mut self.topics[index];
             if topic.name.is_empty() {
                 let phrase = phrase.filter(|phrase| speaks_for_copies(phrase, topic));
-                let name = phrase.or_else(|| listed(&topic.keywords).filter(|_| topic.size != 1));
+                let name = phrase
+                    .or_else(|| list_for(&[topic], &topic.keywords, shared(&of_topics[index])));
                 topic.name = taken.claim(name.unwrap_or_else(|| format!("topic {}", topic.id)));
             }
         }
         for (index, phrase) in namer.names(&of_groups).into_iter().enumerate() {
             let id = self.groups[index].id;
             if self.groups[index].name.is_empty() {
-                let name = phrase
-                    .or_else(|| listed(&self.keywords_of(id)).filter(|_| self.size_of(id) != 1));
-                self.groups[index].name =
-                    taken.claim(name.unwrap_or_else(|| format!("group {id}")));
+                let list = || {
+                    list_for(&self.topics_in(id), &self.keywords_of(id), shared(&of_groups[index]))
+                };
+                let name = phrase.or_else(list).unwrap_or_else(|| format!("group {id}"));
+                self.groups[index].name = taken.claim(name);
             }
         }
     }
@@ -82,13 +88,44 @@ fn role(word: &str, lexicon: &Lexicon) -> WordRole {
 fn speaks_for_copies(phrase: &str, topic: &Topic) -> bool {
     let Some(copies) = &topic.copies else { return true };
     let leading = topic.keywords.iter().filter(|word| copies.words.contains(word));
-    leading.take(WORDS_OF_COPIES).all(|word| phrase.to_lowercase().contains(word))
+    let before_colon = phrase.split([':', '：']).next().unwrap_or(phrase).to_lowercase();
+    leading.take(WORDS_OF_COPIES).all(|word| before_colon.contains(word))
 }
 
-/// The first of `keywords` that may stand in a name.
-fn listed(keywords: &[impl AsRef<str>]) -> Option<String> {
-    let allowed = keywords.iter().map(AsRef::as_ref).filter(|word| !Namer::is_private(word));
-    let first: Vec<&str> = allowed.take(LISTED_KEYWORDS).collect();
+/// The words that several of `texts` hold, unless there are no texts to tell by.
+fn shared_words<'a>(
+    texts: impl ExactSizeIterator<Item = &'a str>,
+    lexicon: &Lexicon,
+) -> Option<HashSet<String>> {
+    if texts.len() == 0 {
+        return None;
+    }
+    let (mut seen, mut shared) = (HashSet::default(), HashSet::default());
+    for text in texts {
+        let mut words = HashSet::default();
+        lexicon.rules.splitter.tokenizer.tokenize(text, &mut |word| words.extend(lexicon.id(word)));
+        let repeated = words.into_iter().filter(|&word| !seen.insert(word));
+        shared.extend(repeated.filter_map(|word| lexicon.vocabulary.word(word)).map(str::to_owned));
+    }
+    Some(shared)
+}
+
+/// The first of the `keywords` of `topics` that several rows hold: as `shared` words, or as copies of one text.
+fn list_for(
+    topics: &[&Topic],
+    keywords: &[String],
+    shared: Option<HashSet<String>>,
+) -> Option<String> {
+    let has_several_rows = topics.iter().any(|topic| topic.size != 1);
+    let is_shared = |word: &String| {
+        let mut copies = topics.iter().filter_map(|topic| topic.copies.as_ref());
+        let is_copied = copies.any(|copies| copies.words.contains(word));
+        is_copied || shared.as_ref().map_or(has_several_rows, |shared| shared.contains(word))
+    };
+    // A number may be a part of a long one.
+    let is_safe = |word: &str| word.contains(char::is_alphabetic) && !Namer::is_private(word);
+    let allowed = keywords.iter().filter(|word| is_shared(word) && is_safe(word));
+    let first: Vec<&str> = allowed.map(String::as_str).take(LISTED_KEYWORDS).collect();
     (!first.is_empty()).then(|| first.join(" / "))
 }
 

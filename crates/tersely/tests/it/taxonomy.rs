@@ -149,6 +149,11 @@ fn a_name_is_a_phrase_without_ignored_or_private_words() {
     assert!(named(Tersely::builder().ignore(["acme"])).iter().all(|name| !name.contains("Acme")));
 
     assert_eq!(names(fit(1, &["Jo owes rent"]).model()), ["topic 0"]);
+    assert_eq!(names(fit(1, &["Jo owes rent", "Al is ill"]).model()), ["topic 0"]);
+    assert_eq!(names(fit(1, &["call 0800 123 456"; 8]).model()), ["call"]);
+    let others = ["visa card please", "visa card or cash", "visa card arrived", "it arrived"];
+    let copies = fit(1, &[&["my card has arrived"; 20][..], &others].concat());
+    assert_eq!(names(copies.model()), ["card / arrived / visa"]);
     let tokens = [vec!["@jo", "1234567", "rent"], vec!["@jo", "1234567", "rent", "rent"]];
     let of_tokens =
         Tersely::builder().topics(1).build().unwrap().fit_batch(&Batch::tokens(&tokens)).unwrap();

@@ -22,7 +22,8 @@ pub(super) fn name(model: &mut Model, path: &Path, command: &str, timeout: Durat
     let examples = examples_beside(path, model)?;
     let total = model.topics().len() + model.taxonomy().groups().len();
     let (bar, mut done) = (Bar::new(), 0);
-    model.name_with(|request| {
+    let mut subject = String::new();
+    let outcome = model.name_with(|request| {
         let (kind, id, members) = match request.subject {
             Subject::Topic(id) => ("topic", id.0, &[][..]),
             Subject::Group(id) => ("group", id.0, &request.topics[..]),
@@ -38,8 +39,10 @@ pub(super) fn name(model: &mut Model, path: &Path, command: &str, timeout: Durat
         });
         bar.show("Naming", done, Some(total));
         done += 1;
-        program.ask(format!("{input}\n")).with_context(|| format!("no name for {kind} {id}"))
-    })
+        subject = format!("{kind} {id}");
+        program.ask(format!("{input}\n"))
+    });
+    outcome.with_context(|| format!("--command gave no name for {subject}"))
 }
 
 fn examples_beside(model_path: &Path, model: &Model) -> Result<Examples> {
@@ -51,6 +54,15 @@ fn examples_beside(model_path: &Path, model: &Model) -> Result<Examples> {
         );
         return Ok(Examples::default());
     }
-    Examples::read(&path, model)
-        .with_context(|| format!("cannot read examples from {}", path.display()))
+    let examples = Examples::read(&path, model);
+    let examples =
+        examples.with_context(|| format!("cannot read examples from {}", path.display()))?;
+    let lacking = model.topics().iter().filter(|&topic| examples.of(&[topic]).is_empty()).count();
+    if lacking > 0 {
+        terminal::note(
+            "warning",
+            format_args!("topics with no examples in {}: {lacking}", path.display()),
+        );
+    }
+    Ok(examples)
 }

@@ -108,8 +108,8 @@ impl<'a> Cluster<'a> {
                 Some(key) => self.worths.contains_key(&key),
                 None => token.kind == Kind::Filler && at > start,
             };
-            // A bare number says nothing until a word says what it counts.
-            let fits_here = if at == start { !text.is_number(at) } else { token.runs_on };
+            // A number says nothing until a word says what it counts.
+            let fits_here = if at == start { !text.is_of_number(at) } else { token.runs_on };
             if !may_stand || !fits_here {
                 break;
             }

@@ -1,17 +1,28 @@
-//! The words that may point to a person, and so stay out of names.
+//! What may point to a person, and so stays out of names.
 
 /// A year has this many digits. More make an account, an order or a telephone number.
 pub(super) const MOST_DIGITS: usize = 4;
-/// `.net` and `.js` end the names of software far more often than those of hosts.
-const HOST_ENDINGS: [&str; 5] = [".com", ".edu", ".gov", ".io", ".org"];
+/// The endings of hosts, besides the two letters of a country.
+const HOST_ENDINGS: [&str; 9] = ["app", "biz", "com", "dev", "edu", "gov", "info", "net", "org"];
+/// Names of software that look like hosts end in one of these.
+const SOFTWARE: [&str; 4] = [".js", "ado.net", "asp.net", "vb.net"];
+/// Handles on forums.
+const USER_PREFIXES: [&str; 2] = ["u/", "/u/"];
 
-/// Whether `word` is a handle, an address or holds a long number.
-pub(super) fn is_private(word: &str) -> bool {
-    let is_address = word.contains('@')
-        || word.contains("://")
-        || word.starts_with("www.")
-        || HOST_ENDINGS.iter().any(|ending| word.ends_with(ending));
-    is_address || digit_count(word) > MOST_DIGITS
+/// Whether `chunk`, which has no space, holds a handle, an address or a long number.
+pub(super) fn is_private(chunk: &str) -> bool {
+    let is_handle =
+        chunk.contains('@') || USER_PREFIXES.iter().any(|prefix| chunk.starts_with(prefix));
+    let mut names = chunk.split(|c: char| !c.is_alphanumeric() && c != '.');
+    is_handle || chunk.contains("://") || names.any(is_host) || digit_count(chunk) > MOST_DIGITS
+}
+
+fn is_host(name: &str) -> bool {
+    let name = name.trim_matches('.');
+    let Some((_, ending)) = name.rsplit_once('.') else { return false };
+    let is_country = ending.len() == 2 && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_software = SOFTWARE.iter().any(|software| name.ends_with(software));
+    (is_country || HOST_ENDINGS.contains(&ending) || name.starts_with("www.")) && !is_software
 }
 
 pub(super) fn digit_count(word: &str) -> usize {

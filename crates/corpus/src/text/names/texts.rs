@@ -101,8 +101,7 @@ impl<'a> Texts<'a> {
 
 /// The kind of each word, and the number of keys.
 fn kinds_of(words: &[&str], role: &(dyn Fn(&str) -> WordRole + Sync)) -> (Vec<Kind>, usize) {
-    let role_of = |word: &&str| if is_private(word) { WordRole::Barred } else { role(word) };
-    let roles: Vec<WordRole> = words.par_iter().map(role_of).collect();
+    let roles: Vec<WordRole> = words.par_iter().map(|word| role(word)).collect();
     let mut keys = HashMap::<&str, usize>::default();
     let mut key_of = |name| {
         let next = keys.len();
@@ -139,10 +138,28 @@ impl<'a> Text<'a> {
 
     fn set_kinds(&mut self, kinds: impl Iterator<Item = Kind>) {
         self.tokens.iter_mut().zip(kinds).for_each(|(token, kind)| token.kind = kind);
+        self.bar_private_chunks();
         self.bar_long_numbers();
         self.keys = self.tokens.iter().filter_map(|token| token.kind.key()).collect();
         self.keys.sort_unstable();
         self.keys.dedup();
+    }
+
+    /// Bars the words that the tokeniser has cut out of an address or an id, such as `shop.co.uk` and `AB-12-3456`.
+    fn bar_private_chunks(&mut self) {
+        let ends_chunk = |c: char| c.is_whitespace() || is_unspaced(c);
+        let mut tokens = self.tokens.iter_mut().peekable();
+        let mut end = 0;
+        for piece in self.normal.split_inclusive(ends_chunk) {
+            let chunk = piece.trim_end_matches(ends_chunk);
+            let (chunk_end, is_barred) = (end + chunk.len(), is_private(chunk));
+            end += piece.len();
+            while let Some(token) = tokens.next_if(|token| token.span.start < end) {
+                if is_barred && token.span.start < chunk_end {
+                    token.kind = Kind::Barred;
+                }
+            }
+        }
     }
 
     /// Bars the numbers that are written in short parts, such as `0800 123 456`.
@@ -159,8 +176,11 @@ impl<'a> Text<'a> {
         }
     }
 
-    pub(super) fn is_number(&self, token: usize) -> bool {
+    /// Whether a token is a bare number, or the unit that is written against one, as in Chinese.
+    pub(super) fn is_of_number(&self, token: usize) -> bool {
+        let before = &self.normal[..self.tokens[token].span.start];
         !self.phrase(token..token + 1).contains(char::is_alphabetic)
+            || before.ends_with(char::is_numeric)
     }
 
     fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
