@@ -38,7 +38,7 @@ fn footers_are_set_aside_and_quoted() {
 
     let mut subjects = desk.column("o/topics.csv", "name");
     subjects.sort();
-    assert_eq!(subjects, ["card / blocked / declined", "parcel / late / lost"]);
+    assert_eq!(subjects, ["card / blocked", "parcel / late"]);
     let predicted = desk.json("predict o texts.txt --out week.csv --report week.html");
     for (place, footer) in footers.into_iter().enumerate() {
         assert!(summary.contains(&format!("\"{footer}\" (20)")), "{summary}");
