@@ -93,7 +93,7 @@ def small_theme(bench: Bench, source: str, draw: int) -> list[object]:
     fit(write_rows(WORK / "small-theme.csv", content))
     topics = [row["topic"] for row in rows(WORK / "fit" / "assignments.csv")]
     topic, held = Counter(topics[:SMALL_THEME]).most_common(1)[0]
-    # A fourth tag shares most of its words with the other three, and is often missed.
+    # A fourth tag shares most of its words with the other three, and is sometimes missed.
     if source != "stackoverflow":
         share = held / max(SMALL_THEME, topics.count(topic))
         bench.at_least(f"the small theme {theme}", share, 0.5)

@@ -283,3 +283,11 @@ def test_the_documented_examples_run(tmp_path, monkeypatch):
         blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(encoding="utf-8"), re.S)
         assert blocks
         exec("\n".join(blocks), {})
+
+
+def test_topics_have_their_groups(sample):
+    for groups, count in [(3, 3), ("auto", 4)]:
+        table = clone(Tersely(8, groups=groups)).fit(sample.text).topic_table()
+        assert table.group.nunique() == table.group_name.nunique() == count
+    with pytest.raises(ValueError, match="groups"):
+        Tersely(groups="few").fit(BASE)

@@ -3,6 +3,7 @@
 mod parting;
 mod small_themes;
 mod splits;
+mod strangers;
 
 use rayon::prelude::*;
 use tersely_numerics::add_scaled;

@@ -79,3 +79,23 @@ fn a_small_theme_beside_large_ones_gets_a_topic() {
     let holders: Vec<usize> = (0..labels.len()).filter(|&id| labels[id] == labels[3000]).collect();
     assert_eq!(holders, Vec::from_iter(3000..3030));
 }
+
+/// Its texts have one word of their own, and lack the word that most texts of each large theme have.
+#[test]
+fn a_small_theme_of_ordinary_words_gets_a_topic() {
+    let text = |id: u32| {
+        let draw = |place, range| (hash(id.into(), place) % range) as u32;
+        let theme = 1000 + id % 3 * 100;
+        let own = match id {
+            3000.. => vec![2000],
+            _ if draw(5, 5) == 0 => vec![theme + 1 + draw(6, 20)],
+            _ => vec![theme, theme + 1 + draw(6, 20)],
+        };
+        (0..4).map(|place| draw(place, 150)).chain(own).collect()
+    };
+    let corpus = corpus(&Vec::from_iter((0..3020).map(text)));
+    let fit = Recipe::builder().build().unwrap().fit(&corpus, &by_words, &Guidance::new()).unwrap();
+    let labels = labels(fit.model(), &corpus);
+    assert_eq!(labels[3000..], [labels[3000]; 20]);
+    assert!(labels.iter().filter(|&&label| label == labels[3000]).count() < 40);
+}
