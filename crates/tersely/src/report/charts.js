@@ -44,7 +44,9 @@ function topicMap(topics, open) {
   const { nodes, links } = layOut(topics, width, height);
   const bubble = ({ topic, x, y, radius }) => {
     const size = Math.max(9, Math.min(15, radius / 3.2));
-    const lines = topic.name.split(/ \/ | /).slice(0, Math.min(3, Math.max(1, Math.floor(radius / size) - 1)));
+    // The first words of a phrase, such as "verify my", say less than its keywords.
+    const words = topic.is_named ? topic.name.split(" ") : topic.keywords;
+    const lines = words.slice(0, Math.min(3, Math.max(1, Math.floor(radius / size) - 1)));
     const label = `${topic.name}: ${counted(topic.size, "text")}`;
     const onkeydown = (event) => [" ", "Enter"].includes(event.key) && (event.preventDefault(), open(topic));
     const line = (text, at) =>

@@ -73,6 +73,7 @@ impl Report<'_> {
             Ok(json!({
                 "id": topic.id,
                 "name": excerpt(&topic.name),
+                "is_named": topic.is_named,
                 "size": self.samples[index].rows,
                 "coherence": topic.coherence.map(round),
                 "keywords": keywords,
