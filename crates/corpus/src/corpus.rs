@@ -56,6 +56,43 @@ impl Corpus {
         Self::from_csr(offsets, words, counts, matrix.ncols())
     }
 
+    /// A copy of the documents `ids` that knows only their words, numbered as they come. A table with a row for each word then
+    /// stays small.
+    ///
+    /// ```
+    /// use tersely_corpus::{Corpus, Documents, ndarray::array};
+    ///
+    /// let all = Corpus::from_dense(array![[1, 1, 0, 0], [0, 0, 0, 2]].view())?;
+    /// let own = Corpus::with_own_words(&all, [1])?;
+    /// assert_eq!((own.vocabulary_size(), own.document(0).counts), (1, &[2][..]));
+    /// # Ok::<(), tersely_corpus::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an id is out of range, or a document is too long.
+    pub fn with_own_words(
+        documents: &dyn Documents,
+        ids: impl IntoIterator<Item = DocId>,
+    ) -> Result<Self, Error> {
+        let count = documents.document_count();
+        let mut numbers = foldhash::HashMap::<WordId, WordId>::default();
+        let mut corpus = Self::new();
+        let mut tokens = Vec::new();
+        for id in ids {
+            if id as usize >= count {
+                return Err(Error::DocumentOutOfRange { document: id, count });
+            }
+            tokens.clear();
+            for (word, count) in documents.document(id).iter() {
+                let next = numbers.len() as WordId;
+                let number = *numbers.entry(word).or_insert(next);
+                tokens.extend(std::iter::repeat_n(number, count as usize));
+            }
+            corpus.push(&mut tokens)?;
+        }
+        Ok(corpus)
+    }
+
     /// Adds a document given as word ids in any order, repeats included; sorts them in place.
     /// The vocabulary grows to cover them.
     ///

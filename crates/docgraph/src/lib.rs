@@ -13,6 +13,7 @@ mod graph;
 mod knn;
 mod nearest;
 mod source;
+mod spreading;
 #[cfg(feature = "serde")]
 mod stored;
 #[cfg(feature = "wmd")]
@@ -33,6 +34,7 @@ pub use ndarray;
 #[cfg(feature = "wmd")]
 pub use ot_sinkhorn::{Error as TransportError, Estimate, Sinkhorn, wmd};
 pub use source::GraphSource;
+pub use spreading::spread_labels;
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
 #[cfg(feature = "wmd")]
 pub use word_movers::{Wmd, WmdQuery};

@@ -1,9 +1,28 @@
 //! Several steps as one.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use super::{Boilerplate, Cleaned, NonAnswers, Sample, Step};
 use super::{strip_handles, strip_html, strip_quotes};
+
+// The kinds of sign without which a step finds nothing.
+const OF_MARKUP: u8 = 1;
+const OF_QUOTES: u8 = 2;
+const OF_HANDLES: u8 = 4;
+/// The kinds of each byte.
+const SIGNS: [u8; 256] = {
+    let mut signs = [0; 256];
+    signs[b'<' as usize] = OF_MARKUP;
+    signs[b'&' as usize] = OF_MARKUP;
+    signs[b':' as usize] = OF_QUOTES;
+    signs[b'>' as usize] = OF_QUOTES;
+    signs[b'-' as usize] = OF_QUOTES;
+    signs["：".as_bytes()[0] as usize] = OF_QUOTES;
+    signs[b'@' as usize] = OF_HANDLES;
+    signs
+};
 
 /// Some steps, with what they need to know. The default has none.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -75,7 +94,13 @@ impl Cleaner {
 
     fn run<'a>(&self, steps: &[Step], text: &'a str) -> Cleaned<'a> {
         let mut cleaned = Cleaned::unchanged(text);
+        let signs = signs_in(text);
         for step in steps {
+            // Most texts hold none of the signs that most steps look for, and one pass shows that.
+            let is_as_given = matches!(cleaned.text, Cow::Borrowed(_));
+            if is_as_given && needed_signs(*step).is_some_and(|needed| signs & needed == 0) {
+                continue;
+            }
             cleaned = cleaned.then(|text| match step {
                 Step::Html => strip_html(text),
                 Step::Quotes => strip_quotes(text),
@@ -85,5 +110,18 @@ impl Cleaner {
             });
         }
         cleaned
+    }
+}
+
+fn signs_in(text: &str) -> u8 {
+    text.bytes().fold(0, |signs, byte| signs | SIGNS[usize::from(byte)])
+}
+
+fn needed_signs(step: Step) -> Option<u8> {
+    match step {
+        Step::Html => Some(OF_MARKUP),
+        Step::Quotes => Some(OF_QUOTES),
+        Step::Handles => Some(OF_HANDLES),
+        Step::Boilerplate | Step::NonAnswers => None,
     }
 }

@@ -12,7 +12,9 @@
 //! # Ok::<(), tersely_corpus::Error>(())
 //! ```
 
+mod clauses;
 mod detection;
+mod fingerprint;
 mod forms;
 mod korean;
 pub(crate) mod language;
@@ -24,6 +26,7 @@ mod stop_list;
 mod tokenizer;
 
 pub use detection::Languages;
+pub use fingerprint::fingerprint;
 pub use forms::{spelling_rank, word_key};
 pub use names::{Namer, WordRole};
 pub use normalize::normalize;

@@ -73,22 +73,33 @@ impl WordTokenizer {
     pub(super) fn spans(self, text: &str) -> (String, Vec<Range<usize>>) {
         let normal = self.normalize(text);
         let mut spans = Vec::new();
-        Scanner { rules: self, text: &normal, at: 0 }.run(&mut |word| {
+        self.scan(&normal, &mut |word| {
             let start = word.as_ptr().addr() - normal.as_ptr().addr();
             spans.push(start..start + word.len());
         });
         (normal, spans)
     }
+
+    /// Hands the normalised `text` to `read`.
+    pub(super) fn with_normal<T>(self, text: &str, read: impl FnOnce(&str) -> T) -> T {
+        thread_local!(static BUFFER: Cell<String> = const { Cell::new(String::new()) });
+        // Taken rather than borrowed, so that `read` may itself tokenise.
+        let mut normal = BUFFER.take();
+        self.form.write(text, &mut normal);
+        let outcome = read(&normal);
+        BUFFER.set(normal);
+        outcome
+    }
+
+    /// Calls `emit` with each word of a `normal` text, as a part of that.
+    pub(super) fn scan(self, normal: &str, emit: &mut dyn FnMut(&str)) {
+        Scanner { rules: self, text: normal, at: 0 }.run(emit);
+    }
 }
 
 impl Tokenizer for WordTokenizer {
     fn tokenize(&self, text: &str, emit: &mut dyn FnMut(&str)) {
-        thread_local!(static BUFFER: Cell<String> = const { Cell::new(String::new()) });
-        // Taken rather than borrowed, so that `emit` may itself tokenise.
-        let mut normal = BUFFER.take();
-        self.form.write(text, &mut normal);
-        Scanner { rules: *self, text: &normal, at: 0 }.run(emit);
-        BUFFER.set(normal);
+        self.with_normal(text, |normal| self.scan(normal, emit));
     }
 }
 

@@ -7,6 +7,8 @@ mod boilerplate;
 mod clean;
 #[cfg(feature = "tokenize")]
 mod exports;
+#[cfg(feature = "tokenize")]
+mod fingerprint;
 mod languages;
 #[cfg(feature = "tokenize")]
 mod names;

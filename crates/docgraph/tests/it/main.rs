@@ -9,4 +9,5 @@ mod diffusion;
 mod exact;
 mod forest;
 mod source;
+mod spreading;
 mod vectors;

@@ -8,6 +8,25 @@ use crate::text::scripts::{is_unspaced, is_word_part};
 /// Stands for any number or address, as those vary between copies of one line.
 const PLACEHOLDER: Digest = Digest(0);
 
+const DIGIT: u8 = 1;
+const LOWER: u8 = 2;
+const UPPER: u8 = 4;
+/// Which of those each byte is, if any.
+const KINDS: [u8; 256] = {
+    let mut kinds = [0; 256];
+    let mut byte = 0;
+    while byte < kinds.len() {
+        kinds[byte] = match byte as u8 {
+            b'0'..=b'9' => DIGIT,
+            b'a'..=b'z' => LOWER,
+            b'A'..=b'Z' => UPPER,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    kinds
+};
+
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Word {
     pub(super) span: Range<usize>,
@@ -89,23 +108,24 @@ pub(super) fn split(text: &str) -> Vec<Word> {
     let mut words = Vec::with_capacity(text.len() / BYTES_PER_WORD + 1);
     let mut gap = Gap::Line;
     let mut at = 0;
-    while let Some(c) = text[at..].chars().next() {
-        if c == ' ' {
-            at += 1;
-        } else if c.is_alphanumeric() {
+    while let Some(&byte) = text.as_bytes().get(at) {
+        let is_plain = KINDS[usize::from(byte)] != 0;
+        if is_plain || text[at..].starts_with(char::is_alphanumeric) {
             let word = word_at(text, at, gap);
-            at = word.span.end;
+            // One space follows most words.
+            at = word.span.end + usize::from(text.as_bytes().get(word.span.end) == Some(&b' '));
             gap = Gap::Space;
             push(&mut words, word, text);
-        } else {
-            gap = gap.max(gap_of(c, &text[..at], &text[at + c.len_utf8()..]));
-            at += c.len_utf8();
+        } else if let Some(sign) = text[at..].chars().next() {
+            gap = gap.max(gap_of(sign, &text[..at], &text[at + sign.len_utf8()..]));
+            at += sign.len_utf8();
         }
     }
     words
 }
 
 /// Adds `word`, joined with the other parts of its address or number.
+#[inline(always)]
 fn push(words: &mut Vec<Word>, mut word: Word, text: &str) {
     while word.shape == Shape::Number
         && let Some(last) = words.pop_if(|last| {
@@ -120,9 +140,10 @@ fn push(words: &mut Vec<Word>, mut word: Word, text: &str) {
     words.push(word);
 }
 
+#[inline(always)]
 fn word_at(text: &str, start: usize, gap: Gap) -> Word {
     let rest = &text[start..];
-    let Some((length, exact, shape)) = ascii_word(rest) else {
+    let Some((length, exact, shape)) = ascii_word(rest.as_bytes()) else {
         let letters = leading_letters(rest);
         let exact = Digest::of(letters.chars().flat_map(char::to_lowercase));
         return Word { span: start..start + letters.len(), exact, shape: shape_of(letters), gap };
@@ -138,27 +159,27 @@ fn word_at(text: &str, start: usize, gap: Gap) -> Word {
 }
 
 /// The length, digest and shape of the first word of `text` in one pass, if it is all ASCII.
-#[inline]
-fn ascii_word(text: &str) -> Option<(usize, Digest, Shape)> {
-    let (mut length, mut digest) = (0, Digest::EMPTY);
-    let (mut has_digit, mut has_lower) = (false, false);
-    for byte in text.bytes() {
-        let (is_digit, is_lower) = (byte.is_ascii_digit(), byte.is_ascii_lowercase());
-        if !(is_digit | is_lower | byte.is_ascii_uppercase()) {
+#[inline(always)]
+fn ascii_word(text: &[u8]) -> Option<(usize, Digest, Shape)> {
+    /// It is set in every digit, and makes a letter lower case.
+    const LOWER_CASE: u8 = 0x20;
+    let (mut length, mut digest, mut kinds) = (0, Digest::EMPTY, 0);
+    while let Some(&byte) = text.get(length) {
+        let kind = KINDS[usize::from(byte)];
+        if kind == 0 {
             if byte.is_ascii() {
                 break;
             }
             return None;
         }
         length += 1;
-        digest = digest.then(byte.to_ascii_lowercase());
-        has_digit |= is_digit;
-        has_lower |= is_lower;
+        digest = digest.then(byte | LOWER_CASE);
+        kinds |= kind;
     }
     Some((
         length,
         digest,
-        Shape::new(has_digit, text.as_bytes()[0].is_ascii_uppercase(), has_lower),
+        Shape::new(kinds & DIGIT != 0, text[0].is_ascii_uppercase(), kinds & LOWER != 0),
     ))
 }
 
