@@ -44,7 +44,12 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
         )
     ) || matches!(
         error.downcast_ref(),
-        Some(Error::NothingToMerge | Error::BadName | Error::Unsupported { .. })
+        Some(
+            Error::NothingToMerge
+                | Error::CannotSplit { .. }
+                | Error::BadName
+                | Error::Unsupported { .. }
+        )
     );
     if setting.is_some() || hint.is_some() || names_nothing || error.is::<WrongCall>() {
         WRONG_CALL
@@ -94,7 +99,9 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
             "give --date-order dmy, mdy or ymd"
         }
         (.., Some(Error::WrongEmbeddings { .. })) => "use --embeddings or --encoder as the fit did",
-        (.., Some(Error::UnknownTopic { .. })) => "`tersely topics MODEL` lists the ids",
+        (.., Some(Error::UnknownTopic { .. } | Error::UnknownGroup { .. })) => {
+            "`tersely topics MODEL` lists the ids"
+        }
         _ => return None,
     })
 }

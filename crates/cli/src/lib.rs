@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod failure;
+mod folder;
 mod input;
 mod interrupt;
 mod output;
@@ -36,6 +37,7 @@ fn execute(cli: Cli) -> anyhow::Result<()> {
         Command::Fit(args) => commands::fit::run(&args),
         Command::Predict(args) => commands::predict::run(&args),
         Command::Update(args) => commands::update::run(&args),
+        Command::Teach(args) => commands::teach::run(&args),
         Command::Topics(args) => commands::topics::run(&args),
         Command::Evaluate(args) => commands::evaluate::run(&args),
         Command::Completions { shell } => commands::completions::run(shell),

@@ -8,7 +8,7 @@ use crate::Model;
 /// A fitted model, with what training knew about its documents.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fit {
-    model: Model,
+    pub(crate) model: Model,
     pub(crate) gamma: Rows,
     report: Report,
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::{DocId, WordId};
 
 /// Topics that you expect, known by some of their words or rows. They come out under the numbers
-/// that you give them, which start at 0, and free topics are found after them. A guided fit has at
-/// most 400 topics.
+/// that you give them, which start at 0, and free topics are found after them. A fit with seed words
+/// has at most 400 topics.
 ///
 /// ```
 /// use dmm_cvb::Guidance;
@@ -25,6 +25,9 @@ pub struct Guidance {
 }
 
 impl Guidance {
+    /// How many times a pinned row counts.
+    pub const PIN_WEIGHT: f32 = 10.0;
+
     /// No guidance yet.
     pub fn new() -> Self {
         Self::default()
@@ -36,8 +39,8 @@ impl Guidance {
         self.make_room_for(topic)
     }
 
-    /// Holds `row` in `topic` while the model learns. An online fit holds it in the sample that it
-    /// starts from. The model alone labels a text afterwards, and may still disagree.
+    /// Says that `row` is in `topic`. That spreads over the graph, and the model is fitted briefly around the pinned rows.
+    /// The model alone labels a text afterwards, and may still [disagree](crate::Taught::disputed).
     ///
     /// Copies of a text are learned once, so the pin of the last copy counts. An empty row teaches nothing.
     pub fn pin(mut self, row: DocId, topic: usize) -> Self {
@@ -50,15 +53,11 @@ impl Guidance {
         self.topic_count
     }
 
-    /// The same for other numbers of the rows. A pin whose row has none is dropped.
-    pub(crate) fn renumbered(&self, number_of: impl Fn(DocId) -> Option<DocId>) -> Self {
-        let mut pins = BTreeMap::new();
-        for (&row, &topic) in &self.pins {
-            if let Some(number) = number_of(row) {
-                pins.insert(number, topic);
-            }
-        }
-        Self { words: self.words.clone(), pins, topic_count: self.topic_count }
+    /// The same without its pins.
+    pub(crate) fn seeds(&self) -> Self {
+        let topic_count =
+            self.words.iter().map(|&(_, topic)| topic.saturating_add(1)).max().unwrap_or(0);
+        Self { words: self.words.clone(), pins: BTreeMap::new(), topic_count }
     }
 
     pub(crate) fn pin_list(&self) -> Vec<(DocId, usize)> {

@@ -8,7 +8,7 @@ use tersely_numerics::{Posterior, Rows, add_scaled, argmax};
 use crate::counts::Counts;
 use crate::embeddings::Centroids;
 use crate::error::{require_length, require_topic};
-use crate::params::{Priors, require_topic_count};
+use crate::params::Priors;
 use crate::{Bag, DocId, Documents, Embeddings, Error, TopicPrior, WordId};
 
 /// A fitted mixture. It labels a text with no graph.
@@ -192,39 +192,6 @@ impl Model {
         Ok(rows.view().to_owned())
     }
 
-    /// A model whose topic `i` is the sum of the topics `groups[i]`. This reorders, drops and merges.
-    ///
-    /// # Errors
-    /// If there are no groups, or one names a topic that does not exist.
-    pub fn regroup(&self, groups: &[impl AsRef<[usize]> + Sync]) -> Result<Self, Error> {
-        require_topic_count(groups.len())?;
-        let mut members = groups.iter().flat_map(AsRef::as_ref);
-        members.try_for_each(|&topic| require_topic(topic, self.topic_count()))?;
-        let regroup = |old: &[f32], new: &mut [f32]| {
-            for (new, group) in new.iter_mut().zip(groups) {
-                *new = group.as_ref().iter().fold(0.0, |sum, &topic| sum + old[topic]);
-            }
-        };
-        let mut counts = Counts::zeros(self.vocabulary_size(), groups.len());
-        counts.words.update(|| (), |(), word, row| regroup(self.counts.words.row(word), row));
-        counts.tokens = crate::counts::column_sums(&counts.words);
-        regroup(&self.counts.sizes, &mut counts.sizes);
-        let centroids = self.centroids.as_ref().map(|old| {
-            let mut sums = Rows::zeros(groups.len(), old.sums.width());
-            sums.update(
-                || (),
-                |(), group, sum| {
-                    groups[group]
-                        .as_ref()
-                        .iter()
-                        .for_each(|&topic| add_scaled(sum, 1.0, old.sums.row(topic)));
-                },
-            );
-            Centroids { space: old.space.clone(), sums }
-        });
-        Ok(Self { counts, priors: self.priors, centroids })
-    }
-
     /// Checks `documents` and their `vectors`, and centres those as in the fit.
     pub(crate) fn place(
         &self,
@@ -234,6 +201,18 @@ impl Model {
         validate(documents)?;
         require_length("the list of embeddings", vectors.nrows(), documents.document_count())?;
         self.centroids.as_ref().ok_or(Error::NoCentroids)?.space.place(vectors)
+    }
+
+    /// The same if there are `vectors`, which a model with centroids needs.
+    pub(crate) fn place_if_needed(
+        &self,
+        documents: &dyn Documents,
+        vectors: Option<ArrayView2<'_, f32>>,
+    ) -> Result<Option<Embeddings>, Error> {
+        if self.centroids.is_some() && vectors.is_none() {
+            return Err(Error::NoEmbeddings);
+        }
+        vectors.map(|vectors| self.place(documents, vectors)).transpose()
     }
 
     pub(crate) fn responsibilities(

@@ -4,9 +4,21 @@ use std::ops::ControlFlow;
 
 use crate::error::{require_length, require_topic};
 use crate::solver::{Solver, one_hot, random_start};
-use crate::{Dmm, DocId, Documents, Embeddings, Error, Fit, Neighbors, Progress, Smoothing};
+use crate::{Dmm, Documents, Embeddings, Error, Fit, Neighbors, Progress, Smoothing};
 
 pub(crate) type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + 'a>;
+
+/// Reports each call as one more step of `total`.
+pub(crate) fn counting(
+    mut on_progress: OnProgress<'_>,
+    total: usize,
+) -> impl FnMut() -> ControlFlow<()> {
+    let mut done = 0;
+    move || {
+        done += 1;
+        on_progress(Progress { done, total })
+    }
+}
 
 /// One fit of a [`Dmm`], ready to run.
 ///
@@ -19,14 +31,13 @@ pub struct Trainer<'a> {
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
     embeddings: Option<&'a Embeddings>,
     start: Option<&'a [usize]>,
-    pins: &'a [(DocId, usize)],
     on_progress: OnProgress<'a>,
 }
 
 impl<'a> Trainer<'a> {
     pub(crate) fn new(dmm: Dmm, documents: &'a dyn Documents) -> Self {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Self { dmm, documents, graph: None, embeddings: None, start: None, pins: &[], on_progress }
+        Self { dmm, documents, graph: None, embeddings: None, start: None, on_progress }
     }
 
     /// Smooths γ over `graph`, which has a node for each document. This makes the fit LapDMM.
@@ -44,11 +55,6 @@ impl<'a> Trainer<'a> {
     /// Starts each document in the given topic, instead of a random one.
     pub fn start(self, topics: &'a [usize]) -> Self {
         Self { start: Some(topics), ..self }
-    }
-
-    /// Holds documents in the topics given, which must be in range.
-    pub(crate) fn pins(self, pins: &'a [(DocId, usize)]) -> Self {
-        Self { pins, ..self }
     }
 
     /// Calls `callback` on this thread after each iteration. Breaking cancels the fit.
@@ -72,7 +78,7 @@ impl<'a> Trainer<'a> {
                 one_hot(count, topics, |id| start[id])
             }
         };
-        solver.run_pinned(&self.dmm, gamma, None, self.pins, &mut self.on_progress)
+        solver.run(&self.dmm, gamma, None, &mut self.on_progress)
     }
 }
 

@@ -29,7 +29,7 @@ mod output;
 pub mod report;
 
 pub use base::{Error, FormatError, Method, Notice, Progress, Stage, TopicId};
-pub use dataset::Batch;
+pub use dataset::{Batch, Known};
 pub use driver::{Dataset, Fit, Tersely, Trainer, partitioned};
 pub use embed::Embedder;
 pub use file::{ModelLock, StagedFile};
@@ -43,7 +43,7 @@ pub use settings::{
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;
 pub use text::Analyzer;
-pub use topics::{Edit, Group, GroupId, Taxonomy, Topic};
+pub use topics::{Destination, Edit, Group, GroupId, Revision, Taxonomy, Topic};
 pub use {
     bstc, dmm_cvb, docgraph, ndarray, ot_sinkhorn, tersely_corpus as corpus,
     tersely_metrics as metrics,

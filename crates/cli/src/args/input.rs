@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
 use tersely::corpus::table::{Format, Options, Table};
 use tersely::report::DateOrder;
 
@@ -25,7 +26,7 @@ pub(crate) struct InputArgs {
 
     /// What comes first in a date such as 03/04/25 [default: what the other dates show]
     #[arg(long, requires = "date")]
-    date_order: Option<OrderName>,
+    pub(crate) date_order: Option<OrderName>,
 
     /// Your own embeddings: a matrix of floats with a row for each row
     #[arg(long, value_name = "FILE.npy")]
@@ -86,22 +87,24 @@ enum FormatName {
     Parquet,
 }
 
-#[derive(Debug, Clone, Copy, ValueEnum)]
-enum OrderName {
+#[derive(Debug, Clone, Copy, ValueEnum, Serialize, Deserialize)]
+pub(crate) enum OrderName {
     Dmy,
     Mdy,
     Ymd,
 }
 
-impl InputArgs {
-    pub(crate) fn date_order(&self) -> Option<DateOrder> {
-        self.date_order.map(|order| match order {
-            OrderName::Dmy => DateOrder::DayFirst,
-            OrderName::Mdy => DateOrder::MonthFirst,
-            OrderName::Ymd => DateOrder::YearFirst,
-        })
+impl From<OrderName> for DateOrder {
+    fn from(name: OrderName) -> Self {
+        match name {
+            OrderName::Dmy => Self::DayFirst,
+            OrderName::Mdy => Self::MonthFirst,
+            OrderName::Ymd => Self::YearFirst,
+        }
     }
+}
 
+impl InputArgs {
     /// The files that these flags name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &std::path::Path> {
         self.source.files.iter().map(PathBuf::as_path).chain(self.embeddings.as_deref())

@@ -1,22 +1,19 @@
 //! The command line, as plain values.
 
+mod edits;
 mod input;
+mod place;
 mod settings;
 mod table_flags;
 
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-pub(crate) use input::{InputArgs, SourceArgs};
+pub(crate) use edits::EditCommand;
+pub(crate) use input::{InputArgs, OrderName, SourceArgs};
+pub(crate) use place::{MODEL_FILE, ModelPlace};
 pub(crate) use settings::SettingsArgs;
-
-/// The name of the model in the folder that a fit writes.
-pub(crate) const MODEL_FILE: &str = "model.tersely";
-pub(crate) const ASSIGNMENTS_FILE: &str = "assignments.csv";
-/// The files in that folder that show the model.
-pub(crate) const RESULT_FILES: [&str; 3] = ["report.html", ASSIGNMENTS_FILE, "topics.csv"];
 
 /// Finds the topics in short texts: tickets, queries, headlines, posts.
 #[derive(Debug, Parser)]
@@ -27,8 +24,9 @@ pub(crate) const RESULT_FILES: [&str; 3] = ["report.html", ASSIGNMENTS_FILE, "to
     after_help = "\
 Examples:
   tersely fit tickets.csv --out topics
-  tersely topics topics/model.tersely rename 3 'Late parcels'
-  tersely predict topics/model.tersely week.csv --out labelled.csv"
+  tersely topics topics rename 3 'Late parcels'
+  tersely teach topics topics/assignments.csv --known name
+  tersely predict topics week.csv --out labelled.csv"
 )]
 pub(crate) struct Cli {
     #[command(subcommand)]
@@ -48,6 +46,7 @@ pub(crate) enum Command {
 Examples:
   tersely fit tickets.xlsx --out topics
   tersely fit tickets.csv --text subject --text body --date created --out topics
+  tersely fit tickets.csv --known category --out topics
   tersely fit exports/ may.zip --out topics
   tersely fit titles.txt --topics 50 --ignore acme,hello --out topics"
     )]
@@ -61,15 +60,30 @@ Examples:
     Predict(Box<PredictArgs>),
 
     /// Learn from more rows; topics keep their ids and names, and new ones can open
-    #[command(after_help = "Example:\n  tersely update topics/model.tersely week.csv")]
+    ///
+    /// Given a folder, it adds the rows to the files in it, and labels the old ones anew.
+    #[command(after_help = "Example:\n  tersely update topics week.csv")]
     Update(Box<UpdateArgs>),
 
-    /// List a model's topics, name them, or merge some
+    /// Learn from rows whose topics you know, such as a corrected assignments.csv
+    ///
+    /// A taught text keeps its topic for good, and rows like it follow. Given a folder, it labels all rows in it anew.
     #[command(after_help = "\
 Examples:
-  tersely topics topics/model.tersely
-  tersely topics topics/model.tersely rename 3 'Late parcels'
-  tersely topics topics/model.tersely merge 3 7
+  tersely teach topics topics/assignments.csv --known name
+  tersely teach topics checked.xlsx --known category")]
+    Teach(Box<TeachArgs>),
+
+    /// List a model's topics, or edit them
+    ///
+    /// Given a folder, an edit also rewrites the tables and the report in it.
+    #[command(after_help = "\
+Examples:
+  tersely topics topics
+  tersely topics topics rename 3 'Late parcels'
+  tersely topics topics merge 3 7
+  tersely topics topics split 5 --into 3
+  tersely topics topics apply topics/topics.csv
   tersely topics topics name --command './name.sh'")]
     Topics(TopicsArgs),
 
@@ -90,6 +104,14 @@ pub(crate) struct FitArgs {
     #[arg(long, value_name = "DIR")]
     pub(crate) out: PathBuf,
 
+    /// A column with the name of a row's topic, blank where that is not known; other topics are found beside those
+    #[arg(long, value_name = "COL")]
+    pub(crate) known: Option<String>,
+
+    /// Carry the names that you gave the folder's earlier model over to topics with mostly the same rows
+    #[arg(long)]
+    pub(crate) keep_names: bool,
+
     /// Print one JSON object with the summary, the scores and the seconds per stage
     #[arg(long)]
     pub(crate) json: bool,
@@ -107,8 +129,7 @@ pub(crate) struct FitArgs {
 #[derive(Debug, Args)]
 pub(crate) struct PredictArgs {
     /// A model that fit wrote, or its folder
-    #[arg(value_parser = model_path())]
-    pub(crate) model: PathBuf,
+    pub(crate) model: ModelPlace,
 
     /// The file to write the assignments into: .xlsx, .parquet, .jsonl, or else CSV [default: standard output]
     #[arg(long, value_name = "FILE")]
@@ -117,6 +138,10 @@ pub(crate) struct PredictArgs {
     /// Also write a report of these rows
     #[arg(long, value_name = "FILE")]
     pub(crate) report: Option<PathBuf>,
+
+    /// The share of rows like those of the fit that is flagged as off-topic [default: the model's]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    pub(crate) off_topic: Option<f64>,
 
     /// Print one JSON object with the rows of each topic and the scores
     #[arg(long, requires = "out")]
@@ -132,12 +157,15 @@ pub(crate) struct PredictArgs {
 #[derive(Debug, Args)]
 pub(crate) struct UpdateArgs {
     /// A model that fit wrote, or its folder
-    #[arg(value_parser = model_path())]
-    pub(crate) model: PathBuf,
+    pub(crate) model: ModelPlace,
 
-    /// Where to save the updated model [default: in its place]
-    #[arg(long, value_name = "MODEL", value_parser = model_path())]
-    pub(crate) out: Option<PathBuf>,
+    /// Where to save the new model [default: in its place]
+    #[arg(long, value_name = "MODEL")]
+    pub(crate) out: Option<ModelPlace>,
+
+    /// The share of rows like those of the fit that is flagged as off-topic, from now on [default: the model's]
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    pub(crate) off_topic: Option<f64>,
 
     /// Print one JSON object with the summary, the scores and the seconds per stage
     #[arg(long)]
@@ -148,11 +176,22 @@ pub(crate) struct UpdateArgs {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct TeachArgs {
+    /// The column with the name or the id of a row's topic; a new name opens one
+    ///
+    /// In a table that Tersely wrote, only the rows that you changed count.
+    #[arg(long, value_name = "COL")]
+    pub(crate) known: String,
+
+    #[command(flatten)]
+    pub(crate) learning: UpdateArgs,
+}
+
+#[derive(Debug, Args)]
 #[command(disable_help_subcommand = true)]
 pub(crate) struct TopicsArgs {
     /// A model that fit wrote, or its folder
-    #[arg(value_parser = model_path())]
-    pub(crate) model: PathBuf,
+    pub(crate) model: ModelPlace,
 
     /// Print the topics as one JSON object
     #[arg(long, global = true)]
@@ -160,33 +199,6 @@ pub(crate) struct TopicsArgs {
 
     #[command(subcommand)]
     pub(crate) edit: Option<EditCommand>,
-}
-
-#[derive(Debug, Subcommand)]
-pub(crate) enum EditCommand {
-    /// Give a topic a name
-    Rename {
-        id: u32,
-        #[arg(allow_hyphen_values = true)]
-        name: String,
-    },
-    /// Merge topics into the first; the other ids are never used again
-    Merge {
-        #[arg(value_name = "ID", required = true, num_args = 2..)]
-        ids: Vec<u32>,
-    },
-    /// Have a program, such as a language model, name the groups and the topics that you have not named
-    ///
-    /// It runs once for each, with no shell. It reads one JSON object with the keywords, examples and neighbouring
-    /// names, and prints the name on one line. If it fails for any, nothing changes.
-    Name {
-        /// The program and its arguments, quoted as for a POSIX shell
-        #[arg(long, value_name = "CMD")]
-        command: String,
-        /// How long each run may take
-        #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
-        timeout: u32,
-    },
 }
 
 #[derive(Debug, Args)]
@@ -216,14 +228,4 @@ pub(crate) struct SheetArgs {
     /// Write cells as they are, even those that a spreadsheet would run as formulas
     #[arg(long)]
     pub(crate) raw_text: bool,
-}
-
-fn model_path() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().map(|path| {
-        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            path.join(MODEL_FILE)
-        } else {
-            path
-        }
-    })
 }

@@ -7,6 +7,9 @@ use crate::args::InputArgs;
 use crate::failure::WrongCall;
 use crate::output::progress::Bar;
 
+/// An encoder is slow, so its rows go in small chunks, which keep the progress moving.
+pub(super) const ENCODED_ROWS: usize = 2048;
+
 /// Loads the encoder that `model` needs, before anything is read. Gives a warning if one was named in vain.
 pub(super) fn prepare_encoder(
     model: &Model,

@@ -3,106 +3,103 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
-use tersely::Topic;
+use anyhow::Result;
 
+use super::heritage::{earlier_model, keep_names};
 use super::learning::{Learned, learn};
-use crate::args::{FitArgs, MODEL_FILE, RESULT_FILES};
-use crate::input::{Input, Readings};
+use crate::args::{FitArgs, MODEL_FILE};
+use crate::folder::{About, FILES, Occasion, Results, StoreWriter};
+use crate::input::{Dates, Input, Readings, Roles, Rows, Shape, Wishes};
+use crate::output::advice::Advice;
 use crate::output::copies::Copies;
-use crate::output::folder::replace_results;
-use crate::output::page::Page;
+use crate::output::model::lock;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
-use crate::output::sheet::Csv;
 use crate::output::staged::Staged;
-use crate::output::tables::{AssignmentsTable, write_topics};
 use crate::output::{json, summary, terminal};
-
-const FILES: [&str; 4] = [RESULT_FILES[0], RESULT_FILES[1], RESULT_FILES[2], MODEL_FILE];
 
 pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let began = Instant::now();
     let tersely = args.settings.resolve(args.input.encoder.as_deref())?;
     let paths = FILES.map(|name| args.out.join(name));
     protect_inputs(args.settings.files().chain(args.input.files()), &paths)?;
-    let mut input = Input::open(&args.input, &[], Readings::Several)?;
+    let wishes = Wishes { known: args.known.as_deref(), ..Wishes::default() };
+    let mut input = Input::open(&args.input, wishes, Readings::Several)?;
+    let earlier = args.keep_names.then(|| earlier_model(&args.out.join(MODEL_FILE))).transpose()?;
 
     let bar = Bar::new();
     // Better to find an unwritable folder before the fit than after it.
+    let try_folder = || Staged::create(&paths[0]).map(drop);
     let mut learned =
-        learn(tersely.trainer(), &mut input, &bar, || Staged::create(&paths[0]).map(drop))?;
+        learn(tersely.trainer(), &mut input, Dates::new(&args.input, None), &bar, try_folder)?;
     learned.fit.set_text_columns(input.text_columns.clone());
+    if let Some(earlier) = earlier {
+        keep_names(earlier.as_ref(), &mut learned, &mut input)?;
+    }
     let writing = Instant::now();
-    let copies = write(args, &mut learned, &mut input, &bar)?;
+    let mut warnings = std::mem::take(&mut learned.warnings);
+    let texts = write(args, &learned, &mut input, &mut warnings, &bar)?;
     drop(bar);
 
-    let Learned { fit, scores, warnings, .. } = learned;
+    let Learned { fit, scores, .. } = learned;
+    let copies = Copies::all(&fit, |row| texts.get(&row).map(String::as_str));
+    let advice = Advice::new(&fit, |row| (Some(row + 1), &texts[&row]));
     input.tell(&warnings);
     if args.json {
         let times = [("write", writing.elapsed()), ("total", began.elapsed())];
-        return Ok(terminal::line(json::fit(&fit, &copies, scores, &warnings, &times))?);
+        let mut json = json::fit(&fit, fit.model(), &copies, scores, &warnings, &times);
+        advice.add_to(&mut json);
+        return Ok(terminal::line(json)?);
     }
     let has_graph = fit.summary().search.is_some();
     let could_encode = cfg!(feature = "encoder") && has_graph && args.input.embeddings.is_none();
     summary::print_fit(&fit, &copies, scores, began.elapsed(), could_encode)?;
+    advice.print()?;
     Ok(terminal::line(format_args!("Wrote {} in {}", FILES.join(", "), args.out.display()))?)
 }
 
-/// The second reading, which sets each text beside its topic, and finds those that lead one.
+/// The second reading, which sets each text beside its topic. It gives the texts that the fit cites.
 fn write(
     args: &FitArgs,
-    learned: &mut Learned,
+    learned: &Learned,
     input: &mut Input<'_>,
+    warnings: &mut Vec<String>,
     bar: &Bar,
-) -> Result<Vec<Copies>> {
-    let (fit, model) = (&learned.fit, learned.fit.model());
-    let [report, assignments, topics, saved] =
-        FILES.map(|name| Staged::create(&args.out.join(name)));
-    let (report, assignments, topics, saved) = (report?, assignments?, topics?, saved?);
-    let example_rows = model.topics().iter().flat_map(|topic| fit.examples(topic.id()));
-    let mut examples: HashMap<usize, String> =
-        example_rows.map(|&row| (row, String::new())).collect();
-
-    let mut page = Page::new(model, input, learned.dates.clone());
-    let mut table = AssignmentsTable::new(
-        Box::new(Csv::new(assignments.file(), args.sheet.raw_text)),
-        model,
-        args.sheet.keep_columns,
-    );
-    input.read(|chunk| {
-        let rows = chunk.before..chunk.before + chunk.rows.len();
-        let labels = fit
-            .assignments()
-            .get(rows.clone())
-            .context("the input grew while it was being read")?;
-        let (written, paged) = rayon::join(
-            || assignments.write(|_| table.write(chunk, labels)),
-            || page.add(chunk, labels),
-        );
-        for (row, text) in examples.iter_mut().filter(|(row, _)| rows.contains(row)) {
-            text.push_str(&chunk.texts[row - chunk.before]);
-        }
-        bar.show("Writing", rows.end, Some(fit.assignments().len()));
-        written.and(paged)
+) -> Result<HashMap<usize, String>> {
+    let (fit, about) = (&learned.fit, about(args, learned, input));
+    let store = StoreWriter::create(&args.out, &about)?;
+    let mut shape = Shape::default();
+    let mut results = Results::write(&args.out, Occasion::Fit, fit, &about, warnings, |take| {
+        input.read(|chunk| {
+            let rows = Rows::of(chunk, &learned.dates, about.keeps_columns);
+            shape.add(&rows);
+            bar.show("Writing", rows.range().end, Some(fit.assignments().len()));
+            let mut stored = Ok(());
+            let taken = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| stored = store.add(&rows, learned.vectors_of(rows.range())));
+                take(&rows, &shape)
+            });
+            taken.and(stored)
+        })
     })?;
-    assignments.write(|_| table.finish())?;
 
-    let texts_of =
-        |topic: &Topic| fit.examples(topic.id()).iter().map(|row| examples[row].as_str()).collect();
-    topics.write(|file| write_topics(Csv::new(file, args.sheet.raw_text), model, texts_of))?;
-    let (paged, stored) = rayon::join(
-        || {
-            report
-                .write_all(page.finish(&fit.summary().cleaning, &mut learned.warnings)?.as_bytes())
-        },
-        || {
-            saved.write_all(&model.to_bytes()).and_then(|()| {
-                [&assignments, &topics, &saved].into_iter().try_for_each(Staged::sync)
-            })
-        },
-    );
-    paged.and(stored)?;
-    replace_results(&args.out, [saved, report, assignments, topics])?;
-    Ok(Copies::all(fit, |row| examples.get(&row).map(String::as_str)))
+    let rows = store.finish()?;
+    let _lock = lock(&args.out.join(MODEL_FILE))?;
+    bar.suspend(|| results.commit(Some(rows)))?;
+    Ok(results.texts)
+}
+
+fn about(args: &FitArgs, learned: &Learned, input: &Input<'_>) -> About {
+    let model = learned.fit.model();
+    let encoder = model.encoder().zip(model.encoder_fingerprint());
+    About {
+        title: input.title().to_owned(),
+        raw_text: args.sheet.raw_text,
+        keeps_columns: args.sheet.keep_columns,
+        roles: Roles::default().overridden_by(&args.input),
+        date_order: learned.date_order,
+        remarks: learned.remarks.clone(),
+        width: learned.fit.embeddings().map_or(0, |vectors| vectors.ncols()),
+        encoder: encoder.map(|(name, fingerprint)| (name.to_owned(), fingerprint.to_owned())),
+    }
 }

@@ -5,14 +5,15 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use tersely::corpus::clean::Removals;
+use tersely::ndarray::{Array2, s};
 use tersely::report::DateReader;
-use tersely::{Encode, Model};
+use tersely::{Assignment, Batch, Encode, Model};
 
-use super::encoder::prepare_encoder;
+use super::encoder::{ENCODED_ROWS, prepare_encoder};
 use crate::args::PredictArgs;
 use crate::failure::WrongCall;
-use crate::input::{Dates, Embeddings, Input, Readings};
-use crate::output::model::load;
+use crate::input::{Chunk, Dates, Embeddings, Input, Readings, Rows, Shape, Wishes};
+use crate::output::model::load_with;
 use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
@@ -23,8 +24,7 @@ use crate::output::tally::Tally;
 use crate::output::{json, terminal};
 use crate::scores::Classes;
 
-/// An encoder is slow, so its rows go in small chunks, which keep the progress moving.
-const ENCODED_ROWS: usize = 2048;
+const PIECE_ROWS: usize = 4096;
 
 pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     let began = Instant::now();
@@ -33,8 +33,8 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         bail!(WrongCall("--json needs a file as --out".into()));
     }
     let outputs: Vec<_> = out.into_iter().chain(&args.report).cloned().collect();
-    protect_inputs(args.input.files().chain([args.model.as_path()]), &outputs)?;
-    let (model, bar) = (load(&args.model)?, Bar::new());
+    protect_inputs(args.input.files().chain([args.model.file.as_path()]), &outputs)?;
+    let (model, bar) = (load_with(&args.model.file, args.off_topic)?, Bar::new());
     let (mut input, dates) = open(args, &model)?;
     let mut embeddings = Embeddings::open(&args.input)?;
     let unused_encoder = prepare_encoder(&model, &args.input, &bar)?;
@@ -51,36 +51,38 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         }
         None => Box::new(Csv::new(io::stdout(), raw_text).on_terminal(io::stdout().is_terminal())),
     };
-    let mut table = AssignmentsTable::new(sheet, &model, args.sheet.keep_columns);
-    let mut page = report.as_ref().map(|_| Page::new(&model, &input, dates));
+    let mut table = AssignmentsTable::new(sheet, &model);
+    let mut shape = Shape::default();
+    let mut page = report.as_ref().map(|_| Page::new(&model, input.title()));
     let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
-    // Counting what was set aside means cleaning twice, so it is done only where it is shown.
-    let mut removals = (args.json || report.is_some()).then(Removals::default);
-    input.read(|chunk| {
-        if let Some(removals) = &mut removals {
-            removals.add_texts(model.cleaner(), &chunk.texts);
+    let mut removals = Removals::default();
+    let mut write = |piece: &Chunk<'_>, labels: &[Assignment]| -> Result<()> {
+        let rows = Rows::of(piece, &dates, args.sheet.keep_columns);
+        shape.add(&rows);
+        table.write(&rows, &shape, labels).with_context(cannot_write)?;
+        page.iter_mut().try_for_each(|page| page.add(&rows, &shape, labels))?;
+        tally.add(labels);
+        for (class, label) in piece.cells(piece.layout.label).zip(labels) {
+            classes.push(class)?;
+            topics.push(label.topic().map(|id| id.0));
         }
-        embeddings.attach(chunk, |batch| {
-            let labels = model.predict_batch(batch)?;
-            table.write(chunk, &labels).with_context(cannot_write)?;
-            page.iter_mut().try_for_each(|page| page.add(chunk, &labels))?;
-            tally.add(&labels);
-            for (class, label) in chunk.cells(chunk.layout.label).zip(&labels) {
-                classes.push(class)?;
-                topics.push(label.topic().map(|id| id.0));
-            }
-            if file.is_some() {
-                bar.show("Labelling", tally.rows, None);
-            }
-            Ok(())
+        if file.is_some() {
+            bar.show("Labelling", tally.rows, None);
+        }
+        Ok(())
+    };
+    input.read(|chunk| {
+        embeddings.lend(chunk, |vectors| {
+            label_in_pieces(&model, chunk, vectors, &mut removals, &mut write)
         })
     })?;
     table.finish().with_context(cannot_write)?;
     drop(bar);
     embeddings.finish()?;
 
-    let removals = removals.unwrap_or_default().by_step();
+    let removals = removals.by_step();
     let mut warnings = input.remarks.clone();
+    warnings.extend(dates.warning().map(str::to_owned));
     warnings.extend(unused_encoder);
     warnings.extend(tally.warning());
     warnings.extend(
@@ -107,8 +109,37 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
             began.elapsed(),
         ))?);
     }
+    if let Some(flags) = tally.flags().filter(|_| out.is_some()) {
+        terminal::note("flagged", flags);
+    }
     scores.into_iter().for_each(|scores| terminal::note("scores", scores));
     Ok(())
+}
+
+/// Hands each piece of `chunk` to `write` while the next is labelled.
+fn label_in_pieces(
+    model: &Model,
+    chunk: &Chunk<'_>,
+    vectors: Option<&Array2<f32>>,
+    removals: &mut Removals,
+    write: &mut (impl FnMut(&Chunk<'_>, &[Assignment]) -> Result<()> + Send),
+) -> Result<()> {
+    let mut write = |labelled: Option<(Chunk<'_>, Vec<Assignment>)>| {
+        labelled.map_or(Ok(()), |(piece, labels)| write(&piece, &labels))
+    };
+    let mut unwritten = None;
+    for start in (0..chunk.rows.len().max(1)).step_by(PIECE_ROWS) {
+        let rows = start..chunk.rows.len().min(start + PIECE_ROWS);
+        let mut batch = Batch::texts(&chunk.texts[rows.clone()]);
+        if let Some(vectors) = vectors {
+            batch = batch.embeddings(vectors.slice(s![rows.clone(), ..]));
+        }
+        let (written, labels) =
+            rayon::join(|| write(unwritten.take()), || model.predict_counting(&batch, removals));
+        written?;
+        unwritten = Some((chunk.piece(rows), labels?));
+    }
+    write(unwritten)
 }
 
 /// Dates cost a reading of their own.
@@ -116,13 +147,13 @@ fn open<'a>(args: &'a PredictArgs, model: &'a Model) -> Result<(Input<'a>, DateR
     let is_surveyed = args.report.is_some() && args.input.date.is_some();
     let mut input = Input::open(
         &args.input,
-        model.text_columns(),
+        Wishes { remembered: model.text_columns(), ..Wishes::default() },
         if is_surveyed { Readings::Several } else { Readings::One },
     )?;
     if model.encode() == Some(Encode::All) {
         input.chunk_rows = ENCODED_ROWS;
     }
-    let mut dates = Dates::new(&args.input);
+    let mut dates = Dates::new(&args.input, None);
     if is_surveyed {
         input.read(|chunk| {
             dates.add(chunk);

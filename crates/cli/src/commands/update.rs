@@ -1,15 +1,18 @@
 //! `tersely update`.
 
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use tersely::{Model, TopicId};
 
 use super::encoder::prepare_encoder;
 use super::learning::{Learned, learn};
 use crate::args::UpdateArgs;
-use crate::input::{Input, Readings};
+use crate::folder::{About, Shelf, Store, StoreWriter, save_at};
+use crate::input::{Dates, Input, Readings, Rows, Wishes};
 use crate::output::copies::Copies;
-use crate::output::model::{load, lock, save};
+use crate::output::model::{load_with, lock};
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
 use crate::output::{json, summary, terminal};
@@ -17,34 +20,94 @@ use crate::output::{json, summary, terminal};
 pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let began = Instant::now();
     let out = args.out.as_ref().unwrap_or(&args.model);
-    protect_inputs(args.input.files(), std::slice::from_ref(out))?;
-    let _lock = lock(out)?;
-    let (model, bar) = (load(&args.model)?, Bar::new());
-    let mut input = Input::open(&args.input, model.text_columns(), Readings::One)?;
+    protect_inputs(args.input.files(), std::slice::from_ref(&out.file))?;
+    let _lock = lock(&out.file)?;
+    let (model, bar) = (load_with(&args.model.file, args.off_topic)?, Bar::new());
+    let earlier = Shelf::beside(&args.model)
+        .and_then(|shelf| Ok((topics_of(&model, &shelf.store)?, shelf.store)));
+
+    let about =
+        earlier.as_ref().ok().filter(|_| out.folder.is_some()).map(|(_, store)| &store.about);
+    let usual = about.map(|about| about.roles.clone()).unwrap_or_default();
+    let wishes = Wishes { remembered: model.text_columns(), usual, ..Wishes::default() };
+    let readings = if about.is_some() { Readings::Several } else { Readings::One };
+    let mut input = Input::open(&args.input, wishes, readings)?;
     let unused_encoder = prepare_encoder(&model, &args.input, &bar)?;
-    let Learned { fit, scores, mut warnings, .. } =
-        learn(model.updater()?, &mut input, &bar, || Ok(()))?;
-    save(fit.model(), out)?;
+    let dates = Dates::new(&args.input, about.and_then(|about| about.date_order));
+    let learned = learn(model.updater()?, &mut input, dates, &bar, || Ok(()))?;
+
+    let (shelf, moved) = match earlier {
+        Ok((before, store)) => {
+            let after = topics_of(learned.fit.model(), &store)?;
+            let moved =
+                before.iter().zip(after).filter(|&(before, after)| *before != after).count();
+            let shelf = out
+                .folder
+                .as_ref()
+                .map(|folder| appended(folder, &store, &learned, &mut input))
+                .transpose()?;
+            (shelf.ok_or_else(|| anyhow!("there is no folder")), Some((moved, before.len())))
+        }
+        Err(reason) => (Err(reason), None),
+    };
+    let saved = save_at(out, learned.fit.model(), shelf, &bar)?;
     drop(bar);
 
+    let Learned { fit, scores, mut warnings, .. } = learned;
     // They are accepted so that one set of flags serves every command.
-    let unused = [("--id", &args.input.id), ("--date", &args.input.date)]
-        .into_iter()
-        .filter(|(_, column)| column.is_some());
-    warnings.extend(
-        unused.map(|(flag, _)| format!("{flag} has no effect, as update writes only the model")),
-    );
+    for (flag, column) in [("--id", &args.input.id), ("--date", &args.input.date)] {
+        if column.is_some() && saved.is_alone() {
+            warnings.push(format!("{flag} has no effect, as update writes only the model"));
+        }
+    }
     warnings.extend(unused_encoder);
     input.tell(&warnings);
     if args.json {
-        return Ok(terminal::line(json::fit(
+        let copies = Copies::all(&fit, |_| None);
+        let mut json = json::fit(
             &fit,
-            &Copies::all(&fit, |_| None),
+            saved.model(),
+            &copies,
             scores,
             &warnings,
             &[("total", began.elapsed())],
-        ))?);
+        );
+        json["moved"] = moved.map(|(moved, _)| moved).into();
+        return Ok(terminal::line(json)?);
     }
-    summary::print_update(&model, &fit, scores)?;
-    Ok(terminal::line(format_args!("Wrote {}", out.display()))?)
+    summary::print_update(&model, &fit, saved.model(), moved, scores)?;
+    Ok(saved.print(out)?)
+}
+
+/// The topic that `model` gives each row of a folder.
+fn topics_of(model: &Model, store: &Store) -> Result<Vec<Option<TopicId>>> {
+    let mut topics = Vec::new();
+    store.read(|part| {
+        topics.extend(model.predict_batch(&part.batch())?.iter().map(|row| row.topic()));
+        Ok(())
+    })?;
+    Ok(topics)
+}
+
+/// The rows of `store` and then those of the input, for `folder`.
+fn appended(
+    folder: &Path,
+    store: &Store,
+    learned: &Learned,
+    input: &mut Input<'_>,
+) -> Result<Shelf> {
+    let mut about =
+        About { roles: store.about.roles.overridden_by(input.args), ..store.about.clone() };
+    let title = input.title();
+    let with_title = |remark: &String| {
+        if remark.starts_with(title) { remark.clone() } else { format!("{title}: {remark}") }
+    };
+    about.remarks.extend(learned.remarks.iter().map(with_title));
+    let writer = StoreWriter::create(folder, &about)?;
+    writer.add_all(store)?;
+    input.read(|chunk| {
+        let rows = Rows::of(chunk, &learned.dates, about.keeps_columns);
+        writer.add(&rows, learned.vectors_of(rows.range()))
+    })?;
+    Shelf::of_written(writer)
 }

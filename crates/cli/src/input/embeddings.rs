@@ -4,6 +4,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result, bail};
 use tersely::corpus::npy;
+use tersely::ndarray::Array2;
 use tersely::{Batch, Error};
 
 use super::Chunk;
@@ -35,14 +36,31 @@ impl Embeddings {
         chunk: &Chunk<'_>,
         take: impl FnOnce(&Batch<'_>) -> Result<()>,
     ) -> Result<()> {
-        let batch = Batch::texts(&chunk.texts);
-        let Some(Opened { reader, name, rows }) = &mut self.0 else { return take(&batch) };
-        *rows += batch.len();
+        self.lend(chunk, |vectors| {
+            let mut batch = Batch::texts(&chunk.texts);
+            if chunk.layout.known.is_some() {
+                batch = batch.known(chunk.cells(chunk.layout.known));
+            }
+            take(
+                &vectors.into_iter().fold(batch, |batch, vectors| batch.embeddings(vectors.view())),
+            )
+        })
+    }
+
+    /// The same with just the embeddings of `chunk`, if there is a file of them.
+    pub(crate) fn lend(
+        &mut self,
+        chunk: &Chunk<'_>,
+        take: impl FnOnce(Option<&Array2<f32>>) -> Result<()>,
+    ) -> Result<()> {
+        let Some(Opened { reader, name, rows }) = &mut self.0 else { return take(None) };
+        *rows += chunk.rows.len();
         if *rows > reader.row_count() {
             return Ok(());
         }
-        let vectors = reader.read(batch.len()).with_context(|| format!("cannot read {name}"))?;
-        take(&batch.embeddings(vectors.view()))
+        let vectors =
+            reader.read(chunk.rows.len()).with_context(|| format!("cannot read {name}"))?;
+        take(Some(&vectors))
     }
 
     /// Checks that there was one embedding for each row.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
 use tersely::corpus::table::{Error, Row, Table};
 
 use crate::args::InputArgs;
@@ -17,47 +18,98 @@ pub(crate) struct Layout {
     pub(crate) id: Option<usize>,
     pub(crate) label: Option<usize>,
     pub(crate) date: Option<usize>,
+    pub(crate) known: Option<usize>,
+}
+
+/// What a command wants of its input, besides what the flags of the input say.
+#[derive(Default)]
+pub(crate) struct Wishes<'a> {
+    /// The columns of texts that a model was fitted on.
+    pub(crate) remembered: &'a [String],
+    pub(crate) known: Option<&'a str>,
+    /// Whether it may be a table of assignments, whose texts are in `text`.
+    pub(crate) may_be_ours: bool,
+    /// Columns to take if they are there.
+    pub(crate) usual: Roles,
+}
+
+/// The names of the columns that have a role.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Roles {
+    pub(crate) id: Option<String>,
+    pub(crate) label: Option<String>,
+    pub(crate) date: Option<String>,
+}
+
+impl Roles {
+    /// Those that the flags name, or else these.
+    pub(crate) fn overridden_by(&self, args: &InputArgs) -> Self {
+        Self {
+            id: args.id.clone().or_else(|| self.id.clone()),
+            label: args.label.clone().or_else(|| self.label.clone()),
+            date: args.date.clone().or_else(|| self.date.clone()),
+        }
+    }
 }
 
 impl Layout {
     /// The names that the header should hold. One with a comma may be several, so it tells nothing.
-    pub(super) fn expected(args: &InputArgs) -> impl Iterator<Item = &String> {
+    pub(super) fn expected<'a>(
+        args: &'a InputArgs,
+        wishes: &Wishes<'a>,
+    ) -> impl Iterator<Item = &'a str> {
         let texts = args.text.iter().filter(|name| !name.contains(','));
-        texts.chain(&args.id).chain(&args.label).chain(&args.date)
+        texts
+            .chain(&args.id)
+            .chain(&args.label)
+            .chain(&args.date)
+            .map(String::as_str)
+            .chain(wishes.known)
     }
 
-    /// Without `--text` it takes the columns that a model has `remembered`, if they are all there.
+    /// Without `--text` it takes the columns that a model remembers, if they are all there.
     pub(super) fn find(
         args: &InputArgs,
-        remembered: &[String],
+        wishes: &Wishes<'_>,
         table: &mut Table<'_>,
     ) -> Result<Self> {
-        let named = |flag: &'static str, name: &Option<String>| {
-            name.as_ref().map(|name| table.column(name)).transpose().context(flag)
+        let named = |flag: &'static str, name: Option<&str>| {
+            name.map(|name| table.column(name)).transpose().context(flag)
         };
-        let (id, label, date) = (
-            named("--id", &args.id)?,
-            named("--label", &args.label)?,
-            named("--date", &args.date)?,
-        );
+        let id = named("--id", args.id.as_deref())?;
+        let label = named("--label", args.label.as_deref())?;
+        let date = named("--date", args.date.as_deref())?;
+        let known = named("--known", wishes.known)?;
         let mut text = Vec::new();
         for name in &args.text {
             text.extend(columns(table, name).context("--text")?);
         }
-        let taken: Vec<usize> = [id, label, date].into_iter().flatten().collect();
+        let taken: Vec<usize> = [id, label, date, known].into_iter().flatten().collect();
+        if text.is_empty() && wishes.may_be_ours && is_table_of_assignments(table.columns(), known)
+        {
+            text.push(table.column("text").context("a table of assignments must keep its texts")?);
+        }
         if text.is_empty() {
             let free =
                 |name: &String| table.column(name).ok().filter(|column| !taken.contains(column));
-            text = remembered.iter().map(free).collect::<Option<_>>().unwrap_or_default();
+            text = wishes.remembered.iter().map(free).collect::<Option<_>>().unwrap_or_default();
         }
         let is_guess = text.is_empty();
         if is_guess {
             text.push(table.text_column(&taken)?);
         }
-        if label.is_some_and(|label| text.contains(&label)) {
-            bail!(WrongCall("--label and --text must be different columns".into()));
+        for (flag, column) in [("--label", label), ("--known", known)] {
+            if column.is_some_and(|column| text.contains(&column)) {
+                bail!(WrongCall(format!("{flag} and --text must be different columns")));
+            }
         }
-        Ok(Self { names: table.columns().to_vec(), text, is_guess, id, label, date })
+        let usual = |name: &Option<String>| {
+            table.column(name.as_ref()?).ok().filter(|column| !text.contains(column))
+        };
+        let id = id.or_else(|| usual(&wishes.usual.id));
+        let label = label.or_else(|| usual(&wishes.usual.label));
+        let date = date.or_else(|| usual(&wishes.usual.date));
+        Ok(Self { names: table.columns().to_vec(), text, is_guess, id, label, date, known })
     }
 
     pub(super) fn text_of<'a>(&self, row: &'a Row) -> Cow<'a, str> {
@@ -67,6 +119,17 @@ impl Layout {
         let cells =
             self.text.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty());
         cells.collect::<Vec<_>>().join(" ").into()
+    }
+}
+
+/// Whether these are the columns of assignments that the command wrote. A user may have deleted most, but not the `known` one.
+pub(crate) fn is_table_of_assignments(names: &[String], known: Option<usize>) -> bool {
+    let has = |wanted: &&str| names.iter().any(|name| name == wanted);
+    let ours = ["row", "topic", "name", "confidence", "status"].into_iter().filter(has).count();
+    match known.map(|column| names[column].as_str()) {
+        Some("name") => has(&"text") || ours > 1,
+        Some("topic") => has(&"row") || ours > 2,
+        _ => has(&"text") && ours > 2,
     }
 }
 

@@ -1,8 +1,10 @@
 //! The input, read chunk by chunk so that its texts need not stay in memory.
 
+mod buffer;
 mod dates;
 mod embeddings;
 mod layout;
+mod rows;
 mod source;
 
 use std::borrow::Cow;
@@ -12,15 +14,25 @@ use tersely::corpus::table::Row;
 
 pub(crate) use dates::Dates;
 pub(crate) use embeddings::Embeddings;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, Roles, Wishes, is_table_of_assignments};
+pub(crate) use rows::{Day, Kept, Rows, Shape};
 pub(crate) use source::{Readings, Source};
+
+use buffer::Buffer;
 
 use crate::args::InputArgs;
 use crate::output::terminal;
 
-/// A chunk ends at whichever of these comes first.
 const CHUNK_ROWS: usize = 32_768;
-const CHUNK_BYTES: usize = 8 << 20;
+
+/// An id or the number of a row, also as a spreadsheet may save it: `3.0` or `3,00`.
+pub(crate) fn whole_number(cell: &str) -> Option<u32> {
+    let cell = cell.trim();
+    let (whole, decimals) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
+    // Three digits may be thousands.
+    let is_whole = decimals.len() < 3 && decimals.bytes().all(|digit| digit == b'0');
+    whole.parse().ok().filter(|_| is_whole)
+}
 
 pub(crate) struct Input<'a> {
     pub(crate) args: &'a InputArgs,
@@ -29,9 +41,8 @@ pub(crate) struct Input<'a> {
     pub(crate) chunk_rows: usize,
     /// What the last reading had to guess or leave out.
     pub(crate) remarks: Vec<String>,
-    /// The columns of texts that a model was fitted on.
-    remembered: &'a [String],
-    /// Those that the last reading took, and why, if that may surprise.
+    wishes: Wishes<'a>,
+    /// The columns of texts that the last reading took, and why, if that may surprise.
     pub(crate) text_columns: Vec<String>,
     note: Option<String>,
     /// The rows and the bytes of the last reading.
@@ -48,6 +59,17 @@ pub(crate) struct Chunk<'a> {
 }
 
 impl<'a> Chunk<'a> {
+    /// Some of its rows.
+    pub(crate) fn piece(&self, rows: std::ops::Range<usize>) -> Chunk<'_> {
+        let texts = self.texts[rows.clone()].iter().map(|text| Cow::from(&**text)).collect();
+        Chunk {
+            before: self.before + rows.start,
+            layout: self.layout,
+            rows: &self.rows[rows],
+            texts,
+        }
+    }
+
     /// The cells of a column, or none if it was not asked for.
     pub(crate) fn cells(&self, column: Option<usize>) -> impl Iterator<Item = &'a str> {
         let rows = self.rows;
@@ -58,19 +80,22 @@ impl<'a> Chunk<'a> {
 impl<'a> Input<'a> {
     pub(crate) fn open(
         args: &'a InputArgs,
-        remembered: &'a [String],
+        wishes: Wishes<'a>,
         readings: Readings,
     ) -> Result<Self> {
-        let likely = if args.text.is_empty() { remembered } else { &[] };
-        let options =
-            args.source.options().expected_columns(Layout::expected(args)).likely_columns(likely);
+        let likely = if args.text.is_empty() { wishes.remembered } else { &[] };
+        let options = args
+            .source
+            .options()
+            .expected_columns(Layout::expected(args, &wishes))
+            .likely_columns(likely);
         let source = Source::open(&args.source, options, readings)?;
         Ok(Self {
             args,
             source,
             chunk_rows: CHUNK_ROWS,
             remarks: Vec::new(),
-            remembered,
+            wishes,
             text_columns: Vec::new(),
             note: None,
             extent: None,
@@ -81,6 +106,11 @@ impl<'a> Input<'a> {
         &self.source.name
     }
 
+    /// The name of the column of known topics.
+    pub(crate) fn known(&self) -> Option<&'a str> {
+        self.wishes.known
+    }
+
     pub(crate) fn title(&self) -> &str {
         &self.source.title
     }
@@ -88,33 +118,43 @@ impl<'a> Input<'a> {
     /// Reads the file from its start, and hands each chunk to `take`.
     pub(crate) fn read(&mut self, mut take: impl FnMut(&Chunk<'_>) -> Result<()>) -> Result<()> {
         let mut table = self.source.table()?;
-        let layout = Layout::find(self.args, self.remembered, &mut table)
+        let layout = Layout::find(self.args, &self.wishes, &mut table)
             .with_context(|| self.source.cannot_read())?;
-        let (mut rows, mut before, mut all_bytes) = (Vec::new(), 0, 0);
+        let (mut current, mut next) = (Buffer::default(), Buffer::default());
+        let (mut before, mut all_bytes, most_rows) = (0, 0, self.chunk_rows);
+        current.fill(&mut table, most_rows).with_context(|| self.source.cannot_read())?;
         loop {
-            let (mut count, mut bytes) = (0, 0);
-            while count < self.chunk_rows && bytes < CHUNK_BYTES {
-                rows.resize_with(rows.len().max(count + 1), Row::new);
-                if !table.read_row(&mut rows[count]).with_context(|| self.source.cannot_read())? {
-                    break;
-                }
-                bytes +=
-                    rows[count].cells().map(|cell| cell.len() + size_of::<usize>()).sum::<usize>();
-                count += 1;
-            }
             self.source.check_unchanged()?;
-            if count > 0 || before == 0 {
-                let texts = rows[..count].iter().map(|row| layout.text_of(row)).collect();
-                take(&Chunk { before, layout: &layout, rows: &rows[..count], texts })?;
+            let has_more = current.is_full(most_rows);
+            let mut take_current = || {
+                let rows = current.rows();
+                let texts = rows.iter().map(|row| layout.text_of(row)).collect();
+                let is_wanted = !rows.is_empty() || before == 0;
+                if is_wanted {
+                    take(&Chunk { before, layout: &layout, rows, texts })
+                } else {
+                    Ok(())
+                }
+            };
+            let mut fill_next = || if has_more { next.fill(&mut table, most_rows) } else { Ok(()) };
+            // The next rows of a stream may be long in coming, and must not hold up these.
+            let mut filled = Ok(());
+            if self.source.is_stream() {
+                take_current()?;
+                filled = fill_next();
+            } else {
+                rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| filled = fill_next());
+                    take_current()
+                })?;
             }
-            before += count;
-            all_bytes += bytes;
-            if bytes >= CHUNK_BYTES {
-                // Reused rows would each grow to the longest that they ever held.
-                rows.clear();
-            } else if count < self.chunk_rows {
+            filled.with_context(|| self.source.cannot_read())?;
+            before += current.rows().len();
+            all_bytes += current.bytes();
+            if !has_more {
                 break;
             }
+            std::mem::swap(&mut current, &mut next);
         }
         let extent = (before, all_bytes);
         ensure!(*self.extent.get_or_insert(extent) == extent, self.source.changed());
@@ -131,7 +171,7 @@ impl<'a> Input<'a> {
             "the texts were taken from the column {:?}; --text names another",
             self.text_columns[0]
         );
-        match self.remembered {
+        match self.wishes.remembered {
             [] => (layout.names != ["text"]).then_some(taken),
             columns => {
                 Some(format!("the model was fitted on the columns {columns:?}, but here {taken}"))

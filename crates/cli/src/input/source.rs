@@ -86,6 +86,10 @@ impl Source {
         open().with_context(|| self.cannot_read())
     }
 
+    pub(super) fn is_stream(&self) -> bool {
+        matches!(self.content, Content::Stream { .. })
+    }
+
     pub(crate) fn check_unchanged(&self) -> Result<()> {
         let Content::Files(files) = &self.content else { return Ok(()) };
         ensure!(files.iter().all(|(path, opened_as)| state(path) == *opened_as), self.changed());

@@ -11,16 +11,16 @@ use super::copies::Copies;
 use super::tally::Tally;
 use crate::scores::Scores;
 
-/// `outside` holds the stages that the command timed itself.
+/// `outside` holds the stages that the command timed itself. `model` is that of the fit, as it was saved.
 pub(crate) fn fit(
     fit: &Fit,
+    model: &Model,
     copies: &[Copies],
     scores: Option<Scores>,
     warnings: &[String],
     outside: &[(&str, Duration)],
 ) -> Value {
-    let (model, summary, mut tally) = (fit.model(), fit.summary(), Tally::default());
-    tally.add(fit.assignments());
+    let (summary, tally) = (fit.summary(), Tally::of(fit.assignments()));
     let stages = summary.durations.iter().map(|(stage, time)| (stage.to_string(), time));
     let stages = stages.chain(outside.iter().map(|(stage, time)| (stage.to_string(), time)));
     let level = |level: &Level| json!({ "topics": level.topics, "score": level.score(), "modularity": level.modularity, "agreement": level.agreement });
@@ -31,6 +31,8 @@ pub(crate) fn fit(
         "empty": tally.empty,
         "unknown": tally.unknown,
         "non_answers": tally.non_answers,
+        "off_topic": tally.off_topic,
+        "doubtful": tally.doubtful,
         "cleaning": cleaning(&summary.cleaning),
         "copies": copies.iter().map(Copies::to_json).collect::<Value>(),
         "distinct_texts": summary.distinct_texts,
@@ -45,6 +47,7 @@ pub(crate) fn fit(
         "topics": topics(model),
         "groups": groups(model),
         "opened": summary.opened,
+        "calibrated": model.is_calibrated(),
         "levels": summary.levels.iter().map(level).collect::<Value>(),
         "scores": scores.map(Scores::to_json),
         "warnings": warnings,
@@ -66,6 +69,8 @@ pub(crate) fn prediction(
         "empty": tally.empty,
         "unknown": tally.unknown,
         "non_answers": tally.non_answers,
+        "off_topic": tally.off_topic,
+        "doubtful": tally.doubtful,
         "cleaning": cleaning(removals),
         "topics": model.topics().iter().map(size).collect::<Value>(),
         "scores": scores.map(Scores::to_json),
@@ -82,6 +87,9 @@ pub(crate) fn model(model: &Model) -> Value {
         "languages": model.languages(),
         "encoder": model.encoder(),
         "encode": model.encode(),
+        "calibrated": model.is_calibrated(),
+        "taught_texts": model.taught_texts(),
+        "off_topic_share": model.off_topic(),
         "clean": model.cleaner().steps().iter().map(|step| step.as_str()).collect::<Value>(),
         "topics": topics(model),
         "groups": groups(model),

@@ -54,7 +54,13 @@ fn all_lines(model: &Model, line_width: usize) -> Vec<String> {
     let width = name_width(model.topics().iter().map(Topic::name));
     let of_topic = |topic: &Topic| {
         let start = format!("{:>5}  {:>8}  {:width$}  ", topic.id(), topic.size(), topic.name());
-        filled(start, topic.keywords().iter().map(String::as_str), " ", line_width)
+        let mark = topic.is_dropped().then_some("(dropped)");
+        filled(
+            start,
+            mark.into_iter().chain(topic.keywords().iter().map(String::as_str)),
+            " ",
+            line_width,
+        )
     };
     let mut lines = vec![format!("{:>5}  {:>8}  {:width$}  keywords", "topic", "size", "name")];
     lines.extend(model.topics().iter().filter(|topic| topic.group().is_none()).map(of_topic));

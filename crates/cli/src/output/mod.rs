@@ -1,7 +1,7 @@
 //! Everything that leaves the command.
 
+pub(crate) mod advice;
 pub(crate) mod copies;
-pub(crate) mod folder;
 pub(crate) mod json;
 pub(crate) mod listing;
 pub(crate) mod model;

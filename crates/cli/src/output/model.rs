@@ -5,13 +5,20 @@ use std::path::Path;
 use anyhow::Result;
 use tersely::{Model, ModelLock};
 
-use super::folder::warn_if_unfinished;
 use super::staged::Staged;
 use super::terminal;
+use crate::folder::warn_if_unfinished;
 
 pub(crate) fn load(path: &Path) -> Result<Model> {
     warn_if_unfinished(path);
     Ok(Model::load(path)?)
+}
+
+/// The same, with another share of rows to flag as off-topic if one is given.
+pub(crate) fn load_with(path: &Path, off_topic: Option<f64>) -> Result<Model> {
+    let mut model = load(path)?;
+    off_topic.into_iter().try_for_each(|share| model.set_off_topic(share))?;
+    Ok(model)
 }
 
 /// Waits until no other process is changing the model at `path`.

@@ -1,15 +1,14 @@
-//! `report.html`, from chunks of the input.
+//! `report.html`, a few rows at a time.
 
 use anyhow::Result;
 use tersely::corpus::clean::Removal;
-use tersely::report::{DateReader, Report, Row, excerpt};
+use tersely::report::{Report, Row};
 use tersely::{Assignment, Model};
 
-use crate::input::{Chunk, Input};
+use crate::input::{Day, Rows, Shape};
 
 pub(crate) struct Page<'a> {
     report: Report<'a>,
-    dates: DateReader,
     /// How many rows have no date that can be read, and the first of them.
     undated: Option<(usize, usize)>,
     /// The first such cell that is not blank.
@@ -17,25 +16,30 @@ pub(crate) struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub(crate) fn new(model: &'a Model, input: &Input<'_>, dates: DateReader) -> Self {
-        Self { report: Report::new(model, input.title()), dates, undated: None, example: None }
+    pub(crate) fn new(model: &'a Model, title: &str) -> Self {
+        Self { report: Report::new(model, title), undated: None, example: None }
     }
 
-    pub(crate) fn add(&mut self, chunk: &Chunk<'_>, assignments: &[Assignment]) -> Result<()> {
-        for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
-            let class = chunk.layout.label.map(|column| row.cell(column));
-            let date = chunk.layout.date.map(|column| self.dates.date(row.cell(column)));
-            if date == Some(None) {
-                self.undated.get_or_insert((0, chunk.before + at + 1)).0 += 1;
-                let cell = chunk
-                    .layout
-                    .date
-                    .map(|column| row.cell(column).trim())
-                    .filter(|cell| !cell.is_empty());
-                self.example = self.example.take().or_else(|| cell.map(excerpt));
+    /// `shape` is that of all rows.
+    pub(crate) fn add(
+        &mut self,
+        rows: &Rows<'_>,
+        shape: &Shape,
+        assignments: &[Assignment],
+    ) -> Result<()> {
+        for (at, (text, assignment)) in rows.texts.iter().zip(assignments).enumerate() {
+            let class = rows.classes.as_ref().map(|classes| &*classes[at]);
+            let day = rows.dates.as_ref().map(|dates| &dates[at]);
+            let date = day.and_then(Day::date);
+            if shape.has_dates && date.is_none() {
+                self.undated.get_or_insert((0, rows.before + at + 1)).0 += 1;
             }
-            self.report
-                .add(Row::new(&chunk.texts[at], assignment).class(class).date(date.flatten()))?;
+            if let Some(Day::Unread(cell)) = day
+                && !cell.is_empty()
+            {
+                self.example.get_or_insert_with(|| cell.clone());
+            }
+            self.report.add(Row::new(text, assignment).class(class).date(date))?;
         }
         Ok(())
     }
@@ -53,7 +57,6 @@ impl<'a> Page<'a> {
                 "rows without a date, which the topics over time leave out: {count}, from row {first}{example}"
             ));
         }
-        warnings.extend(self.dates.warning().map(str::to_owned));
         warnings.iter().for_each(|warning| self.report.note(warning));
         warnings.extend(self.report.warnings());
         self.report.cleaning(removals);

@@ -52,6 +52,11 @@ impl Bar {
         ControlFlow::Continue(())
     }
 
+    /// Hides it while `work` prints.
+    pub(crate) fn suspend<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.bar.suspend(work)
+    }
+
     pub(crate) fn follow(&self, progress: Progress) {
         let task = match progress.stage {
             Stage::Graph => "Finding neighbours",

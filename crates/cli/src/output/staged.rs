@@ -13,6 +13,8 @@ use crate::interrupt;
 pub(crate) struct Staged {
     temporary: StagedFile,
     path: PathBuf,
+    /// Whether the earlier file is of use beside the new others too, and so stays until it is replaced.
+    extends_earlier: bool,
 }
 
 impl Staged {
@@ -25,7 +27,17 @@ impl Staged {
         let mut to_remove = interrupt::temporary_files();
         let temporary = create().with_context(|| cannot_write(path))?;
         to_remove.push(temporary.temporary_path().to_owned());
-        Ok(Self { temporary, path: path.to_owned() })
+        Ok(Self { temporary, path: path.to_owned(), extends_earlier: false })
+    }
+
+    /// Says that it holds all that the earlier file does, which a kill must then not lose.
+    pub(crate) fn extending_earlier(self) -> Self {
+        Self { extends_earlier: true, ..self }
+    }
+
+    /// Where it can be read before it is committed.
+    pub(crate) fn temporary_path(&self) -> &Path {
+        self.temporary.temporary_path()
     }
 
     /// Runs `write` on the file, naming it in any error.
@@ -62,11 +74,11 @@ impl Staged {
     }
 
     /// Whenever it is killed, those that are there come from one run, and the first is among them.
-    pub(super) fn rename(files: Vec<Self>) -> Result<()> {
-        for file in files.iter().skip(1) {
+    pub(crate) fn rename(files: Vec<Self>) -> Result<()> {
+        for file in files.iter().skip(1).filter(|file| !file.extends_earlier) {
             file.temporary.remove_earlier().with_context(|| file.cannot_write())?;
         }
-        for Self { temporary, path } in files {
+        for Self { temporary, path, .. } in files {
             temporary.commit().with_context(|| cannot_write(&path))?;
         }
         Ok(())

@@ -8,11 +8,12 @@ use tersely::{Encode, Fit, Model};
 
 use super::copies::Copies;
 use super::listing::print_summary;
+use super::tally::Tally;
 use super::terminal;
 use crate::scores::Scores;
 
-/// The topics led by copies that a summary quotes. `--json` has them all.
-const MOST_COPIES: usize = 10;
+/// The topics of a kind that a summary lists. `--json` has them all.
+const MOST_LISTED: usize = 10;
 
 pub(crate) fn print_fit(
     fit: &Fit,
@@ -52,22 +53,63 @@ pub(crate) fn print_fit(
     scores.map_or(Ok(()), terminal::line)
 }
 
-pub(crate) fn print_update(before: &Model, fit: &Fit, scores: Option<Scores>) -> io::Result<()> {
-    print_summary(fit.model())?;
+/// `saved` is the model of `fit` as it was saved. `moved` has the earlier rows that changed topic, and all of them.
+pub(crate) fn print_update(
+    before: &Model,
+    fit: &Fit,
+    saved: &Model,
+    moved: Option<(usize, usize)>,
+    scores: Option<Scores>,
+) -> io::Result<()> {
+    print_summary(saved)?;
     terminal::line("")?;
-    let opened: Vec<String> = fit.summary().opened.iter().map(ToString::to_string).collect();
     terminal::line(format_args!(
         "Learned from {} rows. New words: {}. New topics: {}",
         fit.assignments().len(),
         fit.model().vocabulary().len() - before.vocabulary().len(),
-        if opened.is_empty() { "none".into() } else { opened.join(", ") },
+        opened(fit),
     ))?;
-    for topic in fit.summary().opened.iter().filter_map(|&id| fit.model().topic(id)) {
-        let group = topic.group().map_or(String::new(), |id| format!(", in group {id}"));
-        terminal::line(format_args!("Topic {}{group}: {}", topic.id(), topic.name()))?;
+    print_opened(fit)?;
+    if let Some((moved, earlier)) = moved {
+        terminal::line(format_args!(
+            "Earlier rows that moved to another topic: {moved} of {earlier}"
+        ))?;
     }
     print_set_aside(fit, &Copies::all(fit, |_| None))?;
     scores.map_or(Ok(()), terminal::line)
+}
+
+/// `taught` rows of the file counted as known.
+pub(crate) fn print_lesson(fit: &Fit, saved: &Model, taught: usize) -> io::Result<()> {
+    let summary = fit.summary();
+    print_summary(saved)?;
+    terminal::line("")?;
+    terminal::line(format_args!(
+        "Taught {taught} rows. Other rows that moved to another topic: {} of {}. New topics: {}",
+        summary.moved,
+        fit.assignments().len() - summary.known,
+        opened(fit),
+    ))?;
+    print_opened(fit)
+}
+
+fn opened(fit: &Fit) -> String {
+    let ids: Vec<String> = fit.summary().opened.iter().map(ToString::to_string).collect();
+    match &ids[..] {
+        [] => "none".into(),
+        [first, .., last] if ids.len() > MOST_LISTED => format!("{first} to {last}"),
+        _ => ids.join(", "),
+    }
+}
+
+fn print_opened(fit: &Fit) -> io::Result<()> {
+    for topic in
+        fit.summary().opened.iter().filter_map(|&id| fit.model().topic(id)).take(MOST_LISTED)
+    {
+        let group = topic.group().map_or(String::new(), |id| format!(", in group {id}"));
+        terminal::line(format_args!("Topic {}{group}: {}", topic.id(), topic.name()))?;
+    }
+    Ok(())
 }
 
 /// What the encoder read, or that there could be one.
@@ -84,14 +126,17 @@ fn print_encoder(model: &Model, could_encode: bool) -> io::Result<()> {
     }
 }
 
-/// What cleaning took out, and the texts that stand for many rows.
+/// The flags, what cleaning took out, and the texts that stand for many rows.
 fn print_set_aside(fit: &Fit, copies: &[Copies]) -> io::Result<()> {
+    if let Some(flags) = Tally::of(fit.assignments()).flags() {
+        terminal::line(format_args!("Flagged: {flags}"))?;
+    }
     for removal in &fit.summary().cleaning {
         terminal::line(format_args!("Set aside by {removal}"))?;
     }
-    copies.iter().take(MOST_COPIES).try_for_each(terminal::line)?;
-    if copies.len() > MOST_COPIES {
-        let more = copies.len() - MOST_COPIES;
+    copies.iter().take(MOST_LISTED).try_for_each(terminal::line)?;
+    if copies.len() > MOST_LISTED {
+        let more = copies.len() - MOST_LISTED;
         terminal::line(format_args!(
             "Topics that are also much one text: {more}; --json lists them"
         ))?;

@@ -7,7 +7,7 @@ use tersely::report::excerpt_of_message;
 use tersely::{Assignment, Cell, Column, ColumnKind, Model, Topic};
 
 use super::sheet::{Heading, Sheet};
-use crate::input::{Chunk, Layout};
+use crate::input::{Kept, Rows, Shape};
 
 const EXAMPLES: usize = 3;
 /// The library's columns that come before a row's text, its kept columns, and a topic's examples.
@@ -58,37 +58,37 @@ fn of_model<'a, Row>(model: &Model, columns: &'a [Column<Row>]) -> Vec<&'a Colum
 pub(crate) struct AssignmentsTable<'a> {
     sheet: Box<dyn Sheet + 'a>,
     columns: Columns<'a, Assignment>,
-    keeps_columns: bool,
-    /// The input's columns that follow those.
-    kept: Vec<usize>,
     /// Programs count on the places of all the others, so newer columns come after the kept ones.
     last: Vec<&'static Column<Assignment>>,
 }
 
 impl<'a> AssignmentsTable<'a> {
-    pub(crate) fn new(sheet: Box<dyn Sheet + 'a>, model: &'a Model, keeps_columns: bool) -> Self {
+    pub(crate) fn new(sheet: Box<dyn Sheet + 'a>, model: &'a Model) -> Self {
         let (first, last) = Column::of_assignments().split_at(COLUMNS_BEFORE_KEPT);
         let columns = Columns::new(model, first, COLUMNS_BEFORE_TEXT);
-        Self { sheet, columns, keeps_columns, kept: Vec::new(), last: of_model(model, last) }
+        Self { sheet, columns, last: of_model(model, last) }
     }
 
+    /// `shape` is that of all rows. Where these lack a column of it, that is blank.
     pub(crate) fn write(
         &mut self,
-        chunk: &Chunk<'_>,
+        rows: &Rows<'_>,
+        shape: &Shape,
         assignments: &[Assignment],
     ) -> io::Result<()> {
-        if chunk.before == 0 {
-            self.start(chunk.layout)?;
+        if rows.before == 0 {
+            self.start(shape)?;
         }
         let sheet = &mut *self.sheet;
-        for (at, (row, assignment)) in chunk.rows.iter().zip(assignments).enumerate() {
-            sheet.cell(Cell::Count((chunk.before + at + 1) as u64))?;
-            if let Some(column) = chunk.layout.id {
-                sheet.cell(Cell::Text(row.cell(column)))?;
+        let kept: Vec<_> = shape.kept.iter().map(|kept| rows.cells_of(kept)).collect();
+        for (at, (text, assignment)) in rows.texts.iter().zip(assignments).enumerate() {
+            sheet.cell(Cell::Count((rows.before + at + 1) as u64))?;
+            if shape.has_ids {
+                sheet.cell(Cell::Text(rows.ids.as_ref().map_or("", |ids| &ids[at])))?;
             }
-            self.columns.write(sheet, assignment, &chunk.texts[at])?;
-            for &column in &self.kept {
-                sheet.cell(Cell::Text(row.cell(column)))?;
+            self.columns.write(sheet, assignment, text)?;
+            for cells in &kept {
+                sheet.cell(Cell::Text(cells.map_or("", |cells| &cells[at])))?;
             }
             for column in &self.last {
                 sheet.cell(column.cell(self.columns.model, assignment))?;
@@ -102,23 +102,18 @@ impl<'a> AssignmentsTable<'a> {
         self.sheet.finish()
     }
 
-    /// Writes the header. A kept column whose name is taken gets a prefix, unless it is there already.
-    fn start(&mut self, layout: &Layout) -> io::Result<()> {
+    /// Writes the header. A kept column whose name is taken gets a prefix.
+    fn start(&mut self, shape: &Shape) -> io::Result<()> {
         let mut headings = vec![("row".to_owned(), ColumnKind::Count)];
-        headings.extend(layout.id.map(|_| of_text("id")));
+        headings.extend(shape.has_ids.then(|| of_text("id")));
         headings.extend(self.columns.headings("text"));
         let mut taken: HashSet<String> = headings.iter().map(|(name, _)| name.clone()).collect();
-        for (column, name) in layout.names.iter().enumerate().filter(|_| self.keeps_columns) {
-            let is_our_id = name == "id" && layout.id == Some(column);
-            let is_our_text = name == "text" && layout.text == [column];
-            if is_our_id || is_our_text {
-                continue;
-            }
-            let numbered = (column + 1..).map(|number| format!("input_{name}_{number}"));
+        for Kept { name, column, .. } in &shape.kept {
+            let numbered =
+                (column.saturating_add(1)..).map(|number| format!("input_{name}_{number}"));
             let mut choices = [name.clone(), format!("input_{name}")].into_iter().chain(numbered);
             headings
                 .extend(choices.find(|choice| taken.insert(choice.to_lowercase())).map(of_text));
-            self.kept.push(column);
         }
         for column in &self.last {
             headings.push((yielding_name(column.name(), &taken), column.kind()));

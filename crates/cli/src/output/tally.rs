@@ -10,10 +10,24 @@ pub(crate) struct Tally {
     pub(super) empty: usize,
     pub(super) non_answers: usize,
     pub(super) unknown: usize,
+    pub(super) off_topic: usize,
+    pub(super) doubtful: usize,
     pub(super) sizes: HashMap<TopicId, u64>,
 }
 
 impl Tally {
+    pub(crate) fn of(assignments: &[Assignment]) -> Self {
+        let mut tally = Self::default();
+        tally.add(assignments);
+        tally
+    }
+
+    /// How many rows have the flags that a reader should look at, if any has.
+    pub(crate) fn flags(&self) -> Option<String> {
+        let &Self { off_topic, doubtful, .. } = self;
+        (off_topic + doubtful > 0).then(|| format!("{off_topic} off-topic, {doubtful} doubtful"))
+    }
+
     pub(crate) fn add(&mut self, assignments: &[Assignment]) {
         self.rows += assignments.len();
         for row in assignments {
@@ -22,6 +36,8 @@ impl Tally {
             }
             self.empty += usize::from(row.status() == Status::Empty);
             self.non_answers += usize::from(row.flag() == Some(Flag::NonAnswer));
+            self.off_topic += usize::from(row.flag() == Some(Flag::OffTopic));
+            self.doubtful += usize::from(row.flag() == Some(Flag::Doubtful));
             self.unknown += usize::from(row.status() == Status::Unknown);
         }
     }

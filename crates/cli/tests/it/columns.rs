@@ -27,7 +27,7 @@ fn kept_columns_never_take_our_names() {
     desk.write("tickets.csv", TICKETS);
     desk.run("fit tickets.csv --text body --keep-columns --topics 2 --out out");
     assert!(desk.read("out/assignments.csv").starts_with(
-        "row,topic,name,confidence,status,text,Ticket ID,Subject,Body,input_Name,Opened,flag,group,group_name\n"
+        "row,topic,name,confidence,status,text,Ticket ID,Subject,Body,input_Name,Opened,flag,group,group_name,match,also\n"
     ));
     assert_eq!(desk.column("out/assignments.csv", "input_Name"), ["Ann", "'=Bo", "Cy", "Di"]);
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use assert_cmd::Command;
@@ -50,6 +51,38 @@ impl Desk {
         let mut reader = csv::Reader::from_path(self.path(file)).unwrap();
         let index = reader.headers().unwrap().iter().position(|name| name == column).unwrap();
         reader.records().map(|row| row.unwrap()[index].to_owned()).collect()
+    }
+
+    /// Rewrites a table, in which `change` gets each row's position and its cells under their headings.
+    pub(crate) fn edit(
+        &self,
+        file: &str,
+        mut change: impl FnMut(usize, &mut BTreeMap<String, String>),
+    ) {
+        let mut reader = csv::Reader::from_path(self.path(file)).unwrap();
+        let mut names: Vec<String> = reader.headers().unwrap().iter().map(str::to_owned).collect();
+        let mut rows: Vec<BTreeMap<String, String>> =
+            reader.deserialize().map(Result::unwrap).collect();
+        rows.iter_mut().enumerate().for_each(|(position, row)| change(position, row));
+        for name in rows.iter().flat_map(BTreeMap::keys) {
+            if !names.contains(name) {
+                names.push(name.clone());
+            }
+        }
+        let mut writer = csv::Writer::from_path(self.path(file)).unwrap();
+        writer.write_record(&names).unwrap();
+        for row in &rows {
+            writer
+                .write_record(names.iter().map(|name| row.get(name).map_or("", String::as_str)))
+                .unwrap();
+        }
+    }
+
+    /// The bytes of each file in a folder.
+    pub(crate) fn snapshot(&self, folder: &str) -> Vec<(Vec<u8>, String)> {
+        let file =
+            |name: String| (std::fs::read(self.path(folder).join(&name)).unwrap_or_default(), name);
+        self.list(folder).into_iter().map(file).collect()
     }
 
     /// The command with `args`, which are split at spaces.

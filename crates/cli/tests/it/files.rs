@@ -60,7 +60,8 @@ fn a_model_remembers_its_text_columns() {
     desk.write("b.csv", "Body,Subject\nit never came at all,walrus\n");
     desk.run("update o b.csv");
     assert!(
-        desk.read("o/assignments.csv") == as_fitted.0 && desk.run("topics o").0.contains("walrus")
+        desk.column("o/assignments.csv", "text")[2] == "walrus it never came at all"
+            && desk.run("topics o").0.contains("walrus")
     );
     assert!(desk.run("predict o b.csv").0.contains("walrus it never came"));
     assert!(!desk.run("predict o b.csv --text body").0.contains("walrus it"));

@@ -33,7 +33,7 @@ fn empty_rows_keep_their_ids_and_get_one_warning() {
         desk.column("out/assignments.csv", "status").join(" "),
         "ok empty ok ok empty ok ok ok"
     );
-    assert!(desk.read("out/assignments.csv").contains("\n2,x,,,,empty,the of and,,,\n"));
+    assert!(desk.read("out/assignments.csv").contains("\n2,x,,,,empty,the of and,,,,,\n"));
     assert!(warnings.lines().count() == 1 && warnings.contains("2 empty"), "{warnings}");
 }
 

@@ -36,7 +36,7 @@ fn every_row_gets_a_status() {
     desk.write("none.csv", "id,text\n");
     assert_eq!(
         desk.run("predict out none.csv").0,
-        "row,topic,name,confidence,status,text,flag,group,group_name\n"
+        "row,topic,name,confidence,status,text,flag,group,group_name,match,also\n"
     );
     desk.fails("predict out new.csv --out new.csv", 2, &["overwrite"]);
     desk.fails("predict out new.csv --out out/model.tersely", 2, &["overwrite"]);

@@ -6,10 +6,9 @@ mod splits;
 mod strangers;
 
 use rayon::prelude::*;
-use tersely_numerics::add_scaled;
 
 use crate::counts::{Counts, column_sums};
-use crate::{DocId, Documents, Embeddings, Error, Guidance, Model};
+use crate::{DocId, Documents, Embeddings, Error, Model};
 use small_themes::small_themes;
 use splits::{Split, best_split};
 
@@ -31,8 +30,8 @@ pub(crate) struct Mending<'a> {
     model: Model,
     documents: &'a dyn Documents,
     embeddings: Option<&'a Embeddings>,
-    /// Its topics are not refilled, and its pinned texts not moved.
-    guidance: &'a Guidance,
+    /// So many of the first topics are seeded. They are not refilled.
+    seeded: usize,
     /// The topic that counts each text.
     labels: Vec<usize>,
 }
@@ -42,9 +41,9 @@ impl<'a> Mending<'a> {
         model: Model,
         documents: &'a dyn Documents,
         embeddings: Option<&'a Embeddings>,
-        guidance: &'a Guidance,
+        seeded: usize,
     ) -> Self {
-        let mut mending = Self { model, documents, embeddings, guidance, labels: Vec::new() };
+        let mut mending = Self { model, documents, embeddings, seeded, labels: Vec::new() };
         mending.labels = mending.predicted();
         mending
     }
@@ -56,8 +55,7 @@ impl<'a> Mending<'a> {
     /// Opens a topic for each small theme that a large one has swallowed. The graph's `islands` are candidates.
     pub(crate) fn open_small_themes(&mut self, islands: &[Vec<DocId>]) -> Result<(), Error> {
         let members = self.members();
-        let swallowed =
-            small_themes(self.documents, islands, &members[self.guidance.topic_count()..])?;
+        let swallowed = small_themes(self.documents, islands, &members[self.seeded..])?;
         if swallowed.is_empty() {
             return Ok(());
         }
@@ -86,7 +84,7 @@ impl<'a> Mending<'a> {
     pub(crate) fn fill(&mut self, may_lower_beta: bool) -> Result<(), Error> {
         for round in 0..MOST_ROUNDS {
             let members = self.members();
-            let free = self.guidance.topic_count()..members.len();
+            let free = self.seeded..members.len();
             let has_plenty = self.labels.len() >= PLENTY_PER_TOPIC * members.len();
             let least = if round == 0 && has_plenty { LEAST_TEXTS } else { 1 };
             let empty: Vec<usize> = free.filter(|&topic| members[topic].len() < least).collect();
@@ -108,9 +106,7 @@ impl<'a> Mending<'a> {
         if self.labels.len() < PLENTY_PER_TOPIC * members.len() {
             return Ok(());
         }
-        let stays = |&topic: &usize| {
-            topic < self.guidance.topic_count() || members[topic].len() >= LEAST_TEXTS
-        };
+        let stays = |&topic: &usize| topic < self.seeded || members[topic].len() >= LEAST_TEXTS;
         let kept: Vec<[usize; 1]> = (0..members.len()).filter(stays).map(|topic| [topic]).collect();
         if kept.len() < members.len() {
             self.model = self.model.regroup(&kept)?;
@@ -121,16 +117,13 @@ impl<'a> Mending<'a> {
 
     fn split_into(&mut self, empty: &[usize], mut members: Vec<Vec<DocId>>) -> Result<(), Error> {
         empty.iter().for_each(|&topic| members[topic].clear());
-        for texts in &mut members {
-            texts.retain(|text| !self.guidance.pins.contains_key(text));
-        }
         let splits = members.par_iter().map(|texts| best_split(self.documents, texts));
         let mut splits: Vec<Option<Split>> = splits.collect::<Result<_, _>>()?;
         for &topic in empty {
-            let Some((host, split)) = take_best(&mut splits, self.guidance.topic_count()) else {
+            let Some((host, split)) = take_best(&mut splits, self.seeded) else {
                 break;
             };
-            self.clear(topic);
+            self.model.clear(topic);
             split.texts.iter().for_each(|&text| self.move_text(text, topic));
             members[host].retain(|&text| self.labels[text as usize] == host);
             members[topic] = split.texts;
@@ -154,27 +147,13 @@ impl<'a> Mending<'a> {
         }
     }
 
-    /// Takes out the traces that other topics' texts have left in an empty topic.
-    fn clear(&mut self, topic: usize) {
-        let Model { counts, centroids, .. } = &mut self.model;
-        counts.words.view_mut().column_mut(topic).fill(0.0);
-        counts.sizes[topic] = 0.0;
-        if let Some(centroids) = centroids {
-            centroids.sums.row_mut(topic).fill(0.0);
-        }
-    }
-
     fn move_text(&mut self, text: DocId, to: usize) {
         let from = self.labels[text as usize];
-        if from == to || self.guidance.pins.contains_key(&text) {
+        if from == to {
             return;
         }
-        for (topic, times) in [(from, -1.0), (to, 1.0)] {
-            self.model.counts.add(self.documents.document(text), topic, times);
-            if let Some((centroids, all)) = self.model.centroids.as_mut().zip(self.embeddings) {
-                add_scaled(centroids.sums.row_mut(topic), times, all.unit.row(text as usize));
-            }
-        }
+        self.model.add(self.documents, self.embeddings, text, from, -1.0);
+        self.model.add(self.documents, self.embeddings, text, to, 1.0);
         self.labels[text as usize] = to;
     }
 

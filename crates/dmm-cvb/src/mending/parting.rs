@@ -2,7 +2,6 @@
 
 use libm::lgamma;
 
-use crate::compact::with_own_words;
 use crate::{Corpus, DocId, Documents, Error, WordId};
 
 /// The texts of one topic, numbered from 0.
@@ -22,7 +21,7 @@ impl Parting {
         members: &[DocId],
         beta: f64,
     ) -> Result<Self, Error> {
-        let texts = with_own_words(documents, members.iter().copied())?;
+        let texts = Corpus::with_own_words(documents, members.iter().copied())?;
         let holders = Corpus::transpose(&texts)?;
         let words = 0..holders.document_count() as WordId;
         let counts: Vec<u64> = words.map(|word| holders.document(word).token_count()).collect();

@@ -1,7 +1,7 @@
 //! What a recipe gives back.
 
 use super::params::Mode;
-use crate::{Level, Model, Report};
+use crate::{Correction, DocId, Level, Model, Report};
 
 /// The model that a [`Recipe`](crate::Recipe) fitted, with the choices that it made.
 #[derive(Debug, Clone, PartialEq)]
@@ -10,6 +10,8 @@ pub struct RecipeFit {
     pub(super) report: Report,
     pub(super) mode: Mode,
     pub(super) levels: Vec<Level>,
+    pub(super) correction: Option<Correction>,
+    pub(super) disputed: Vec<(DocId, usize)>,
 }
 
 impl RecipeFit {
@@ -22,6 +24,16 @@ impl RecipeFit {
     /// The model, freeing the rest.
     pub fn into_model(self) -> Model {
         self.model
+    }
+
+    /// With pinned rows, what [improves and calibrates](crate::Taught::correction) the model's posteriors.
+    pub fn correction(&self) -> Option<&Correction> {
+        self.correction.as_ref()
+    }
+
+    /// The pinned rows that [seem to belong elsewhere](crate::Taught::disputed), each with that topic.
+    pub fn disputed(&self) -> &[(DocId, usize)] {
+        &self.disputed
     }
 
     /// How the last of its fits ended.

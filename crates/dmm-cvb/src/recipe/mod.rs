@@ -3,6 +3,7 @@
 mod fit;
 mod memory;
 mod params;
+mod pinned;
 mod plan;
 mod run;
 mod step;

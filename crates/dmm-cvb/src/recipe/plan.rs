@@ -92,7 +92,7 @@ impl Plan {
 }
 
 /// The texts on which a batch fit tries its starts.
-fn batch_sample(texts: usize, topics: usize) -> usize {
+pub(super) fn batch_sample(texts: usize, topics: usize) -> usize {
     let wanted = (SAMPLE_PER_TOPIC * topics).max(LEAST_SAMPLE);
     let affordable = (MOST_SAMPLE_CELLS / topics).max(2 * topics);
     wanted.min(affordable).min(texts)

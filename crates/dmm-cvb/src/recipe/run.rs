@@ -76,7 +76,14 @@ impl<'a> Run<'a> {
             }
         };
         let model = self.mend(model, &sample, &islands)?;
-        Ok(RecipeFit { model, report, mode: plan.mode, levels })
+        Ok(RecipeFit {
+            model,
+            report,
+            mode: plan.mode,
+            levels,
+            correction: None,
+            disputed: Vec::new(),
+        })
     }
 
     /// How well each number of topics suits `sample`. The islands hold input rows.
@@ -103,7 +110,8 @@ impl<'a> Run<'a> {
             return Ok(model);
         }
         let embeddings = sample.embeddings.as_ref();
-        let mut mending = Mending::new(model, sample.documents(), embeddings, &sample.guidance);
+        let mut mending =
+            Mending::new(model, sample.documents(), embeddings, self.texts.seeds.topic_count());
         mending.fill(self.recipe.chosen.beta.is_none())?;
         if self.recipe.chosen.topics.is_none() {
             mending.open_small_themes(&sample.ids_of(islands))?;
@@ -114,21 +122,21 @@ impl<'a> Run<'a> {
 
     fn topic_count(&self, levels: &[Level]) -> Result<usize, Error> {
         let best = Level::best(levels).map_or(1, |level| level.topics);
-        let guided = self.texts.guidance.topic_count();
-        let topics = self.recipe.chosen.topics.unwrap_or(best.max(guided));
+        let seeded = self.texts.seeds.topic_count();
+        let topics = self.recipe.chosen.topics.unwrap_or(best.max(seeded));
         let texts = self.texts.count();
         if texts < topics { Err(Error::TooFewTexts { topics, texts }) } else { Ok(topics) }
     }
 
     fn reuse_or_draw(&self, spare: Option<Sample<'a>>, count: usize) -> Result<Sample<'a>, Error> {
         let count = count.min(self.texts.count());
-        match spare.filter(|sample| sample.asked == count) {
+        match spare.filter(|sample| sample.rows.len() == count) {
             Some(sample) => Ok(sample),
             None => self.texts.for_batch(count),
         }
     }
 
-    fn dmm_for(&self, topics: usize, sample: &Sample<'_>) -> Result<Dmm, Error> {
+    pub(super) fn dmm_for(&self, topics: usize, sample: &Sample<'_>) -> Result<Dmm, Error> {
         self.recipe.dmm_for(topics, sample.documents(), self.texts.count())
     }
 
@@ -159,12 +167,11 @@ impl<'a> Run<'a> {
             && start.is_none()
             && !self.recipe.is_paper()
         {
-            return self.starts(step, sample, graph)?.guidance(sample.guidance.clone()).fit(&dmm);
+            return self.starts(step, sample, graph)?.guidance(self.texts.seeds.clone()).fit(&dmm);
         }
 
         let labels = start.map(|model| labels_of(&model, sample.documents())).transpose()?;
-        let pins = sample.guidance.pin_list();
-        let mut trainer = dmm.trainer(sample.documents()).pins(&pins);
+        let mut trainer = dmm.trainer(sample.documents());
         if let Some(graph) = graph {
             trainer = trainer.graph(graph, self.recipe.smoothing(Mode::Batch)?);
         }
@@ -248,7 +255,7 @@ impl<'a> Run<'a> {
     }
 
     /// The graph of `sample`, if the fit has a source of graphs.
-    fn graph_of<'s>(&self, sample: &'s Sample<'_>) -> Result<Option<&'s Graph>, Error> {
+    pub(super) fn graph_of<'s>(&self, sample: &'s Sample<'_>) -> Result<Option<&'s Graph>, Error> {
         if let Some(source) = self.source
             && sample.graph.get().is_none()
         {
@@ -265,12 +272,12 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn begin(&self, step: Step) -> Result<(), Error> {
+    pub(super) fn begin(&self, step: Step) -> Result<(), Error> {
         let flow = self.report(step, Progress { done: 0, total: 1 });
         flow.continue_value().ok_or(Error::Cancelled)
     }
 
-    fn report(&self, step: Step, progress: Progress) -> ControlFlow<()> {
+    pub(super) fn report(&self, step: Step, progress: Progress) -> ControlFlow<()> {
         let mut callback = self.on_progress.borrow_mut();
         callback(step, progress)
     }

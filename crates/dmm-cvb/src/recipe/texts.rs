@@ -18,20 +18,16 @@ pub(super) struct Texts<'a> {
     pub(super) rows: &'a [DocId],
     /// The embedding of each input row.
     pub(super) vectors: Option<ArrayView2<'a, f32>>,
-    /// Its pins are ids of the documents.
-    pub(super) guidance: Guidance,
+    /// It has no pins.
+    pub(super) seeds: Guidance,
 }
 
 /// Some of the texts, or all, numbered from 0.
 pub(super) struct Sample<'a> {
-    /// The texts that were asked for. Pinned ones come on top.
-    pub(super) asked: usize,
     documents: Box<dyn Documents + 'a>,
     /// The input row of each document.
     pub(super) rows: Vec<DocId>,
     pub(super) embeddings: Option<Embeddings>,
-    /// Its pins are ids of the sample.
-    pub(super) guidance: Guidance,
     /// Built when it is first needed.
     pub(super) graph: OnceCell<Graph>,
 }
@@ -66,26 +62,35 @@ impl Texts<'_> {
 
     /// A copy of `count` texts, in an order that suits the cache of a batch fit.
     pub(super) fn for_batch(&self, count: usize) -> Result<Sample<'_>, Error> {
-        let drawn = self.draw(count)?.grouped()?;
-        self.sample(count, drawn.ids(), Box::new(drawn.to_corpus()?))
+        self.for_batch_with(count, &[])
+    }
+
+    /// The same, and the documents that are `needed` on top.
+    pub(super) fn for_batch_with(
+        &self,
+        count: usize,
+        needed: &[DocId],
+    ) -> Result<Sample<'_>, Error> {
+        let drawn = self.draw(count, needed)?.grouped()?;
+        self.sample(drawn.ids(), Box::new(drawn.to_corpus()?))
     }
 
     /// A view of `count` texts. An online fit visits them at random, and gains nothing from a copy.
     pub(super) fn for_online(&self, count: usize) -> Result<Sample<'_>, Error> {
-        let drawn = self.draw(count)?;
+        let drawn = self.draw(count, &[])?;
         let ids = drawn.ids().to_vec();
-        self.sample(count, &ids, Box::new(drawn))
+        self.sample(&ids, Box::new(drawn))
     }
 
-    /// `count` texts at random, and the pinned ones.
-    fn draw(&self, count: usize) -> Result<Subset<'_>, CorpusError> {
+    /// `count` texts at random, and the `needed` ones.
+    fn draw(&self, count: usize, needed: &[DocId]) -> Result<Subset<'_>, CorpusError> {
         if count >= self.count() {
             return Subset::new(&self.documents, (0..self.count() as DocId).collect());
         }
         // The inverted seed keeps the sample independent of the fit's own random choices.
         let mut ids = permutation(self.count(), !self.recipe.seed());
         ids.truncate(count);
-        ids.extend(self.guidance.pins.keys());
+        ids.extend(needed);
         ids.sort_unstable();
         ids.dedup();
         ids.shrink_to_fit();
@@ -94,18 +99,14 @@ impl Texts<'_> {
 
     fn sample<'s>(
         &self,
-        count: usize,
         ids: &[DocId],
         documents: Box<dyn Documents + 's>,
     ) -> Result<Sample<'s>, Error> {
         let rows: Vec<DocId> = ids.iter().map(|&id| self.rows[id as usize]).collect();
-        let positions = positions_of_pins(&self.guidance, ids);
         Ok(Sample {
-            asked: count.min(self.count()),
             documents,
             embeddings: self.embeddings_of(&rows)?,
             rows,
-            guidance: self.guidance.renumbered(|id| positions.get(&id).copied()),
             graph: OnceCell::new(),
         })
     }
@@ -116,34 +117,4 @@ impl Texts<'_> {
         let selected = vectors.select(Axis(0), &rows);
         Ok(Some(Embeddings::new(selected.view(), self.recipe.kappa())?))
     }
-}
-
-/// Where each pinned id stands in `ids`.
-fn positions_of_pins(guidance: &Guidance, ids: &[DocId]) -> HashMap<DocId, DocId> {
-    let positions = ids.iter().copied().zip(0..);
-    positions.filter(|(id, _)| guidance.pins.contains_key(id)).collect()
-}
-
-/// `guidance` with its pins moved from rows of `all` to ids of `learned`. A pinned row that is not
-/// learned from hands its pin to the first row that is, and has the same words.
-pub(super) fn pin_learned_rows(
-    guidance: &Guidance,
-    all: &dyn Documents,
-    learned: &Subset<'_>,
-) -> Result<Guidance, Error> {
-    let Some(&last_row) = guidance.pins.keys().last() else { return Ok(guidance.clone()) };
-    let count = all.document_count();
-    if last_row as usize >= count {
-        return Err(CorpusError::DocumentOutOfRange { document: last_row, count }.into());
-    }
-
-    let positions = positions_of_pins(guidance, learned.ids());
-    let pinned_bags = guidance.pins.keys().map(|&row| all.document(row));
-    let mut first_copies: HashMap<_, Option<DocId>> = pinned_bags.map(|bag| (bag, None)).collect();
-    for id in 0..learned.document_count() as DocId {
-        if let Some(first_copy) = first_copies.get_mut(&learned.document(id)) {
-            first_copy.get_or_insert(id);
-        }
-    }
-    Ok(guidance.renumbered(|row| positions.get(&row).copied().or(first_copies[&all.document(row)])))
 }

@@ -9,10 +9,11 @@ use tersely_corpus::{Subset, Trimmed};
 use super::fit::RecipeFit;
 use super::memory::Size;
 use super::params::Recipe;
+use super::pinned::Pins;
 use super::run::{OnStep, Run};
 use super::step::Step;
-use super::texts::{Texts, pin_learned_rows};
-use crate::error::require_length;
+use super::texts::Texts;
+use crate::error::{require, require_length};
 use crate::search::require_seedable;
 use crate::{DocId, Documents, Error, GraphError, GraphSource, Guidance, Progress};
 
@@ -113,8 +114,9 @@ impl<'a> RecipeTrainer<'a> {
             documents: Trimmed::new(&learned, self.most_words)?,
             rows: learned.ids(),
             vectors: self.vectors.as_ref().map(|vectors| vectors.view()),
-            guidance: pin_learned_rows(&self.guidance, self.documents, &learned)?,
+            seeds: self.guidance.seeds(),
         };
+        let pins = Pins::of_learned(&self.guidance, self.documents, &learned)?;
         let mut on_progress = self.on_progress;
         let run = Run {
             recipe: &self.recipe,
@@ -122,7 +124,12 @@ impl<'a> RecipeTrainer<'a> {
             source: self.source,
             on_progress: RefCell::new(Box::new(&mut on_progress)),
         };
-        match run.fit(Size::new(&learned, neighbors), self.max_memory) {
+        let size = Size::new(&learned, neighbors);
+        let outcome = match pins {
+            Some(pins) => run.fit_pinned(&pins, size, self.max_memory),
+            None => run.fit(size, self.max_memory),
+        };
+        match outcome {
             Err(Error::Graph(GraphError::Cancelled)) => Err(Error::Cancelled),
             outcome => outcome,
         }
@@ -144,13 +151,16 @@ impl<'a> RecipeTrainer<'a> {
         if chosen.kappa.is_some() && self.vectors.is_none() {
             return Err(Error::Unsupported { what: "kappa", needs: "embeddings" });
         }
+        let seeded = self.guidance.seeds().topic_count();
         if let Some(topics) = chosen.topics {
-            require_seedable(topics, self.guidance.topic_count())?;
+            require_seedable(topics, seeded)?;
+            let holds_all = topics >= self.guidance.topic_count();
+            require(holds_all, "topics", topics as f64, "at least the number of known topics")?;
         }
         let has_several_starts = has_graph && !self.recipe.is_paper() && chosen.sample != Some(0);
-        if self.guidance.topic_count() > 0 && !has_several_starts {
+        if seeded > 0 && !has_several_starts {
             let needs = "a graph, and a fit that does not start at random";
-            return Err(Error::Unsupported { what: "guidance", needs });
+            return Err(Error::Unsupported { what: "a seed word", needs });
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::starts::{CONSENSUS_ITERATIONS, ROUGH_ITERATIONS, Starts, TRIAL_ITERAT
 use super::survey::Survey;
 use crate::error::require;
 use crate::solver::{Solver, one_hot};
-use crate::trainer::OnProgress;
+use crate::trainer::{OnProgress, counting};
 use crate::{
     Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, WordId,
 };
@@ -86,7 +86,7 @@ impl<'a> MultiStart<'a> {
         self.guidance(guidance)
     }
 
-    /// The same with pins, which must be ids of the documents.
+    /// The same for the seed words of `guidance`.
     pub(crate) fn guidance(self, guidance: Guidance) -> Self {
         Self { guidance, ..self }
     }
@@ -201,15 +201,6 @@ impl<'a> MultiStart<'a> {
 fn fine_topics(documents: usize, topics: usize) -> usize {
     let extra = (topics.saturating_mul(3) / 2).max(20);
     topics.saturating_add(extra).min(documents / 2).max(topics)
-}
-
-/// Reports each call as one more step of `total`.
-fn counting(mut on_progress: OnProgress<'_>, total: usize) -> impl FnMut() -> ControlFlow<()> {
-    let mut done = 0;
-    move || {
-        done += 1;
-        on_progress(Progress { done, total })
-    }
 }
 
 /// Runs two jobs, in turn or at once. At once, only the first reports its steps.

@@ -1,4 +1,4 @@
-//! How guidance shapes the starts of a search.
+//! How seed words shape the starts of a search.
 
 use crate::counts::{Counts, column_sums};
 use crate::{CorpusError, DocId, Documents, Error, Guidance, WordId};
@@ -6,7 +6,6 @@ use crate::{CorpusError, DocId, Documents, Error, Guidance, WordId};
 pub(super) struct Seeds {
     /// Ordered by word.
     words: Vec<SeedWord>,
-    pub(super) pins: Vec<(DocId, usize)>,
     count: usize,
 }
 
@@ -19,7 +18,6 @@ struct SeedWord {
 }
 
 impl Seeds {
-    /// The pins of `guidance` must be ids of `documents`.
     pub(super) fn new(documents: &dyn Documents, guidance: &Guidance) -> Result<Self, Error> {
         let frequencies = tersely_corpus::document_frequencies(documents)?;
         let mut words = Vec::new();
@@ -32,7 +30,7 @@ impl Seeds {
         }
         words.sort_unstable();
         words.dedup();
-        Ok(Self { words, pins: guidance.pin_list(), count: guidance.topic_count() })
+        Ok(Self { words, count: guidance.topic_count() })
     }
 
     /// The guided topics.
@@ -40,17 +38,14 @@ impl Seeds {
         self.count
     }
 
-    /// Makes room for the guided topics before `groups`. Each gets its pinned documents, and those
-    /// whose rarest seed word is one of its own.
+    /// Makes room for the guided topics before `groups`. Each gets the documents whose rarest seed
+    /// word is one of its own.
     pub(super) fn claim(&self, documents: &dyn Documents, groups: &[usize]) -> Vec<usize> {
         let mut claimed = Vec::with_capacity(groups.len());
         for (id, &group) in (0..).zip(groups) {
             let seeds = documents.document(id).words.iter().filter_map(|&word| self.seed(word));
             let rarest = seeds.min_by_key(|seed| seed.frequency);
             claimed.push(rarest.map_or(self.count + group, |seed| seed.topic));
-        }
-        for &(id, topic) in &self.pins {
-            claimed[id as usize] = topic;
         }
         claimed
     }

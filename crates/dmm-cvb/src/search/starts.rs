@@ -119,7 +119,7 @@ impl Starts<'_> {
         }
         let anchors = self.seeds.anchors(self.documents.vocabulary_size(), start.width());
         let anchors = anchors.map(|counts| Model::new(counts, dmm.priors));
-        self.solver.run_pinned(dmm, start, anchors.as_ref(), &self.seeds.pins, &mut |_| tick())
+        self.solver.run(dmm, start, anchors.as_ref(), &mut |_| tick())
     }
 
     pub(super) fn labels(&self, fit: &Fit) -> Vec<usize> {

@@ -9,9 +9,8 @@ use rayon::prelude::*;
 use super::fine_groups::FineGroups;
 use super::levels::{Level, agreement, middle_of_best};
 use super::starts::ROUGH_BETA;
-use crate::compact::with_own_words;
 use crate::tree::{Join, Shape, means_of, ward};
-use crate::{DocId, Documents, Embeddings, Error, Neighbors, TopicTree};
+use crate::{Corpus, DocId, Documents, Embeddings, Error, Neighbors, TopicTree};
 
 /// The neighbours of a text lie closer as texts grow more, so beyond this many the Markov time grows.
 const MARKOV_TEXTS: f64 = 3000.0;
@@ -57,7 +56,7 @@ impl Survey {
         most: usize,
         beta: f64,
     ) -> Result<Self, Error> {
-        let documents = &with_own_words(documents, 0..documents.document_count() as DocId)?;
+        let documents = &Corpus::with_own_words(documents, 0..documents.document_count() as DocId)?;
         let scale = if embeddings.is_some() { BY_EMBEDDINGS } else { BY_WORDS };
         let groups = FineGroups::new(
             documents,

@@ -7,13 +7,12 @@ use std::ops::ControlFlow;
 use ndarray::{ArrayView2, s};
 use tersely_numerics::Rows;
 
-use crate::counts::Counts;
-use crate::error::require;
+use crate::error::{require, require_length};
 use crate::solver::{Solver, pin};
 use crate::trainer::OnProgress;
 use crate::{
-    Centroids, Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Prediction,
-    Progress, Smoothing,
+    Dmm, DocId, Documents, Error, Fit, MAX_TOPICS, Model, Neighbors, Prediction, Progress,
+    Smoothing,
 };
 
 const ITERATIONS: usize = 15;
@@ -23,7 +22,7 @@ impl Model {
     /// vocabulary.
     pub fn updater<'a>(&'a self, documents: &'a dyn Documents) -> Updater<'a> {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Updater { model: self, documents, graph: None, vectors: None, on_progress }
+        Updater { model: self, documents, graph: None, vectors: None, weights: None, on_progress }
     }
 }
 
@@ -50,6 +49,7 @@ pub struct Updater<'a> {
     documents: &'a dyn Documents,
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
     vectors: Option<ArrayView2<'a, f32>>,
+    weights: Option<&'a [f32]>,
     on_progress: OnProgress<'a>,
 }
 
@@ -62,6 +62,12 @@ impl<'a> Updater<'a> {
     /// The embedding of each document, not yet centred. A model with centroids needs them.
     pub fn raw_embeddings(self, vectors: ArrayView2<'a, f32>) -> Self {
         Self { vectors: Some(vectors), ..self }
+    }
+
+    /// How much each document adds to the old topics, from 0 to 1. Towards a new topic it always counts in full. So one that
+    /// fits no topic can be kept out of them, and the model can be made to change more slowly.
+    pub fn weights(self, weights: &'a [f32]) -> Self {
+        Self { weights: Some(weights), ..self }
     }
 
     /// Calls `callback` on this thread after each iteration. Breaking cancels the update.
@@ -83,10 +89,13 @@ impl<'a> Updater<'a> {
             words as f64,
             "at least the model's",
         )?;
-        if model.centroids.is_some() && self.vectors.is_none() {
-            return Err(Error::NoEmbeddings);
+        let embeddings = model.place_if_needed(documents, self.vectors)?;
+        if let Some(weights) = self.weights {
+            require_length("the list of weights", weights.len(), documents.document_count())?;
+            for &weight in weights {
+                require((0.0..=1.0).contains(&weight), "a weight", weight.into(), "from 0 to 1")?;
+            }
         }
-        let embeddings = self.vectors.map(|vectors| model.place(documents, vectors)).transpose()?;
         let solver = Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
         let known = model.responsibilities(documents, embeddings.as_ref());
         let mut groups = novelty::groups(
@@ -114,8 +123,22 @@ impl<'a> Updater<'a> {
                 seed: 0,
             };
             let earlier = model.widened(words, dmm.topics);
-            let fit =
+            let mut fit =
                 solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
+            if let Some(weights) = self.weights {
+                let mut gamma = fit.gamma.clone();
+                gamma.update(
+                    || (),
+                    |(), id, row| row[..topics].iter_mut().for_each(|share| *share *= weights[id]),
+                );
+                fit.model = Model::of_shares(
+                    &solver.postings,
+                    embeddings.as_ref(),
+                    &gamma,
+                    Some(&earlier),
+                    model.priors,
+                );
+            }
 
             let labels = fit.model().labels(documents, embeddings.as_ref());
             let mut all_stand = true;
@@ -155,26 +178,6 @@ impl Group {
 
     fn members((group, topic): (&Self, usize)) -> impl Iterator<Item = (DocId, usize)> {
         group.ids.iter().map(move |&id| (id, topic))
-    }
-}
-
-impl Model {
-    /// The same counts, with room for more words and topics.
-    fn widened(&self, words: usize, topics: usize) -> Self {
-        let (mut counts, old) = (Counts::zeros(words, topics), self.topic_count());
-        counts
-            .words
-            .view_mut()
-            .slice_mut(s![..self.vocabulary_size(), ..old])
-            .assign(&self.counts.words.view());
-        counts.tokens[..old].copy_from_slice(&self.counts.tokens[..old]);
-        counts.sizes[..old].copy_from_slice(&self.counts.sizes[..old]);
-        let centroids = self.centroids.as_ref().map(|centroids| {
-            let mut sums = Rows::zeros(topics, centroids.sums.width());
-            sums.view_mut().slice_mut(s![..old, ..]).assign(&centroids.sums.view());
-            Centroids { space: centroids.space.clone(), sums }
-        });
-        Self { counts, priors: self.priors, centroids }
     }
 }
 

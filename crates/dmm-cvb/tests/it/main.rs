@@ -9,4 +9,5 @@ mod levels;
 mod meaning;
 mod online;
 mod recipe;
+mod teaching;
 mod tree;

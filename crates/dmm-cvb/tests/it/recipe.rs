@@ -141,8 +141,9 @@ fn failures_name_their_cause() {
     for guidance in [beyond_the_rows, beyond_the_words, beyond_the_topics] {
         assert!(trainer(&planted).guidance(&guidance).fit().is_err(), "{guidance:?}");
     }
-    let without_graph = recipe.trainer(&planted).guidance(&Guidance::new().pin(0, 0)).fit();
-    assert!(matches!(without_graph, Err(Error::Unsupported { what: "guidance", .. })));
+    let without_graph =
+        recipe.trainer(&planted).guidance(&Guidance::new().seed_words(0, &[10])).fit();
+    assert!(matches!(without_graph, Err(Error::Unsupported { what: "a seed word", .. })));
 
     for last in [Step::Graph, Step::Fit] {
         let stop =

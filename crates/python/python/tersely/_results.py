@@ -25,6 +25,7 @@ class Topic:
     distinct: int | None = None
     group: int | None = None
     group_name: str | None = None
+    flag: str | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Removal:
 class Assignments:
     """An array of each, with a cell for each row.
 
-    Unless its status is `ok`, a row has the topic -1. Its flag is None or `non-answer`.
+    Unless its status is `ok`, a row has the topic -1. Its flag is None, `doubtful`,
+    `off-topic` or `non-answer`.
     """
 
     __module__ = "tersely"

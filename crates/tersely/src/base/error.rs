@@ -51,9 +51,11 @@ pub enum Error {
     UnknownTopic { id: TopicId },
     #[error("a merge needs at least two different topics")]
     NothingToMerge,
-    #[error("a topic's name must have from 1 to 200 characters")]
+    #[error("a name must have from 1 to 200 characters")]
     BadName,
-    #[error("a model of the method {method} cannot {action}; fit it again")]
+    #[error(
+        "a model of the method {method} cannot {action}; fit it again, with the default method if you need that"
+    )]
     Unsupported { method: Method, action: &'static str },
     #[error("cannot load the model {}", .path.display())]
     Load { path: std::path::PathBuf, source: FormatError },
@@ -81,6 +83,18 @@ pub enum Error {
     Spool { source: std::io::Error },
     #[error("cannot load the encoder {name}")]
     Encoder { name: String, source: Box<dyn std::error::Error + Send + Sync> },
+    #[error("there is no group {id}")]
+    UnknownGroup { id: u32 },
+    #[error("topic {id} is listed twice")]
+    RepeatedTopic { id: TopicId },
+    #[error("there are {known} known topics for {rows} rows; give each row one, or a blank")]
+    KnownCount { known: usize, rows: usize },
+    #[error("no row has both a text and a known topic")]
+    NothingKnown,
+    #[error("the known topic of row {row} is longer than 200 characters")]
+    LongKnownName { row: usize },
+    #[error("topic {id} cannot be split in {parts}: {reason}")]
+    CannotSplit { id: TopicId, parts: usize, reason: &'static str },
 }
 
 // A bad setting or a cancellation is one variant, whichever crate noticed it.

@@ -29,4 +29,16 @@ pub enum Notice {
         "there are only {found} topics for the {asked} groups asked for, so each is a group of its own"
     )]
     FewerGroups { asked: usize, found: usize },
+    #[error("topic {topic}, {name:?}, has drifted: only {:.0}% of its rows hold any of the words that it began with ({}); teach it more rows, or split it", .share * 100.0, .words.join(" "))]
+    Drifted { topic: TopicId, name: String, share: f64, words: Vec<String> },
+    #[error("rows with a known topic but no text, which teach nothing: {count}, from row {first}")]
+    KnownButBlank { count: usize, first: usize },
+    #[error(
+        "the confidence is not calibrated; that takes twenty known rows or more, at least two to a topic"
+    )]
+    Uncalibrated,
+    #[error(
+        "the lesson took nearly all rows from {count} earlier topics, which keep their ids; a new fit with these known rows would leave them out"
+    )]
+    Emptied { count: usize },
 }

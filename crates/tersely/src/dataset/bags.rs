@@ -6,6 +6,7 @@ use tersely_corpus::clean::Cleaned;
 use tersely_corpus::{Corpus, DocId, Documents, Subset, WordId};
 use tersely_numerics::hash;
 
+use super::clauses::Clauses;
 use crate::base::Error;
 
 /// The fingerprint of a row with no word.
@@ -46,6 +47,13 @@ pub(crate) struct Bags<'a> {
     pub(crate) negations: Vec<WordId>,
     /// For rows to learn from, a hash of all the words of each, stop words too. Copies of a text share it.
     pub(crate) fingerprints: Vec<u64>,
+    /// For each row, how many of its words have no id, though they are not left out on purpose.
+    pub(crate) unknown_words: Vec<u32>,
+    /// The [digest](super::Batch::digests) of each row, if that may be needed.
+    pub(crate) digests: Vec<u64>,
+    pub(crate) clauses: Clauses,
+    /// Of rows to label, those that cleaning has changed.
+    pub(crate) changed: Vec<DocId>,
     pub(crate) vectors: Option<CowArray<'a, f32, Ix2>>,
     /// Whether its embedding is enough to give a text a topic.
     pub(crate) places_any_text: bool,
@@ -70,12 +78,17 @@ impl Bags<'_> {
 
     /// Whether a row can get a topic.
     pub(crate) fn can_place(&self, row: DocId) -> bool {
-        self.has_known_word(row) || self.has_meaning(row)
+        self.can_place_by(row, self.corpus.vocabulary_size())
+    }
+
+    /// The same from a model that knows only so many of the `words`.
+    pub(crate) fn can_place_by(&self, row: DocId, words: usize) -> bool {
+        self.has_known_word(row, words) || self.has_meaning(row)
     }
 
     /// A negation alone does not count.
-    fn has_known_word(&self, row: DocId) -> bool {
-        let words = self.corpus.document(row).words;
+    fn has_known_word(&self, row: DocId, known: usize) -> bool {
+        let words = self.corpus.document(row).below(known).words;
         words.iter().any(|word| self.negations.binary_search(word).is_err())
     }
 

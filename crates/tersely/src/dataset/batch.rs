@@ -3,9 +3,12 @@
 use std::borrow::Cow;
 
 use ndarray::ArrayView2;
-use tersely_corpus::{DocId, Documents, Tokenizer, Vocabulary};
+use rayon::prelude::*;
+use tersely_corpus::text::fingerprint;
+use tersely_corpus::{DocId, Documents, Vocabulary};
 
 use super::bags::Content;
+use super::known::Known;
 use crate::base::Error;
 use crate::embed::{Embedded, Embedder, EmbeddingKind, EncoderId, require_embeddings};
 use crate::text::{Analyzer, Splitter, require_analyzer};
@@ -33,6 +36,7 @@ pub struct Batch<'a> {
     pub(super) analyzer: Option<&'a Analyzer<'a>>,
     vectors: Option<Vectors<'a>>,
     encoder: Option<EncoderId>,
+    pub(crate) known: Option<Vec<Known>>,
 }
 
 #[derive(Clone)]
@@ -97,6 +101,24 @@ impl<'a> Batch<'a> {
         Self { encoder: Some(encoder), ..self }
     }
 
+    /// Gives the topic of each row, where that is known: a name, an id, or an `Option` of one. It shapes a fit, and is what a
+    /// model is [taught](crate::Model::teacher) by. Labelling ignores it.
+    ///
+    /// ```
+    /// use tersely::{Batch, Tersely};
+    ///
+    /// let texts = ["paper jam", "paper tray", "login failed", "login expired"];
+    /// let batch = Batch::texts(&texts).known(["Printing", "", "Accounts", ""]);
+    /// let fit = Tersely::builder().topics(2).build()?.fit_batch(&batch)?;
+    ///
+    /// let topic = fit.assignments()[3].topic().and_then(|id| fit.model().topic(id));
+    /// assert_eq!(topic.map(|topic| topic.name()), Some("Accounts"));
+    /// # Ok::<(), tersely::Error>(())
+    /// ```
+    pub fn known(self, topics: impl IntoIterator<Item = impl Into<Known>>) -> Self {
+        Self { known: Some(topics.into_iter().map(Into::into).collect()), ..self }
+    }
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         match &self.rows {
@@ -112,7 +134,7 @@ impl<'a> Batch<'a> {
     }
 
     fn new(rows: Rows<'a>) -> Self {
-        Self { rows, analyzer: None, vectors: None, encoder: None }
+        Self { rows, analyzer: None, vectors: None, encoder: None, known: None }
     }
 
     pub(crate) fn has_embeddings(&self) -> bool {
@@ -147,38 +169,61 @@ impl<'a> Batch<'a> {
         self.analyzer.map(Analyzer::name)
     }
 
-    /// Calls `emit` with each word of a row. Gives what the row holds, whatever its words are, and its
-    /// cleaned text. The batch must have been checked.
+    /// Calls `emit` with each word of a row, and whether that opens a further clause. Gives what the row holds, whatever its words are, and its
+    /// cleaned text, which is borrowed unless cleaning took something out. The batch must have been checked.
     pub(super) fn words(
         &self,
         row: usize,
         splitter: &Splitter,
-        emit: &mut dyn FnMut(&str),
+        emit: &mut dyn FnMut(&str, bool),
     ) -> (Content, Cow<'a, str>) {
         let is_empty = match (&self.rows, self.analyzer) {
             (Rows::Texts(texts), None) => {
                 let cleaned = splitter.cleaner.clean(texts[row]);
-                splitter.tokenizer.tokenize(cleaned.text(), emit);
+                splitter.tokenizer.tokenize_clauses(cleaned.text(), emit);
                 return (Content::of_cleaned(&cleaned), cleaned.into_text());
             }
             (Rows::Texts(texts), Some(analyzer)) => {
-                analyzer.split(texts[row], emit);
+                analyzer.split(texts[row], &mut |word| emit(word, false));
                 return (Content::of_text(texts[row]), texts[row].into());
             }
             (Rows::Tokens(rows), _) => {
-                rows[row].iter().for_each(|token| emit(token));
+                rows[row].iter().for_each(|token| emit(token, false));
                 rows[row].is_empty()
             }
             (Rows::Counts(documents, vocabulary), _) => {
                 let bag = documents.document(row as DocId);
                 for (id, count) in bag.iter() {
                     let word = vocabulary.word(id).unwrap_or_default();
-                    (0..count).for_each(|_| emit(word));
+                    (0..count).for_each(|_| emit(word, false));
                 }
                 bag.is_empty()
             }
         };
         (if is_empty { Content::Nothing } else { Content::Text }, Cow::default())
+    }
+
+    /// The text of a row, if it came as one.
+    pub(crate) fn text(&self, row: DocId) -> Option<&'a str> {
+        let Rows::Texts(texts) = &self.rows else { return None };
+        Some(texts[row as usize])
+    }
+
+    /// For each row, the hash by which a taught text is known again. Tokens count as the text that they make with spaces.
+    pub(crate) fn digests(&self) -> Vec<u64> {
+        let digest = |row: usize| match &self.rows {
+            Rows::Texts(texts) => fingerprint(texts[row]),
+            Rows::Tokens(rows) => fingerprint(&rows[row].join(" ")),
+            Rows::Counts(documents, vocabulary) => {
+                let spelt =
+                    |(id, count)| format!("{}×{count}", vocabulary.word(id).unwrap_or_default());
+                let mut words: Vec<String> =
+                    documents.document(row as DocId).iter().map(spelt).collect();
+                words.sort_unstable();
+                fingerprint(&words.join(" "))
+            }
+        };
+        (0..self.len()).into_par_iter().map(digest).collect()
     }
 
     /// Checks the rows against what is `needed`, if that is known yet, and gives the embeddings that they bring.

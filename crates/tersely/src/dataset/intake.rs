@@ -7,6 +7,8 @@ use tersely_corpus::{CorpusBuilder, DocId, Documents};
 
 use super::bags::Content;
 use super::batch::{Batch, Needs, Rows};
+use super::clauses::WaitingClauses;
+use super::known::Known;
 use super::quotes::Quotes;
 use super::spool::Spool;
 use crate::base::Error;
@@ -14,7 +16,7 @@ use crate::embed::EmbeddingKind;
 use crate::text::{Splitter, WordOrigin};
 
 // The least that any fit needs, in bytes, while its lists still grow by doubling.
-const BYTES_PER_ROW: u64 = 56;
+const BYTES_PER_ROW: u64 = 64;
 const BYTES_PER_POSTING: u64 = 16;
 const BYTES_PER_WORD: u64 = 104;
 const BYTES_PER_EMBEDDED_VALUE: u64 = 8;
@@ -35,6 +37,10 @@ pub(crate) struct Intake {
     /// The cleaned texts, if an embedder is to read them.
     pub(crate) cleaned: Option<Spool>,
     pub(crate) quotes: Quotes,
+    pub(super) clauses: WaitingClauses,
+    pub(super) digests: Vec<u64>,
+    /// The rows whose topics were given, if any batch came with such a list.
+    pub(crate) known: Option<Vec<(DocId, Known)>>,
     /// Whether the caller did the tokenising.
     has_tokens: bool,
     /// Settled by a model, or else by the first batch.
@@ -67,6 +73,9 @@ impl Intake {
             held: None,
             cleaned: None,
             quotes: Quotes::new(),
+            clauses: WaitingClauses::new(),
+            digests: Vec::new(),
+            known: None,
             has_tokens: false,
             needs: None,
             values: Vec::new(),
@@ -108,6 +117,7 @@ impl Intake {
         if self.cleaned.is_some() {
             batch.require_texts()?;
         }
+        self.add_known(batch, before)?;
         if self.needs.is_none() && batch.has_own_tokens() {
             self.splitter.cleaner = Cleaner::default();
         }
@@ -127,7 +137,18 @@ impl Intake {
         if let Some(embedded) = &embedded {
             self.values.extend(&embedded.vectors);
         }
+        self.digests.extend(batch.digests());
         self.require_memory()
+    }
+
+    fn add_known(&mut self, batch: &Batch<'_>, before: usize) -> Result<(), Error> {
+        let Some(known) = &batch.known else { return Ok(()) };
+        if known.len() != batch.len() {
+            return Err(Error::KnownCount { known: known.len(), rows: batch.len() });
+        }
+        let told = (before as DocId..).zip(known).filter(|(_, known)| known.says_something());
+        self.known.get_or_insert_default().extend(told.map(|(row, known)| (row, known.clone())));
+        Ok(())
     }
 
     /// Learns the boilerplate of the texts that are held, and counts their words. After each wave it
@@ -152,13 +173,15 @@ impl Intake {
         for wave in texts.chunks(WAVE_TEXTS) {
             let cleaned: Vec<Cleaned<'_>> =
                 wave.par_iter().map(|text| cleaner.clean(text)).collect();
+            let texts: Vec<&str> = cleaned.iter().map(Cleaned::text).collect();
+            self.clauses.offer(self.contents.len(), &texts, *tokenizer)?;
             for text in &cleaned {
                 self.removals.add(text);
                 self.quotes.offer(self.contents.len() as DocId, text.text());
                 self.contents.push(Content::of_cleaned(text));
             }
             if let Some(kept) = &mut self.cleaned {
-                kept.add(cleaned.iter().map(Cleaned::text))?;
+                kept.add(texts)?;
             }
             self.counted.add_texts(&cleaned, tokenizer)?;
         }
@@ -180,7 +203,7 @@ impl Intake {
             for row in 0..batch.len() {
                 let mut tokens = Vec::new();
                 let (content, _) =
-                    batch.words(row, &self.splitter, &mut |word| tokens.push(word.to_owned()));
+                    batch.words(row, &self.splitter, &mut |word, _| tokens.push(word.to_owned()));
                 self.contents.push(content);
                 self.counted.add_tokens(tokens)?;
             }
@@ -199,7 +222,12 @@ impl Intake {
     fn require_memory(&self) -> Result<(), Error> {
         let rows = self.row_count() as u64;
         // A temporary folder is often in memory too.
-        let spools = self.held.iter().map(|(held, _)| held).chain(&self.cleaned);
+        let spools = self
+            .held
+            .iter()
+            .map(|(held, _)| held)
+            .chain(&self.cleaned)
+            .chain([&self.clauses.texts]);
         let held_bytes: u64 = spools.map(|spool| spool.bytes).sum();
         let needed = held_bytes
             + BYTES_PER_ROW * rows

@@ -2,6 +2,7 @@
 
 use tersely_corpus::{Vocabulary, WordId};
 
+use super::glossary::IdleGlossaries;
 use crate::text::{TextRules, WordKind};
 
 /// The words that a model knows, and those that it leaves out on purpose.
@@ -14,13 +15,22 @@ pub(crate) struct Lexicon {
     pub(crate) keys: Vocabulary,
     /// The words that the fit dropped as too common, or their keys. No update learns them.
     pub(crate) too_common: Vocabulary,
+    pub(super) glossaries: IdleGlossaries,
 }
 
 impl Lexicon {
     /// One with no word yet.
     pub(crate) fn new(rules: TextRules) -> Self {
-        let empty = Vocabulary::new;
-        Self { rules, vocabulary: empty(), keys: empty(), too_common: empty() }
+        Self::of_words(rules, Vocabulary::new(), Vocabulary::new(), Vocabulary::new())
+    }
+
+    pub(crate) fn of_words(
+        rules: TextRules,
+        vocabulary: Vocabulary,
+        keys: Vocabulary,
+        too_common: Vocabulary,
+    ) -> Self {
+        Self { rules, vocabulary, keys, too_common, glossaries: IdleGlossaries::default() }
     }
 
     /// Whether a word is more than a stop word or a negation.

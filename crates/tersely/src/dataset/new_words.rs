@@ -14,12 +14,15 @@ use crate::settings::WordLimits;
 
 impl Lexicon {
     /// Takes in the words of the rows that are within `limits`, and gives their bags, with no embeddings yet.
+    /// Without limits it takes in none.
     pub(crate) fn learn(
         &mut self,
         intake: Intake,
-        limits: &WordLimits,
+        limits: Option<&WordLimits>,
     ) -> Result<Bags<'static>, Error> {
-        self.rules.ignore_forms(&limits.ignore, intake.counted.vocabulary());
+        if let Some(limits) = limits {
+            self.rules.ignore_forms(&limits.ignore, intake.counted.vocabulary());
+        }
         let contents = self.contents(&intake);
         let mut counted = intake.counted;
         let fingerprints = fingerprints(counted.corpus());
@@ -29,9 +32,8 @@ impl Lexicon {
             self.join_forms(&mut counted)?;
         }
         counted.sort_words()?;
-        self.drop_too_common(&mut counted, limits.max_share)?;
-        let is_safe = |word: &str| self.rules.is_kept(word) || self.vocabulary.id(word).is_some();
-        counted.prune(&limits.pruning(self.vocabulary.len()), is_safe)?;
+        self.drop_too_common(&mut counted, limits.map_or(1.0, |limits| limits.max_share))?;
+        let unknown_words = self.prune(&mut counted, limits)?;
         self.keep_known_ids(&mut counted)?;
 
         let (corpus, vocabulary) = counted.finish();
@@ -43,9 +45,35 @@ impl Lexicon {
             contents,
             negations,
             fingerprints,
+            unknown_words,
+            digests: intake.digests,
+            clauses: intake.clauses.read(self)?,
+            changed: Vec::new(),
             vectors: None,
             places_any_text: false,
         })
+    }
+
+    /// Leaves out the new words that are beyond `limits`, and gives how many each row loses.
+    fn prune(
+        &self,
+        counted: &mut CorpusBuilder,
+        limits: Option<&WordLimits>,
+    ) -> Result<Vec<u32>, Error> {
+        let rows = 0..counted.corpus().document_count() as DocId;
+        let length =
+            |counted: &CorpusBuilder, row| counted.corpus().document(row).token_count() as u32;
+        let mut lost: Vec<u32> = rows.clone().map(|row| length(counted, row)).collect();
+        let is_known = |word: &str| self.vocabulary.id(word).is_some();
+        match limits {
+            None => counted.retain_words(is_known),
+            Some(limits) => {
+                let is_safe = |word: &str| self.rules.is_kept(word) || is_known(word);
+                counted.prune(&limits.pruning(self.vocabulary.len()), is_safe)?;
+            }
+        }
+        rows.zip(&mut lost).for_each(|(row, lost)| *lost -= length(counted, row));
+        Ok(lost)
     }
 
     fn contents(&self, intake: &Intake) -> Vec<Content> {
@@ -125,7 +153,7 @@ impl Lexicon {
         Ok(())
     }
 
-    fn is_too_common(&self, word: &str) -> bool {
+    pub(super) fn is_too_common(&self, word: &str) -> bool {
         !self.too_common.is_empty() && self.too_common.id(&self.rules.key(word)).is_some()
     }
 

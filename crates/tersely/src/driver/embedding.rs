@@ -56,7 +56,7 @@ pub(super) fn embed(
             };
             first_embeddings(config, embedder, texts, counted, rules, monitor).map(Some)
         }
-        (Start::Model(model), texts) => {
+        (Start::Model(model, _), texts) => {
             let Some(meaning) = &model.meaning else { return Ok(None) };
             let vectors = match (brought, texts) {
                 (Some(brought), _) => brought,

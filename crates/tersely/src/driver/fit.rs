@@ -1,5 +1,7 @@
 //! What a fit gives back.
 
+use ndarray::{Array2, ArrayView2};
+
 use crate::base::{Notice, TopicId};
 use crate::learn::Summary;
 use crate::model::{Assignment, Model};
@@ -11,6 +13,7 @@ pub struct Fit {
     pub(super) assignments: Vec<Assignment>,
     pub(super) examples: Vec<Vec<usize>>,
     pub(super) copies: Vec<Option<u64>>,
+    pub(super) embeddings: Option<Array2<f32>>,
     pub(super) notices: Vec<Notice>,
     pub(super) summary: Summary,
 }
@@ -45,6 +48,11 @@ impl Fit {
     /// and a quarter of the topic. That text then comes first, however typical it is.
     pub fn copies(&self, topic: TopicId) -> Option<u64> {
         self.copies[self.model.taxonomy.index_of(topic)?]
+    }
+
+    /// The embedding of each row, if those were given or an encoder read every row. Keep them, and it need not read them again.
+    pub fn embeddings(&self) -> Option<ArrayView2<'_, f32>> {
+        self.embeddings.as_ref().map(|vectors| vectors.view())
     }
 
     /// What the user should be told about the result.

@@ -1,10 +1,18 @@
 //! The pipeline that runs the other folders in turn, and its public face.
 
+mod advice;
+mod describing;
+mod drift;
 mod embedding;
+mod first;
 mod fit;
+mod further;
+mod heritage;
+mod knowledge;
 mod notices;
 pub mod partitioned;
 mod pipeline;
+mod splitting;
 mod stages;
 mod start;
 mod tersely;

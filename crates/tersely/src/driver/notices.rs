@@ -35,6 +35,14 @@ pub(super) fn unplaced(assignments: &[Assignment]) -> Option<Notice> {
     (empty + unknown > 0).then_some(Notice::Unplaced { empty, unknown })
 }
 
+/// The notice that topics of `earlier` have lost nearly all their rows, if several have.
+pub(super) fn emptied(earlier: &[Topic], topics: &[Topic]) -> Option<Notice> {
+    const LEFT_ONE_IN: u64 = 10;
+    let is_emptied = |(earlier, now): &(&Topic, &Topic)| now.size() < earlier.size() / LEFT_ONE_IN;
+    let count = earlier.iter().zip(topics).filter(is_emptied).count();
+    (count > 1).then_some(Notice::Emptied { count })
+}
+
 /// The notice that there were too few topics for the groups that were `wanted`.
 pub(super) fn too_few_for_groups(wanted: Option<Groups>, taxonomy: &Taxonomy) -> Option<Notice> {
     let Some(Groups::Count(asked)) = wanted else { return None };

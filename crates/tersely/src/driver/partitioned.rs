@@ -33,12 +33,12 @@ use docgraph::{Graph, GraphSource, Knn, Neighbors};
 use serde::{Deserialize, Serialize};
 use tersely_corpus::{Corpus, DocId, Documents, Subset, Trimmed, WordId, document_frequencies};
 
-use super::pipeline::labelled;
+use super::describing::labelled;
 use crate::base::{Error, TopicId};
 use crate::dataset::{Batch, Intake};
 use crate::graph::{BuiltInGraph, Nearness};
 use crate::learn::{Engine, Mixture};
-use crate::model::{Carried, Model};
+use crate::model::{Carried, Model, assign};
 use crate::settings::Groups;
 use crate::topics::{Origin, Profile, Slot, Taxonomy, describe};
 
@@ -156,7 +156,7 @@ pub fn add_words(
         own.beta()
     };
     let next = dmm_cvb::Model::from_counts(own.prior(), beta, &sizes, words, own.entries())?;
-    Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..wider })
+    Ok(Model { engine: Engine::Mixture(mixture.continued(next)?), ..wider })
 }
 
 /// The model with `counts` in place of its own.
@@ -170,7 +170,7 @@ pub fn advance(model: &Model, counts: &Counts) -> Result<Model, Error> {
     let (words, entries) = (model.vocabulary().len(), counts.entries.iter().copied());
     let next =
         dmm_cvb::Model::from_counts(own.prior(), own.beta(), &counts.documents, words, entries)?;
-    Ok(Model { engine: Engine::Mixture(mixture.continued(next)), ..model.clone() })
+    Ok(Model { engine: Engine::Mixture(mixture.continued(next)?), ..model.clone() })
 }
 
 /// Numbers the topics anew by the `size` of each, and describes and groups them. Coherence and names come from `sample`.
@@ -198,9 +198,10 @@ pub fn finish(
     }
     let engine = Engine::mixture(mixture.model.regroup(&groups)?);
 
-    let corpus = model.read(sample)?.corpus;
+    let bags = model.read(sample)?;
+    let distinct = Subset::distinct(&bags.corpus).shuffled_by_content(None);
     let profiles = Profile::all(engine.word_weights().view());
-    let topics = describe(&slots, &profiles, &Subset::distinct(&corpus), &model.lexicon)?;
+    let topics = describe(&slots, &profiles, &distinct, &model.lexicon)?;
     // What a later version wrote about topics goes by their ids, which have all changed.
     let carried = Carried::default();
     let mut finished =
@@ -209,8 +210,12 @@ pub fn finish(
     let groups = model.taxonomy.groups().len();
     let wanted = (groups > 0).then_some(Groups::Count(groups));
     finished.taxonomy.find_groups(&finished.engine.likeness()?, wanted)?;
+    let labels = assign(&finished.engine, &bags, &[], |index| TopicId(index as u32))?;
+    if let Some(share) = model.off_topic() {
+        finished.measure_matches(&bags, &labels, distinct.ids(), share);
+    }
     let quotes = intake_of(model, sample)?.quotes;
-    let texts = labelled(&quotes, &finished.predict_batch(sample)?);
+    let texts = labelled(&quotes, &labels.assignments);
     finished.taxonomy.name_new(&texts, &model.lexicon, &model.update.words.ignore);
     Ok(finished)
 }
@@ -224,7 +229,12 @@ fn intake_of(model: &Model, batch: &Batch<'_>) -> Result<Intake, Error> {
 
 fn mixture(model: &Model) -> Result<&Mixture, Error> {
     model.require_words_alone()?;
-    model.engine.as_mixture(model.method, "be fitted in parts")
+    let mixture = model.engine.as_mixture(model.method, "be fitted in parts")?;
+    if !mixture.splits.is_empty() || model.taught_texts() > 0 {
+        let action = "be fitted in parts once it has been split or taught";
+        return Err(Error::Unsupported { method: model.method, action });
+    }
+    Ok(mixture)
 }
 
 fn require_topics(counts: &Counts, topics: usize) -> Result<(), Error> {

@@ -6,9 +6,10 @@ use tersely_corpus::{Corpus, DocId, Documents, Trimmed, Vocabulary};
 
 use super::embedding::embed;
 use super::fit::Fit;
+use super::knowledge::Knowledge;
 use super::notices::about_words;
 use super::pipeline::Pipeline;
-use super::start::Start;
+use super::start::{Start, Task};
 use crate::base::{Error, Monitor, Notice, Stage};
 use crate::dataset::{Bags, Intake, Lexicon, Quotes};
 use crate::embed::{Embedder, Meaning};
@@ -50,6 +51,7 @@ pub struct Dataset<'a> {
     bags: Bags<'static>,
     quotes: Quotes,
     meaning: Option<Meaning>,
+    knowledge: Knowledge,
     source: Option<&'a dyn GraphSource>,
     notices: Vec<Notice>,
     cleaning: Vec<Removal>,
@@ -68,8 +70,8 @@ impl<'a> Dataset<'a> {
         }
         monitor.enter(Stage::Words);
         intake.settle(|done, total| monitor.proceed(Stage::Words, done, total))?;
-        let (mut lexicon, notices) = match start {
-            Start::Model(model) => (model.lexicon.clone(), Vec::new()),
+        let (mut lexicon, mut notices) = match start {
+            Start::Model(model, _) => (model.lexicon.clone(), Vec::new()),
             Start::Settings(config) => {
                 let (words, counted) = (&config.words, &intake.counted);
                 let saved = SavedRules::choose(words, counted, intake.word_origin())?;
@@ -83,13 +85,31 @@ impl<'a> Dataset<'a> {
 
         monitor.enter(Stage::Words);
         let quotes = std::mem::replace(&mut intake.quotes, Quotes::new());
-        let mut bags = lexicon.learn(intake, &start.shared().words)?;
+        let told = intake.known.take().or((start.task() == Some(Task::Teach)).then(Vec::new));
+        let limits = (start.task() != Some(Task::Recount)).then_some(&start.shared().words);
+        let mut bags = lexicon.learn(intake, limits)?;
+        let knowledge = Knowledge::new(start, &bags, told.as_deref(), &mut notices)?;
         let meaning = embedded.map(|(meaning, vectors)| {
             bags.set_embeddings(vectors, meaning.places_any_text);
             meaning
         });
         monitor.pause();
-        Ok(Self { start, lexicon, bags, quotes, meaning, source: None, notices, cleaning, monitor })
+        Ok(Self {
+            start,
+            lexicon,
+            bags,
+            quotes,
+            meaning,
+            knowledge,
+            source: None,
+            notices,
+            cleaning,
+            monitor,
+        })
+    }
+
+    pub(super) fn into_rows(self) -> (Bags<'static>, Quotes) {
+        (self.bags, self.quotes)
     }
 
     /// A bag for each row, without the stop words and those outside the frequency bounds.
@@ -121,7 +141,7 @@ impl<'a> Dataset<'a> {
         let movers = self.word_vectors()?;
         let nearness = match self.start {
             Start::Settings(_) => Nearness::of_fit(movers.as_ref(), vectors),
-            Start::Model(_) => Nearness::of_update(vectors),
+            Start::Model(..) => Nearness::of_update(vectors),
         };
         let built_in = BuiltInGraph { config, nearness };
         let source = self.source.unwrap_or(&built_in);
@@ -142,10 +162,20 @@ impl<'a> Dataset<'a> {
         if self.source.is_some() {
             self.require_graph()?;
         }
-        let Self { start, lexicon, bags, quotes, meaning, source, notices, cleaning, monitor } =
-            self;
-        let mut fit =
-            Pipeline { start, lexicon, meaning, source, notices, monitor }.run(&bags, &quotes)?;
+        let Self {
+            start,
+            lexicon,
+            bags,
+            quotes,
+            meaning,
+            knowledge,
+            source,
+            notices,
+            cleaning,
+            monitor,
+        } = self;
+        let mut fit = Pipeline { start, lexicon, meaning, knowledge, source, notices, monitor }
+            .run(bags, &quotes)?;
         fit.summary.cleaning = cleaning;
         Ok(fit)
     }

@@ -42,12 +42,7 @@ impl Tersely {
     /// # Errors
     /// As [`Trainer::add`] and [`Trainer::fit`].
     pub fn fit_batch(&self, batch: &Batch<'_>) -> Result<Fit, Error> {
-        let mut trainer = self.trainer();
-        if let Some(embedder) = batch.own_embedder() {
-            trainer = trainer.embedder(embedder);
-        }
-        trainer.add(batch)?;
-        trainer.fit()
+        self.trainer().with_batch(batch)?.fit()
     }
 
     /// Prepares a fit that takes its texts batch by batch, and can report progress.

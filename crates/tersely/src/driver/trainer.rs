@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 
 use super::fit::Fit;
 use super::stages::Dataset;
-use super::start::Start;
+use super::start::{Start, Task};
 use crate::base::{Error, Monitor, Progress, Stage, available_memory};
 use crate::dataset::{Batch, Intake};
 use crate::embed::{Embedder, Maker};
 use crate::text::Splitter;
 
-/// One fit or [update](crate::Model::updater), taking its rows batch by batch. Only their word counts and
-/// embeddings are kept. Until a first fit has seen all its texts and knows their boilerplate, and until an encoder has read
-/// them, it holds them too, beyond 16 MiB in a temporary file.
+/// One fit, [update](crate::Model::updater), [lesson](crate::Model::teacher) or [recount](crate::Model::recounter), taking its rows batch by batch. Only their word counts and
+/// embeddings are kept. Until a first fit has seen all its texts and knows their boilerplate, until an encoder has read
+/// them, and while they have several clauses to label, it holds them too, beyond 16 MiB in a temporary file.
 #[must_use]
 pub struct Trainer<'a> {
     start: Start<'a>,
@@ -28,7 +28,7 @@ impl<'a> Trainer<'a> {
             Start::Settings(config) => {
                 Intake::for_fit(config.memory_limit(), Splitter::of_settings(&config.words))
             }
-            Start::Model(model) => model.intake(available_memory()),
+            Start::Model(model, _) => model.intake(available_memory()),
         };
         Self { start, intake, embedder: None, is_embedder_late: false, monitor: Monitor::new() }
     }
@@ -72,6 +72,9 @@ impl<'a> Trainer<'a> {
             let context = "the trainer itself, as it reads the texts only once it has all".into();
             return Err(Error::Missing { name: "embedder", context });
         }
+        if batch.known.is_some() {
+            self.require_use_for_known()?;
+        }
         if self.intake.row_count() == 0 {
             self.plan(batch)?;
         }
@@ -86,6 +89,25 @@ impl<'a> Trainer<'a> {
         outcome
     }
 
+    /// Adds the only rows, with the embedder that they may bring.
+    pub(super) fn with_batch<'b: 'a>(mut self, batch: &Batch<'b>) -> Result<Self, Error> {
+        self.embedder = batch.own_embedder();
+        self.add(batch)?;
+        Ok(self)
+    }
+
+    fn require_use_for_known(&self) -> Result<(), Error> {
+        let context = match self.start {
+            Start::Settings(config) => match config.method.filter(|method| method.is_sparse()) {
+                Some(method) => format!("the method {method}"),
+                None => return Ok(()),
+            },
+            Start::Model(_, Task::Teach) => return Ok(()),
+            Start::Model(..) => "anything but a fit or a lesson".to_owned(),
+        };
+        Err(Error::Inapplicable { name: "known", context })
+    }
+
     /// Settles where the embeddings come from. What does not suit the rows should show before they are all read.
     fn plan(&mut self, first: &Batch<'_>) -> Result<(), Error> {
         let has_reader = match self.start {
@@ -95,7 +117,7 @@ impl<'a> Trainer<'a> {
                     .validate_embeddings(first.has_embeddings(), self.embedder.is_some())?;
                 config.encoder.is_some() || self.embedder.is_some()
             }
-            Start::Model(model) => {
+            Start::Model(model, _) => {
                 let (needs, maker) = model.plan_for(first, self.embedder)?;
                 self.intake.require(needs);
                 matches!(maker, Some(Maker::Embedder(_)))

@@ -34,7 +34,7 @@ macro_rules! numbers {
         }
     )+};
 }
-numbers!(u8, i8, u16, f32, f64);
+numbers!(u8, i8, u16, u32, u64, f32, f64);
 
 /// What the header says about one array.
 #[derive(Serialize, Deserialize)]

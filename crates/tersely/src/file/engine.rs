@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::iter::repeat_n;
 
-use dmm_cvb::{Centroids, TopicPrior};
-use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use tersely_corpus::WordId;
 
 use super::arrays::{Arrays, Number};
+use super::mixture::{MixtureLayout, push_mixture};
 use crate::base::{FormatError, available_memory};
-use crate::learn::{Engine, Mixture};
+use crate::learn::Engine;
 
 pub(super) const LENGTHS: &str = "counts.lengths";
 pub(super) const COMPONENTS: &str = "counts.topics";
@@ -32,16 +31,6 @@ pub(super) enum Layout {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct MixtureLayout {
-    pub(super) pools: Vec<usize>,
-    /// `None` for the uniform prior.
-    pub(super) alpha: Option<f64>,
-    pub(super) beta: f64,
-    /// `None` without embeddings.
-    pub(super) kappa: Option<f64>,
-}
-
-#[derive(Serialize, Deserialize)]
 pub(super) struct SparseLayout {
     pub(super) settings: bstc::Bstc,
     pub(super) scales: Vec<f64>,
@@ -59,15 +48,7 @@ pub(super) struct Extent {
 impl Layout {
     pub(super) fn of(engine: &Engine) -> Self {
         match engine {
-            Engine::Mixture(Mixture { model, pools, .. }) => {
-                let alpha = match model.prior() {
-                    TopicPrior::Learned(alpha) => Some(alpha),
-                    _ => None,
-                };
-                let kappa = model.centroids().map(Centroids::kappa);
-                let pools = pools.clone();
-                Self::Mixture(MixtureLayout { pools, alpha, beta: model.beta(), kappa })
-            }
+            Engine::Mixture(mixture) => Self::Mixture(MixtureLayout::of(mixture)),
             Engine::Sparse { model, .. } => {
                 let scales = model.scales().to_vec();
                 Self::Sparse(SparseLayout { settings: model.settings(), scales })
@@ -82,7 +63,7 @@ impl Layout {
         arrays: &mut Arrays<'_>,
     ) -> Result<Engine, FormatError> {
         match self {
-            Self::Mixture(layout) => read_mixture(layout, extent, arrays),
+            Self::Mixture(layout) => layout.read(extent, arrays).map(Engine::Mixture),
             Self::Sparse(layout) => read_sparse(layout, extent, arrays),
         }
     }
@@ -91,19 +72,10 @@ impl Layout {
 pub(super) fn arrays_of(engine: &Engine) -> Arrays<'static> {
     let mut arrays = Arrays::default();
     match engine {
-        Engine::Mixture(Mixture { model, .. }) => {
-            let components = model.topic_count();
-            push_entries(&mut arrays, model.vocabulary_size(), model.entries());
-            arrays.push(SIZES, &[components], model.document_counts().iter().copied());
-            if let Some(centroids) = model.centroids() {
-                let width = centroids.mean().len();
-                arrays.push(MEAN, &[width], centroids.mean().iter().copied());
-                arrays.push(SUMS, &[components, width], centroids.sums().iter().copied());
-            }
-        }
+        Engine::Mixture(mixture) => push_mixture(&mut arrays, mixture),
         Engine::Sparse { model, .. } => {
             let words = model.vocabulary_size();
-            push_entries(&mut arrays, words, model.entries());
+            push_entries(&mut arrays, "", words, model.entries());
             arrays.push(IDF, &[words], model.idf().iter().copied());
         }
     }
@@ -111,8 +83,10 @@ pub(super) fn arrays_of(engine: &Engine) -> Arrays<'static> {
 }
 
 /// A sparse matrix: how many entries each word has, the component of each entry, and its value.
-fn push_entries<T: Number>(
+/// The names of the arrays begin with `prefix`.
+pub(super) fn push_entries<T: Number>(
     arrays: &mut Arrays<'_>,
+    prefix: &str,
     words: usize,
     entries: impl Iterator<Item = (WordId, usize, T)>,
 ) {
@@ -124,82 +98,24 @@ fn push_entries<T: Number>(
         components.push(component as u16);
         values.push(value);
     }
-    arrays.push(LENGTHS, &[words], lengths);
-    arrays.push(COMPONENTS, &[components.len()], components);
-    arrays.push(VALUES, &[values.len()], values);
+    arrays.push(&format!("{prefix}{LENGTHS}"), &[words], lengths);
+    arrays.push(&format!("{prefix}{COMPONENTS}"), &[components.len()], components);
+    arrays.push(&format!("{prefix}{VALUES}"), &[values.len()], values);
 }
 
-fn take_entries<T: Number>(
+pub(super) fn take_entries<T: Number>(
     arrays: &mut Arrays<'_>,
+    prefix: &str,
     words: usize,
 ) -> Result<impl Iterator<Item = (WordId, usize, T)> + use<T>, FormatError> {
-    let lengths: Vec<u16> = arrays.take(LENGTHS, &[words])?;
+    let lengths: Vec<u16> = arrays.take(&format!("{prefix}{LENGTHS}"), &[words])?;
     let count = lengths.iter().copied().map(usize::from).sum();
-    let components: Vec<u16> = arrays.take(COMPONENTS, &[count])?;
-    let values: Vec<T> = arrays.take(VALUES, &[count])?;
+    let components: Vec<u16> = arrays.take(&format!("{prefix}{COMPONENTS}"), &[count])?;
+    let values: Vec<T> = arrays.take(&format!("{prefix}{VALUES}"), &[count])?;
 
     let words = (0..).zip(lengths).flat_map(|(word, length)| repeat_n(word, length.into()));
     let entries = words.zip(components).zip(values);
     Ok(entries.map(|((word, component), value)| (word, component.into(), value)))
-}
-
-fn read_mixture(
-    layout: &MixtureLayout,
-    extent: &Extent,
-    arrays: &mut Arrays<'_>,
-) -> Result<Engine, FormatError> {
-    let components = layout.pools.len();
-    let owners = owners_of(&extent.components, components)?;
-    require_whole_pools(&layout.pools, &owners)?;
-    let entries = take_entries::<f32>(arrays, extent.words)?;
-    let sizes: Vec<f32> = arrays.take(SIZES, &[components])?;
-    require_memory::<f32>(extent.words, components)?;
-
-    let prior = layout.alpha.map_or(TopicPrior::Uniform, TopicPrior::Learned);
-    let model = dmm_cvb::Model::from_counts(prior, layout.beta, &sizes, extent.words, entries)
-        .map_err(FormatError::invalid)?;
-    let model = match (layout.kappa, extent.width) {
-        (None, None) => model,
-        (Some(kappa), Some(width)) => {
-            let centroids = read_centroids(arrays, components, width, kappa)?;
-            model.with_centroids(centroids).map_err(FormatError::invalid)?
-        }
-        _ => return Err(FormatError::invalid("the embeddings do not match the centroids")),
-    };
-    Ok(Engine::Mixture(Mixture { model, owners, pools: layout.pools.clone() }))
-}
-
-fn read_centroids(
-    arrays: &mut Arrays<'_>,
-    components: usize,
-    width: usize,
-    kappa: f64,
-) -> Result<Centroids, FormatError> {
-    let mean: Vec<f32> = arrays.take(MEAN, &[width])?;
-    let sums: Vec<f32> = arrays.take(SUMS, &[components, width])?;
-    let sums = Array2::from_shape_vec((components, width), sums).map_err(FormatError::invalid)?;
-    Centroids::new(&mean, sums.view(), kappa).map_err(FormatError::invalid)
-}
-
-/// The topic of each of `count` components, given the components of each topic.
-fn owners_of(topics: &[Vec<usize>], count: usize) -> Result<Vec<usize>, FormatError> {
-    let mut pairs = Vec::new();
-    for (topic, components) in topics.iter().enumerate() {
-        FormatError::require(!components.is_empty(), "a topic has no counts")?;
-        pairs.extend(components.iter().map(|&component| (component, topic)));
-    }
-    pairs.sort_unstable();
-    let (components, owners): (Vec<usize>, Vec<usize>) = pairs.into_iter().unzip();
-    let has_each_once = components.into_iter().eq(0..count);
-    FormatError::require(has_each_once, "the topics do not match the counts")?;
-    Ok(owners)
-}
-
-/// Pools must be numbered from 0, and each must lie within one topic.
-fn require_whole_pools(pools: &[usize], owners: &[usize]) -> Result<(), FormatError> {
-    let pairs: BTreeSet<(&usize, &usize)> = pools.iter().zip(owners).collect();
-    let has_one_topic_each = pairs.iter().map(|&(&pool, _)| pool).eq(0..pairs.len());
-    FormatError::require(has_one_topic_each, "the pools do not match the topics")
 }
 
 fn read_sparse(
@@ -216,7 +132,7 @@ fn read_sparse(
         && listed.iter().all(|&component| component < count);
     FormatError::require(is_whole, "the topics' order is broken")?;
 
-    let entries = take_entries::<f64>(arrays, extent.words)?;
+    let entries = take_entries::<f64>(arrays, "", extent.words)?;
     let idf: Vec<f64> = arrays.take(IDF, &[extent.words])?;
     require_memory::<f64>(count, count)?;
     let model = bstc::Model::from_parts(layout.settings, idf, layout.scales.clone(), entries)
@@ -227,7 +143,7 @@ fn read_sparse(
 }
 
 /// The file leaves out zeros, so a small one can stand for a large matrix.
-fn require_memory<T>(rows: usize, columns: usize) -> Result<(), FormatError> {
+pub(super) fn require_memory<T>(rows: usize, columns: usize) -> Result<(), FormatError> {
     let needed = size_of::<T>() as u64 * rows as u64 * columns as u64;
     if needed <= SURELY_FITS || needed <= available_memory() {
         Ok(())

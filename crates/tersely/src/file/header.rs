@@ -10,13 +10,14 @@ use tersely_corpus::clean::Step;
 use super::arrays::{Arrays, Place};
 use super::engine::{Extent, Layout};
 use super::meaning::{Embedding, KINDS};
+use super::teaching::take_taught;
 use super::text::Text;
 use crate::base::{FormatError, Method};
 use crate::learn::Engine;
-use crate::model::{Carried, Model};
+use crate::model::{Carried, Model, Routing};
 use crate::settings::UpdateConfig;
 use crate::text::RULES;
-use crate::topics::{Group, GroupId, Taxonomy, Topic, Tree};
+use crate::topics::{Former, Group, GroupId, Taxonomy, Topic, Tree};
 
 /// Ids stay below this, so that an update cannot run out of them.
 const ID_LIMIT: u32 = 1 << 31;
@@ -35,6 +36,12 @@ pub(super) struct Header {
     pub(super) chosen: BTreeMap<String, Value>,
     #[serde(default)]
     pub(super) text_columns: Vec<String>,
+    #[serde(default)]
+    pub(super) taught_texts: usize,
+    #[serde(default)]
+    pub(super) routing: Option<Routing>,
+    #[serde(default)]
+    pub(super) is_edited: bool,
     pub(super) arrays: Vec<Place>,
 }
 
@@ -45,7 +52,11 @@ pub(super) struct Topics {
     #[serde(default)]
     pub(super) groups: Vec<Group>,
     #[serde(default)]
+    pub(super) next_group: u32,
+    #[serde(default)]
     pub(super) tree: Tree,
+    #[serde(default)]
+    pub(super) former: Vec<Former>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,11 +102,16 @@ impl Header {
                 next_id: model.taxonomy.next_id,
                 topics,
                 groups: model.taxonomy.groups.clone(),
+                next_group: model.taxonomy.next_group,
                 tree: model.taxonomy.tree.clone(),
+                former: model.taxonomy.former.clone(),
             },
             update: model.update.clone(),
             chosen: model.chosen.clone(),
             text_columns: model.text_columns.clone(),
+            taught_texts: model.taught.len(),
+            routing: model.routing.clone(),
+            is_edited: model.is_edited,
             arrays: arrays.places(),
         }
     }
@@ -116,6 +132,12 @@ impl Header {
         let suits_method = self.method.is_sparse() == matches!(engine, Engine::Sparse { .. });
         FormatError::require(suits_method, "the method does not match the counts")?;
 
+        let taught = take_taught(&mut arrays, self.taught_texts, &taxonomy)?;
+        FormatError::require(
+            self.routing.iter().all(Routing::is_valid),
+            "the routing is out of range",
+        )?;
+
         let unknown_arrays = arrays.0.into_iter().map(|array| array.into_owned()).collect();
         Ok(Model {
             method: self.method,
@@ -126,6 +148,9 @@ impl Header {
             meaning,
             engine,
             taxonomy,
+            taught,
+            routing: self.routing,
+            is_edited: self.is_edited,
             carried: Carried { arrays: unknown_arrays, ..Carried::default() },
         })
     }
@@ -144,7 +169,7 @@ impl Topics {
         FormatError::require(is_ordered, "the topics are out of order")?;
         let is_next = topics.last().is_some_and(|last| last.id.0 < self.next_id);
         FormatError::require(is_next && self.next_id < ID_LIMIT, "the ids are out of range")?;
-        let Self { next_id, groups, tree, .. } = self;
+        let Self { next_id, groups, tree, former, .. } = self;
         FormatError::require(
             tree.is_empty() || tree.spans(&topics),
             "the tree does not join the topics",
@@ -153,7 +178,10 @@ impl Topics {
             are_groups_of(&groups, &topics),
             "the groups do not match the topics",
         )?;
-        Ok((Taxonomy { topics, next_id, groups, tree }, components))
+        let after_last_group = groups.last().map_or(0, |last| last.id.0.saturating_add(1));
+        let next_group = self.next_group.max(after_last_group);
+        FormatError::require(next_group < ID_LIMIT, "the ids are out of range")?;
+        Ok((Taxonomy { topics, next_id, groups, next_group, tree, former }, components))
     }
 }
 

@@ -76,7 +76,7 @@ impl Text {
 
         let keys = if rules.joins_forms() { vocabulary.len() } else { 0 };
         FormatError::require(self.stems.len() == keys, "the words and their stems do not match")?;
-        Ok(Lexicon { rules, vocabulary, keys: self.stems, too_common: self.too_common })
+        Ok(Lexicon::of_words(rules, vocabulary, self.stems, self.too_common))
     }
 }
 

@@ -5,9 +5,10 @@ use tersely_corpus::Vocabulary;
 use tersely_corpus::text::StopList;
 
 use super::arrays::{Arrays, Number};
-use super::engine::{self, Layout, MixtureLayout, SparseLayout};
+use super::engine::{self, Layout, SparseLayout};
 use super::header::{Header, StoredTopic, Topics};
 use super::meaning::Embedding;
+use super::mixture::MixtureLayout;
 use super::text::Text;
 use crate::base::{FormatError, Method};
 use crate::embed::EmbeddingKind;
@@ -50,9 +51,14 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
     let topics = with_components(old.topics, &old.engine)?;
     let engine = match old.engine {
         // A merge of this format adds up the probabilities of its parts, as a pool does.
-        OldLayout::Mixture { owners, alpha, beta, kappa } => {
-            Layout::Mixture(MixtureLayout { pools: owners, alpha, beta, kappa })
-        }
+        OldLayout::Mixture { owners, alpha, beta, kappa } => Layout::Mixture(MixtureLayout {
+            pools: owners,
+            alpha,
+            beta,
+            kappa,
+            splits: Vec::new(),
+            correction: None,
+        }),
         OldLayout::Sparse { settings, scales, .. } => {
             Layout::Sparse(SparseLayout { settings, scales })
         }
@@ -67,6 +73,9 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         stems: old.stems,
         ..Text::default()
     };
+    // This format does not say, so a given name or a merge must tell.
+    let is_edited =
+        topics.iter().any(|stored| stored.topic.is_named || stored.components.len() > 1);
     let header = Header {
         needs: Vec::new(),
         method: old.method,
@@ -78,6 +87,9 @@ pub(super) fn read(json: &[u8], bytes: &[u8]) -> Result<Model, FormatError> {
         update: old.settings.update_config().map_err(FormatError::invalid)?,
         chosen: old.settings.for_display(),
         text_columns: Vec::new(),
+        taught_texts: 0,
+        routing: None,
+        is_edited,
         arrays: Vec::new(),
     };
     header.into_model(arrays)

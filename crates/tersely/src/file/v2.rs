@@ -7,6 +7,7 @@ use super::arrays::Arrays;
 use super::engine::arrays_of;
 use super::header::{Header, later_feature};
 use super::meaning::push_vectors;
+use super::teaching::push_taught;
 use super::unknown_keys;
 use crate::base::FormatError;
 use crate::model::Model;
@@ -17,6 +18,7 @@ pub(super) fn write(model: &Model) -> (Vec<u8>, Arrays<'static>) {
     if let Some(stored) = model.meaning.as_ref().and_then(|meaning| meaning.stored.as_ref()) {
         push_vectors(&mut arrays, stored);
     }
+    push_taught(&mut arrays, &model.taught);
     arrays.0.extend(model.carried.arrays.iter().cloned());
     let mut header = to_json(&Header::of(model, &arrays));
     unknown_keys::restore(&mut header, &model.carried.keys);

@@ -57,8 +57,8 @@ impl Engine {
     pub(crate) fn features(&self, documents: &dyn Documents) -> Result<Array2<f32>, Error> {
         match self {
             Self::Mixture(mixture) => {
-                let features = mixture.model.sw_features(documents)?;
-                Ok(mixture.sum_by_topic(features.view()))
+                let flat = mixture.flattened()?;
+                Ok(flat.sum_by_topic(flat.model.sw_features(documents)?.view()))
             }
             Self::Sparse { model, order } => {
                 let codes = model.encode(documents)?.to_dense();
@@ -70,9 +70,10 @@ impl Engine {
     /// How alike the topics are: by their centroids if they have any, or else by their words.
     pub(crate) fn likeness(&self) -> Result<Likeness, Error> {
         if let Self::Mixture(mixture) = self
-            && let Some(centroids) = mixture.model.centroids()
+            && mixture.model.centroids().is_some()
         {
-            return Ok(Likeness::of_vectors(mixture.sum_by_topic(centroids.sums().t()).t())?);
+            let sums = mixture.models().filter_map(|model| Some(model.centroids()?.sums()));
+            return Ok(Likeness::of_vectors(mixture.rows_by_topic(sums).view())?);
         }
         Ok(Likeness::of_words(self.word_weights().view())?)
     }
@@ -82,8 +83,7 @@ impl Engine {
         match self {
             Self::Mixture(mixture) if mixture.is_plain() => mixture.model.word_counts().into(),
             Self::Mixture(mixture) => {
-                let by_word = mixture.sum_by_topic(mixture.model.word_counts().t());
-                by_word.reversed_axes().into()
+                mixture.rows_by_topic(mixture.models().map(dmm_cvb::Model::word_counts)).into()
             }
             Self::Sparse { model, order } => {
                 let dictionary = model.dictionary().mapv(|weight| weight as f32);

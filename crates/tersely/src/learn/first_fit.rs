@@ -8,18 +8,20 @@ use docgraph::GraphSource;
 use tersely_corpus::Documents;
 
 use super::engine::Engine;
-use super::lesson::{Learned, Lesson};
+use super::lesson::{Learned, Lesson, Pin};
 use super::memory::Budget;
+use super::mixture::Mixture;
 use super::summary::Summary;
 use crate::base::{Error, Method, Monitor, Notice, Stage};
 use crate::dataset::Lexicon;
 use crate::graph::{BuiltInGraph, Movers, Nearness};
 use crate::settings::{Config, Search, SeedTopic};
 
-/// Fits the method that `config` asks for, or that suits the size of the lesson.
+/// Fits the method that `config` asks for, or that suits the size of the lesson. Only a mixture takes `pins`.
 pub(crate) fn first_fit(
     config: &Config,
     lesson: Lesson<'_>,
+    pins: &[Pin],
     notices: &mut Vec<Notice>,
     monitor: &mut Monitor<'_>,
 ) -> Result<Learned, Error> {
@@ -28,7 +30,7 @@ pub(crate) fn first_fit(
             let budget = Budget::new(config.memory_limit(), lesson, 0);
             fit_sparse(bstc, method, budget, lesson, monitor)
         }
-        None => fit_mixture(config, lesson, notices, monitor),
+        None => fit_mixture(config, lesson, pins, notices, monitor),
     }
 }
 
@@ -53,19 +55,21 @@ fn fit_sparse(
         converged: fit.report().converged,
         ..Summary::new(texts)
     };
-    Ok(Learned { method, engine: Engine::sparse(fit.into_model()), summary })
+    Ok(Learned { method, engine: Engine::sparse(fit.into_model()), summary, disputed: Vec::new() })
 }
 
 fn fit_mixture(
     config: &Config,
     lesson: Lesson<'_>,
+    pins: &[Pin],
     notices: &mut Vec<Notice>,
     monitor: &mut Monitor<'_>,
 ) -> Result<Learned, Error> {
     let Lesson { lexicon, bags, distinct, source: own_source } = lesson;
     let load = |wmd| Movers::load(wmd, &lexicon.vocabulary, distinct, notices);
     let movers = config.wmd.as_ref().map(load).transpose()?;
-    let guidance = guidance(&config.seeds, lexicon, notices)?;
+    let seeded = guidance(&config.seeds, lexicon, notices)?;
+    let guidance = pins.iter().fold(seeded, |guidance, &(row, topic)| guidance.pin(row, topic));
     let word_vector_bytes = movers.as_ref().map_or(0, |movers| movers.bytes);
     let budget = Budget::new(config.memory_limit(), lesson, word_vector_bytes);
 
@@ -102,7 +106,10 @@ fn fit_mixture(
         ..Summary::new(texts)
     };
     let method = config.method.unwrap_or(method);
-    Ok(Learned { method, engine: Engine::mixture(fit.into_model()), summary })
+    let (correction, disputed) = (fit.correction().cloned(), fit.disputed().to_vec());
+    let mut mixture = Mixture::new(fit.into_model());
+    mixture.correction = correction;
+    Ok(Learned { method, engine: Engine::Mixture(mixture), summary, disputed })
 }
 
 /// Times a recipe's steps, and passes on their progress.

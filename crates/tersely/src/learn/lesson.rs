@@ -1,12 +1,15 @@
 //! What goes into a fit or an update, and what comes out.
 
 use docgraph::GraphSource;
-use tersely_corpus::Subset;
+use tersely_corpus::{DocId, Subset};
 
 use super::engine::Engine;
 use super::summary::Summary;
 use crate::base::Method;
 use crate::dataset::{Bags, Lexicon};
+
+/// A row, and the index of its topic.
+pub(crate) type Pin = (DocId, usize);
 
 /// What there is to learn from.
 #[derive(Clone, Copy)]
@@ -24,4 +27,6 @@ pub(crate) struct Learned {
     pub(crate) method: Method,
     pub(crate) engine: Engine,
     pub(crate) summary: Summary,
+    /// The known rows that seem to belong to another topic, each with that one.
+    pub(crate) disputed: Vec<Pin>,
 }

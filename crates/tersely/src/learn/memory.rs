@@ -7,7 +7,7 @@ use super::lesson::Lesson;
 use crate::base::Error;
 
 // The bags of words, the vocabulary and the labels.
-const BYTES_PER_ROW: u64 = 64;
+const BYTES_PER_ROW: u64 = 80;
 const BYTES_PER_POSTING: u64 = 8;
 const BYTES_PER_WORD: u64 = 40;
 /// The embeddings as given, those of a sample, those centred, and once more for the graph.

@@ -25,14 +25,23 @@ pub struct Summary {
     pub converged: bool,
     /// The time spent in each stage.
     pub durations: Vec<(Stage, Duration)>,
-    /// The topics that an update opened.
+    /// The topics that an update or a lesson opened.
     pub opened: Vec<TopicId>,
     /// What each step of cleaning took out of the rows, if it took anything.
     pub cleaning: Vec<Removal>,
+    /// The rows whose topics were [known](crate::Batch::known), now or from an earlier lesson, copies included.
+    pub known: usize,
+    /// The other rows whose topic a [lesson](crate::Model::teacher) changed.
+    pub moved: usize,
+    /// The known rows that seem to belong to another topic, each by its position from 0, and with that topic. They keep
+    /// the one that they were given. The likeliest slips come first.
+    pub disputed: Vec<(usize, TopicId)>,
+    /// With known rows, the positions of the others that are most worth labelling next: at most one of each topic.
+    pub worth_labelling: Vec<usize>,
 }
 
 impl Summary {
-    pub(super) fn new(distinct_texts: usize) -> Self {
+    pub(crate) fn new(distinct_texts: usize) -> Self {
         Self {
             distinct_texts,
             levels: Vec::new(),
@@ -43,6 +52,10 @@ impl Summary {
             durations: Vec::new(),
             opened: Vec::new(),
             cleaning: Vec::new(),
+            known: 0,
+            moved: 0,
+            disputed: Vec::new(),
+            worth_labelling: Vec::new(),
         }
     }
 }

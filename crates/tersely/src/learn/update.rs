@@ -2,9 +2,7 @@
 
 use std::borrow::Cow;
 
-use docgraph::{Graph, Knn};
-use ndarray::Axis;
-use tersely_corpus::{DocId, Documents, Subset, Trimmed};
+use tersely_corpus::{DocId, Subset, Trimmed};
 
 use super::engine::Engine;
 use super::lesson::{Learned, Lesson};
@@ -19,11 +17,14 @@ const PART_TEXTS: usize = 100_000;
 const PART_CELLS: usize = 8_000_000;
 
 /// Adds the lesson to what `earlier`, a model of `method`, has learned. New topics come last.
+/// A row adds to the old ones by the `weight`, and only if it `fits` them.
 pub(crate) fn update(
     method: Method,
     earlier: &Mixture,
     config: &UpdateConfig,
     lesson: Lesson<'_>,
+    weight: f32,
+    fits: impl Fn(DocId) -> bool,
     monitor: &mut Monitor<'_>,
 ) -> Result<Learned, Error> {
     let rows = lesson.distinct.ids();
@@ -40,13 +41,21 @@ pub(crate) fn update(
         summary.search =
             built_in.map(|config| BuiltInGraph { config, nearness }.search(rows.len()));
 
-        let fit = learn_part(&model, config, lesson, rows, monitor)?;
+        let weights: Vec<f32> =
+            rows.iter().map(|&row| if fits(row) { weight } else { 0.0 }).collect();
+        let fit = learn_part(&model, config, lesson, rows, &weights, monitor)?;
         summary.iterations += fit.report().iterations;
         summary.converged = fit.report().converged;
         model = Cow::Owned(fit.into_model());
     }
-    let engine = Engine::Mixture(earlier.continued(model.into_owned()));
-    Ok(Learned { method, engine, summary })
+    let mut mixture = earlier.continued(model.into_owned())?;
+    mixture.update_splits(
+        lesson,
+        rows.iter().copied().filter(|&row| fits(row)).collect(),
+        weight,
+    )?;
+    let engine = Engine::Mixture(mixture);
+    Ok(Learned { method, engine, summary, disputed: Vec::new() })
 }
 
 /// Fits `rows` on top of `model`, over their own graph.
@@ -55,16 +64,16 @@ fn learn_part(
     config: &UpdateConfig,
     lesson: Lesson<'_>,
     rows: Vec<DocId>,
+    weights: &[f32],
     monitor: &mut Monitor<'_>,
 ) -> Result<dmm_cvb::Fit, Error> {
     let part = Subset::new(&lesson.bags.corpus, rows)?;
     let documents = Trimmed::new(&part, None)?;
-    let graph = graph_of(config, lesson, &documents, part.ids(), monitor)?;
-    let positions: Vec<usize> = part.ids().iter().map(|&row| row as usize).collect();
-    let vectors = lesson.bags.vectors().map(|vectors| vectors.select(Axis(0), &positions));
+    let graph = lesson.graph_of(config, &documents, part.ids(), monitor)?;
+    let vectors = lesson.vectors_of(part.ids());
 
     monitor.enter(Stage::Fit);
-    let mut updater = model.updater(&documents);
+    let mut updater = model.updater(&documents).weights(weights);
     if let Some(graph) = &graph {
         updater = updater.graph(graph, config.smoothing);
     }
@@ -72,21 +81,4 @@ fn learn_part(
         updater = updater.raw_embeddings(vectors.view());
     }
     Ok(updater.on_progress(|at| monitor.report(Stage::Fit, at.done, at.total)).fit()?)
-}
-
-fn graph_of(
-    config: &UpdateConfig,
-    lesson: Lesson<'_>,
-    documents: &dyn Documents,
-    rows: &[DocId],
-    monitor: &mut Monitor<'_>,
-) -> Result<Option<Graph>, Error> {
-    let Some(config) = &config.graph else { return Ok(None) };
-    let built_in = BuiltInGraph { config, nearness: Nearness::of_update(lesson.bags.vectors()) };
-    let source = lesson.source.unwrap_or(&built_in);
-
-    monitor.enter(Stage::Graph);
-    let knn = Knn::new(config.neighbors);
-    let knn = knn.on_progress(|at| monitor.report(Stage::Graph, at.done, at.total));
-    Ok(Some(source.graph(documents, rows, knn)?))
 }

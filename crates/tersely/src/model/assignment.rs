@@ -38,13 +38,19 @@ impl std::fmt::Display for Status {
 pub enum Flag {
     /// It stands where an answer should be, as `n/a` does. Its status is [`Status::Empty`].
     NonAnswer,
+    /// It fits no topic, or its topic was [dropped](crate::Model::drop_topic). It still has its nearest one.
+    OffTopic,
+    /// It fits, but lies between topics: its confidence is below 0.6.
+    Doubtful,
 }
 
 impl Flag {
-    /// `non-answer`.
+    /// `non-answer`, `off-topic` or `doubtful`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::NonAnswer => "non-answer",
+            Self::OffTopic => "off-topic",
+            Self::Doubtful => "doubtful",
         }
     }
 }
@@ -59,10 +65,18 @@ impl std::fmt::Display for Flag {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Assignment {
     status: Status,
-    flag: Option<Flag>,
+    pub(super) flag: Option<Flag>,
     topic: TopicId,
     pub(crate) confidence: f32,
-    mix: Box<[(TopicId, f32)]>,
+    pub(super) matching: Option<f32>,
+    /// Most rows have none.
+    lists: Option<Box<Lists>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+struct Lists {
+    mix: Vec<(TopicId, f32)>,
+    also: Vec<TopicId>,
 }
 
 impl Assignment {
@@ -72,36 +86,62 @@ impl Assignment {
             Content::Text | Content::Nothing => (Status::Empty, None),
             Content::NonAnswer => (Status::Empty, Some(Flag::NonAnswer)),
         };
-        Self { status, flag, topic: TopicId(0), confidence: 0.0, mix: Box::default() }
+        Self { status, flag, ..Self::single(TopicId(0), 0.0) }
     }
 
     pub(crate) fn single(topic: TopicId, confidence: f32) -> Self {
-        Self { status: Status::Ok, flag: None, topic, confidence, mix: Box::default() }
+        Self { status: Status::Ok, flag: None, topic, confidence, matching: None, lists: None }
     }
 
     /// From the weights of the active topics, if there are any. Equals keep their order.
     pub(crate) fn mixed(mut weights: Vec<(TopicId, f64)>) -> Option<Self> {
         weights.sort_by(|(_, first), (_, second)| second.total_cmp(first));
         let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
-        let mix: Box<[_]> =
+        let mix: Vec<_> =
             weights.into_iter().map(|(topic, weight)| (topic, (weight / total) as f32)).collect();
         let &(topic, confidence) = mix.first()?;
-        Some(Self { status: Status::Ok, flag: None, topic, confidence, mix })
+        let lists = Some(Box::new(Lists { mix, also: Vec::new() }));
+        Some(Self { lists, ..Self::single(topic, confidence) })
     }
 
+    /// Gives its topic and its mix other ids.
     pub(crate) fn renumber(&mut self, new_id: impl Fn(TopicId) -> TopicId) {
         if let Some(topic) = self.topic() {
             self.topic = new_id(topic);
         }
-        for (topic, _) in &mut self.mix {
+        for (topic, _) in self.lists.iter_mut().flat_map(|lists| &mut lists.mix) {
             *topic = new_id(*topic);
         }
+    }
+
+    /// Adds a further topic, unless it has that already.
+    pub(super) fn add_also(&mut self, topic: TopicId) {
+        if topic != self.topic && !self.also().contains(&topic) {
+            self.lists.get_or_insert_default().also.push(topic);
+        }
+    }
+
+    /// Flags it if its topic `is_dropped`, and forgets the further topics that are.
+    pub(super) fn leave_out(&mut self, is_dropped: impl Fn(TopicId) -> bool) {
+        if self.topic().is_some_and(&is_dropped) {
+            self.flag = Some(Flag::OffTopic);
+        }
+        if let Some(lists) = &mut self.lists {
+            lists.also.retain(|&topic| !is_dropped(topic));
+        }
+        self.lists.take_if(|lists| **lists == Lists::default());
     }
 
     /// Every active topic with its share, strongest first, if the method is
     /// [sparse](crate::Method::is_sparse). Otherwise it is empty.
     pub fn mix(&self) -> &[(TopicId, f32)] {
-        &self.mix
+        self.lists.as_ref().map_or(&[], |lists| &lists.mix)
+    }
+
+    /// The further topics that its sentences and clauses have, by their words and in their order. A sparse model has
+    /// its [mix](Self::mix) instead.
+    pub fn also(&self) -> &[TopicId] {
+        self.lists.as_ref().map_or(&[], |lists| &lists.also)
     }
 
     /// Whether the text could be placed.
@@ -120,8 +160,14 @@ impl Assignment {
     }
 
     /// The probability or share that the model gives that topic. It ranks texts well, but overstates the
-    /// chance of being right.
+    /// chance of being right unless the model is [calibrated](crate::Model::is_calibrated). A taught text has 1.
     pub fn confidence(&self) -> Option<f32> {
         (self.status == Status::Ok).then_some(self.confidence)
+    }
+
+    /// How well it [fits its topic at all](dmm_cvb::Matcher), from 0 to 1. A taught text has 1. A sparse model gives none, nor
+    /// does one of format 1.
+    pub fn match_score(&self) -> Option<f32> {
+        self.matching
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use ndarray::Array2;
+
 use super::fitted::Model;
 use crate::base::Error;
 use crate::dataset::{Batch, Needs};
@@ -12,6 +14,19 @@ impl Model {
     /// The name of the encoder or embedder that it was fitted with.
     pub fn encoder(&self) -> Option<&str> {
         Some(&self.meaning.as_ref()?.kind.encoder.as_ref()?.name)
+    }
+
+    /// The fingerprint of that encoder, for [`Batch::encoder`].
+    pub fn encoder_fingerprint(&self) -> Option<&str> {
+        Some(&self.meaning.as_ref()?.kind.encoder.as_ref()?.fingerprint)
+    }
+
+    /// The embeddings that it labels `batch` by, if it uses any. Keep them, and the encoder need not read those rows again.
+    ///
+    /// # Errors
+    /// As [`predict_batch`](Self::predict_batch).
+    pub fn embeddings(&self, batch: &Batch<'_>) -> Result<Option<Array2<f32>>, Error> {
+        Ok(self.read(batch)?.vectors.map(|vectors| vectors.into_owned()))
     }
 
     /// What its [encoder](Self::encoder) read in the fit, if it had one.

@@ -7,6 +7,7 @@ use tersely_corpus::Vocabulary;
 use tersely_corpus::clean::Cleaner;
 
 use super::carried::Carried;
+use super::routing::Routing;
 use crate::base::{Error, Method, TopicId};
 use crate::dataset::Lexicon;
 use crate::embed::Meaning;
@@ -15,7 +16,7 @@ use crate::settings::UpdateConfig;
 use crate::topics::{Taxonomy, Topic, Tree};
 
 /// Fitted topics, with everything needed to label new texts. It holds no input text but the phrases that
-/// name its topics, each of which several rows share.
+/// name its topics, each of which several rows share, and a hash of each text that it was taught.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     pub(crate) method: Method,
@@ -27,6 +28,10 @@ pub struct Model {
     pub(crate) meaning: Option<Meaning>,
     pub(crate) engine: Engine,
     pub(crate) taxonomy: Taxonomy,
+    /// The topic of each taught text, under its digest.
+    pub(crate) taught: BTreeMap<u64, TopicId>,
+    pub(crate) routing: Option<Routing>,
+    pub(crate) is_edited: bool,
     pub(crate) carried: Carried,
 }
 
@@ -62,6 +67,22 @@ impl Model {
             return Ok(Tree::grow(topics, &self.engine.likeness()?)?.cut(topics, groups));
         }
         Ok(tree.cut(topics, groups))
+    }
+
+    /// Whether it holds work that a new fit would lose: an edit, a lesson or an update.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// The distinct texts whose topics it was [given](crate::Batch::known). Each keeps its topic, in any case and spacing.
+    pub fn taught_texts(&self) -> usize {
+        self.taught.len()
+    }
+
+    /// Whether its [confidence](crate::Assignment::confidence) has been fitted to the chance of being right. That takes
+    /// twenty known rows or more that were not picked for being wrong.
+    pub fn is_calibrated(&self) -> bool {
+        matches!(&self.engine, Engine::Mixture(mixture) if mixture.correction.is_some())
     }
 
     /// The words that it knows.

@@ -11,12 +11,14 @@ mod labelling;
 mod numbering;
 mod predict;
 mod renaming;
+mod routing;
 
 pub use assignment::{Assignment, Flag, Status};
 pub(crate) use carried::{Array, Carried};
 pub(crate) use census::Census;
 pub(crate) use examples::{examples, put_first};
 pub use fitted::Model;
-pub(crate) use labelling::assign;
-pub(crate) use numbering::{Numbered, number_by_size};
+pub(crate) use labelling::{Labels, assign};
+pub(crate) use numbering::{Numbered, number_by_size, repinned};
 pub use renaming::{NameRequest, Subject};
+pub(crate) use routing::Routing;

@@ -2,28 +2,34 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashMap;
+
 use super::assignment::Assignment;
-use super::labelling::assign;
+use super::labelling::{Labels, assign};
 use crate::base::{Error, TopicId};
 use crate::dataset::Bags;
-use crate::learn::Engine;
+use crate::learn::{Engine, Pin};
 
 /// Reordering a mixture sends ties to the larger topic, which can upset the order again.
 const MOST_REORDERINGS: usize = 4;
 
 /// The labels of a model whose topics go by size.
 pub(crate) struct Numbered {
-    pub(crate) assignments: Vec<Assignment>,
+    pub(crate) labels: Labels,
     /// The index that each topic had before.
     pub(crate) origins: Vec<usize>,
 }
 
 /// Orders the topics by the rows that they label, and drops those that no row can use.
-pub(crate) fn number_by_size(engine: &mut Engine, bags: &Bags<'_>) -> Result<Numbered, Error> {
+pub(crate) fn number_by_size(
+    engine: &mut Engine,
+    bags: &Bags<'_>,
+    taught: &[Pin],
+) -> Result<Numbered, Error> {
     let mut origins: Vec<usize> = (0..engine.topic_count()).collect();
-    let mut assignments = assign_by_index(engine, bags)?;
+    let mut labels = assign_by_index(engine, bags, taught)?;
     for _ in 0..MOST_REORDERINGS {
-        let sizes = sizes(&assignments, engine.topic_count());
+        let sizes = sizes(&labels.assignments, engine.topic_count());
         let mut by_size: Vec<usize> = (0..sizes.len()).collect();
         by_size.sort_by_key(|&topic| Reverse(sizes[topic]));
         match engine {
@@ -32,29 +38,34 @@ pub(crate) fn number_by_size(engine: &mut Engine, bags: &Bags<'_>) -> Result<Num
                 if by_size.iter().copied().eq(0..sizes.len()) {
                     break;
                 }
-                let groups: Vec<[usize; 1]> = by_size.iter().map(|&topic| [topic]).collect();
-                *engine = Engine::mixture(mixture.model.regroup(&groups)?);
+                *mixture = mixture.reordered(&by_size)?;
                 origins = by_size.iter().map(|&topic| origins[topic]).collect();
-                assignments = assign_by_index(engine, bags)?;
+                labels = assign_by_index(engine, bags, &repinned(taught, &origins))?;
             }
             Engine::Sparse { model, order } => {
                 // A topic that is no row's strongest may still be in a mix.
                 let dead = model.dead_topics();
                 by_size.retain(|topic| !dead.contains(topic));
-                renumber(&mut assignments, &by_size, sizes.len());
+                renumber(&mut labels.assignments, &by_size, sizes.len());
                 order.clone_from(&by_size);
-                return Ok(Numbered { assignments, origins: by_size });
+                return Ok(Numbered { labels, origins: by_size });
             }
         }
     }
-    Ok(Numbered { assignments, origins })
+    Ok(Numbered { labels, origins })
+}
+
+/// The `pins` after their topics have been put in the order of these `origins`. One whose topic has gone goes too.
+pub(crate) fn repinned(pins: &[Pin], origins: &[usize]) -> Vec<Pin> {
+    let indices: HashMap<usize, usize> = origins.iter().copied().zip(0..).collect();
+    pins.iter().filter_map(|(row, topic)| Some((*row, *indices.get(topic)?))).collect()
 }
 
 /// Labels whose ids are the indices of their topics.
-fn assign_by_index(engine: &Engine, bags: &Bags<'_>) -> Result<Vec<Assignment>, Error> {
-    let assignments = assign(engine, bags, |index| TopicId(index as u32))?;
-    let has_any_topic = assignments.iter().any(|row| row.topic().is_some());
-    if has_any_topic { Ok(assignments) } else { Err(Error::NoTopics) }
+fn assign_by_index(engine: &Engine, bags: &Bags<'_>, taught: &[Pin]) -> Result<Labels, Error> {
+    let labels = assign(engine, bags, taught, |index| TopicId(index as u32))?;
+    let has_any_topic = labels.assignments.iter().any(|row| row.topic().is_some());
+    if has_any_topic { Ok(labels) } else { Err(Error::NoTopics) }
 }
 
 fn sizes(assignments: &[Assignment], topics: usize) -> Vec<u64> {

@@ -1,12 +1,14 @@
 //! What a model says about new rows.
 
 use ndarray::Array2;
+use tersely_corpus::clean::Removals;
 
 use super::assignment::Assignment;
 use super::fitted::Model;
 use super::labelling::assign;
 use crate::base::Error;
 use crate::dataset::{Bags, Batch, Intake};
+use crate::learn::Pin;
 
 impl Model {
     /// Labels each text. A text's label does not depend on the others.
@@ -22,7 +24,22 @@ impl Model {
     /// # Errors
     /// If a text is longer than 16 MiB, or the embeddings or the analyzer are not those of the fit.
     pub fn predict_batch(&self, batch: &Batch<'_>) -> Result<Vec<Assignment>, Error> {
-        assign(&self.engine, &self.read(batch)?, |index| self.topics()[index].id())
+        self.label(&self.read(batch)?)
+    }
+
+    /// The same, and it counts what cleaning takes out of the texts in `removals`.
+    ///
+    /// # Errors
+    /// As [`predict_batch`](Self::predict_batch).
+    pub fn predict_counting(
+        &self,
+        batch: &Batch<'_>,
+        removals: &mut Removals,
+    ) -> Result<Vec<Assignment>, Error> {
+        let bags = self.read(batch)?;
+        let changed: Vec<&str> = bags.changed.iter().filter_map(|&row| batch.text(row)).collect();
+        removals.add_texts(self.cleaner(), &changed);
+        self.label(&bags)
     }
 
     /// Rows × [topics](Self::topics): the probability of each. A row with no known word and no embedding gets what the
@@ -37,7 +54,12 @@ impl Model {
     pub fn probabilities(&self, batch: &Batch<'_>) -> Result<Array2<f32>, Error> {
         let mixture = self.engine.as_mixture(self.method, "give probabilities")?;
         let bags = self.read(batch)?;
-        mixture.probabilities(&bags.corpus, bags.vectors())
+        let mut probabilities = mixture.probabilities(&bags.corpus, bags.vectors())?;
+        for (row, topic) in self.taught_rows(&bags) {
+            probabilities.row_mut(row as usize).fill(0.0);
+            probabilities[(row as usize, topic)] = 1.0;
+        }
+        Ok(probabilities)
     }
 
     /// Rows × [topics](Self::topics), as input for a classifier: the sparse codes, or a mixture's
@@ -49,6 +71,17 @@ impl Model {
         self.engine.features(&self.read(batch)?.corpus)
     }
 
+    pub(crate) fn label(&self, bags: &Bags<'_>) -> Result<Vec<Assignment>, Error> {
+        let id_of = |index: usize| self.topics()[index].id();
+        self.route(bags, assign(&self.engine, bags, &self.taught_rows(bags), id_of)?)
+    }
+
+    /// The rows that it was taught, each with the index of its topic.
+    pub(crate) fn taught_rows(&self, bags: &Bags<'_>) -> Vec<Pin> {
+        let pin = |(row, digest)| Some((row, self.taxonomy.index_of(*self.taught.get(digest)?)?));
+        (0..).zip(&bags.digests).filter_map(pin).collect()
+    }
+
     /// An intake for rows that it is to learn from.
     pub(crate) fn intake(&self, memory_limit: u64) -> Intake {
         Intake::new(memory_limit, self.lexicon.rules.splitter.clone())
@@ -57,6 +90,8 @@ impl Model {
     pub(crate) fn read<'a>(&self, batch: &Batch<'a>) -> Result<Bags<'a>, Error> {
         let (needs, maker) = self.plan_for(batch, batch.own_embedder())?;
         let places_any_text = self.meaning.as_ref().is_some_and(|meaning| meaning.places_any_text);
-        Ok(Bags { places_any_text, ..self.lexicon.read(batch, &needs, maker)? })
+        let bags = self.lexicon.read(batch, &needs, maker)?;
+        let digests = if self.taught.is_empty() { Vec::new() } else { batch.digests() };
+        Ok(Bags { places_any_text, digests, ..bags })
     }
 }

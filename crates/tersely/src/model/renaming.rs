@@ -35,7 +35,7 @@ pub struct NameRequest<'a> {
 }
 
 impl Model {
-    /// Asks `name` for the name of each topic, and then of each group. A topic that a user has [named](Self::rename) or
+    /// Asks `name` for the name of each topic, and then of each group. One that a user has [named](Self::rename) or
     /// seeded is left as it is. An answer that is taken already gets a number.
     ///
     /// ```
@@ -56,13 +56,17 @@ impl Model {
         let mut taken = TakenNames::new(self.topics().iter().filter_map(Topic::given_name));
         for index in (0..self.topics().len()).filter(|&index| !self.topics()[index].is_named) {
             let answer = name(&of_topic(&renamed, index, &likeness)?)?;
+            renamed.remember(index, Some(self.topics()[index].id()));
             renamed.topics[index].name = taken.claim(checked_name(&answer)?.to_owned());
         }
-        for index in 0..renamed.groups.len() {
+        for index in
+            (0..renamed.groups.len()).filter(|&index| !self.taxonomy.groups[index].is_named)
+        {
             let answer = name(&of_group(&renamed, index))?;
             renamed.groups[index].name = taken.claim(checked_name(&answer)?.to_owned());
         }
         self.taxonomy = renamed;
+        self.is_edited = true;
         Ok(())
     }
 }

@@ -31,6 +31,8 @@ pub enum Cell<'a> {
     Words(&'a [String]),
     /// Topics with their shares.
     Mix(&'a [(TopicId, f32)]),
+    /// The ids of topics.
+    Topics(&'a [TopicId]),
 }
 
 /// The variant of [`Cell`] that a column holds where it is not empty.
@@ -45,6 +47,7 @@ pub enum ColumnKind {
     Text,
     Words,
     Mix,
+    Topics,
 }
 
 impl Display for Cell<'_> {
@@ -58,14 +61,23 @@ impl Display for Cell<'_> {
             Self::Text(text) => f.write_str(text),
             Self::Words(words) => f.write_str(&words.join(" ")),
             Self::Mix(mix) => write_mix(f, mix),
+            Self::Topics(ids) => {
+                let separators = std::iter::once("").chain(std::iter::repeat(" "));
+                separators.zip(ids).try_for_each(|(separator, id)| write!(f, "{separator}{id}"))
+            }
         }
     }
 }
 
-/// Whole numbers are written several times faster than `{:.4}`.
+/// Digit by digit is several times faster than `{:.4}`.
 fn write_share(f: &mut Formatter<'_>, share: f32) -> fmt::Result {
     let scaled = (share * SHARE_SCALE as f32).round() as u32;
-    write!(f, "{}.{:04}", scaled / SHARE_SCALE, scaled % SHARE_SCALE)
+    if scaled > SHARE_SCALE {
+        return write!(f, "{}.{:04}", scaled / SHARE_SCALE, scaled % SHARE_SCALE);
+    }
+    let digit = |place: u32| b'0' + (scaled / place % 10) as u8;
+    let text = [digit(SHARE_SCALE), b'.', digit(1000), digit(100), digit(10), digit(1)];
+    f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
 }
 
 /// As `3=0.6200 7=0.3800`. With colons a spreadsheet would see a time.

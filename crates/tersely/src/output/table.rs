@@ -4,7 +4,7 @@
 
 use super::cell::{Cell, ColumnKind};
 use super::column::Column;
-use crate::model::{Assignment, Model};
+use crate::model::{Assignment, Flag, Model};
 use crate::topics::Topic;
 
 const OF_ASSIGNMENTS: &[Column<Assignment>] = &[
@@ -60,6 +60,18 @@ const OF_ASSIGNMENTS: &[Column<Assignment>] = &[
             topic_of(model, row).map_or(Cell::Empty, |topic| group_name(model, topic))
         },
     },
+    Column {
+        name: "match",
+        kind: ColumnKind::Share,
+        applies: always,
+        cell: |_, row| row.match_score().map_or(Cell::Empty, Cell::Share),
+    },
+    Column {
+        name: "also",
+        kind: ColumnKind::Topics,
+        applies: always,
+        cell: |_, row| if row.also().is_empty() { Cell::Empty } else { Cell::Topics(row.also()) },
+    },
 ];
 
 const OF_TOPICS: &[Column<Topic>] = &[
@@ -107,6 +119,14 @@ const OF_TOPICS: &[Column<Topic>] = &[
     },
     Column { name: "group", kind: ColumnKind::Count, applies: always, cell: group },
     Column { name: "group_name", kind: ColumnKind::Text, applies: always, cell: group_name },
+    Column {
+        name: "flag",
+        kind: ColumnKind::Text,
+        applies: always,
+        cell: |_, topic| {
+            if topic.is_dropped() { Cell::Text(Flag::OffTopic.as_str()) } else { Cell::Empty }
+        },
+    },
 ];
 
 fn always(_: &Model) -> bool {

@@ -29,6 +29,10 @@ pub struct Report<'a> {
     pub(super) non_answers: LeftOut,
     pub(super) empty: LeftOut,
     pub(super) unknown: LeftOut,
+    /// The rows of dropped topics.
+    pub(super) dropped: LeftOut,
+    /// The other rows that fit nothing. They count in their nearest topics.
+    pub(super) off_topic: LeftOut,
     pub(super) classes: Classes,
     pub(super) timeline: Timeline,
 }
@@ -57,6 +61,8 @@ impl<'a> Report<'a> {
             non_answers: LeftOut::default(),
             empty: LeftOut::default(),
             unknown: LeftOut::default(),
+            dropped: LeftOut::default(),
+            off_topic: LeftOut::default(),
             classes: Classes::default(),
             timeline: Timeline::default(),
         }
@@ -70,6 +76,10 @@ impl<'a> Report<'a> {
         let Row { text, assignment, class, date } = row;
         let topic = assignment.topic().map(|id| self.model.taxonomy.require(id)).transpose()?;
         self.rows += 1;
+        if topic.is_some_and(|topic| self.model.topics()[topic].is_dropped()) {
+            self.dropped.add(self.rows, text);
+            return Ok(());
+        }
         if let Some(class) = class {
             self.classes.add(class, topic);
         }
@@ -80,6 +90,9 @@ impl<'a> Report<'a> {
             }
         }
         match assignment.status() {
+            Status::Ok if assignment.flag() == Some(Flag::OffTopic) => {
+                self.off_topic.add(self.rows, text)
+            }
             Status::Ok => {}
             Status::Empty if assignment.flag() == Some(Flag::NonAnswer) => {
                 self.non_answers.add(self.rows, text);

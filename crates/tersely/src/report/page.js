@@ -111,15 +111,16 @@ function timeSection() {
 
 function classSection({ rows, count, shown }) {
   const cut = count > shown.length || data.topic_count > 100 ? " Only the largest hundred of each are shown." : "";
-  return section("classes", "Known classes", `Where the ${counted(rows, "labelled row")} went. The labels played no part in finding the topics.${cut}`, confusion(shown, charted, open));
+  return section("classes", "Known classes", `Where the ${counted(rows, "labelled row")} went. These labels were used only to score the topics.${cut}`, confusion(shown, charted, open));
 }
 
 function leftOutSection() {
-  const reasons = { non_answer: "Non-answers, such as “n/a”", empty: "Empty: no words, or only very common ones", unknown: "Unknown: no word that the model knows" };
+  const reasons = { non_answer: "Non-answers, such as “n/a”", empty: "Empty: no words, or only very common ones", unknown: "Unknown: no word that the model knows", dropped: "In a topic that was dropped as noise", off_topic: "Off-topic: counted in the nearest topic, but a poor fit" };
   const reason = ([status, { count, rows }]) =>
     count > 0 && html("details", { class: "card" }, html("summary", {}, `${reasons[status]} (${counted(count, "row")})`),
       textList(rows.map(([row, text]) => [text || "(blank)", row, 1])), count > rows.length && html("small", {}, `These are the first ${rows.length}.`));
-  return section("left-out", "Left out", leftOut ? `${counted(leftOut, "row")} got no topic.` : "Every row got a topic.", Object.entries(data.left_out).map(reason));
+  return section("left-out", "Left out", leftOut ? `${counted(leftOut, "row")} ${leftOut === 1 ? "is" : "are"} in none of the topics above.` : "Every row got a topic.",
+    Object.entries({ ...data.left_out, off_topic: data.off_topic }).map(reason));
 }
 
 function cleaningSection() {

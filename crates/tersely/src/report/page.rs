@@ -61,6 +61,8 @@ impl Report<'_> {
     fn data(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Value, Error> {
         let profiles = Profile::all(self.model.engine.word_weights().view());
         let mut listed: Vec<usize> = (0..profiles.len()).collect();
+        listed.retain(|&topic| !self.model.topics()[topic].is_dropped());
+        let topic_count = listed.len();
         listed.sort_by_key(|&topic| Reverse(self.samples[topic].rows));
         listed.truncate(LISTED);
         let charted = &listed[..listed.len().min(CHARTED)];
@@ -87,12 +89,13 @@ impl Report<'_> {
         Ok(json!({
             "title": excerpt(&self.title),
             "rows": self.rows,
-            "topic_count": profiles.len(),
+            "topic_count": topic_count,
             "charted": charted.len(),
             "topics": topics,
             "timeline": self.timeline.to_json(charted),
             "classes": self.classes.to_json(charted),
-            "left_out": { "non_answer": self.non_answers, "empty": self.empty, "unknown": self.unknown },
+            "left_out": { "non_answer": self.non_answers, "empty": self.empty, "unknown": self.unknown, "dropped": self.dropped },
+            "off_topic": self.off_topic,
             "cleaning": self.cleaning.iter().map(removal).collect::<Value>(),
             "notes": notes,
             "settings": self.settings(),

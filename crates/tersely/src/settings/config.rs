@@ -18,6 +18,7 @@ use super::update::UpdateConfig;
 use super::words::WordConfig;
 use crate::base::{Error, Method, available_memory};
 
+pub(crate) const OFF_TOPIC: f64 = 0.05;
 const ALPHA: f64 = 0.1;
 const RATE_OFFSET: f64 = 1000.0;
 const RATE_EXPONENT: f64 = 0.9;
@@ -39,6 +40,7 @@ pub(crate) struct Config {
     pub(crate) encoder: Option<String>,
     pub(crate) encode: Option<Encode>,
     pub(crate) seed: u64,
+    pub(crate) off_topic: f64,
     pub(crate) recipe: Recipe,
     /// Takes the recipe's place if the method is sparse.
     pub(crate) sparse: Option<Bstc>,
@@ -69,6 +71,7 @@ impl Config {
             encoder: chosen.encoder.clone(),
             encode: chosen.encode,
             seed: chosen.seed.unwrap_or(0),
+            off_topic: checked_off_topic(chosen.off_topic.unwrap_or(OFF_TOPIC))?,
             words: chosen.word_config()?,
             update: chosen.update_config()?,
             seeds: chosen.seeds.clone(),
@@ -80,6 +83,13 @@ impl Config {
     pub(crate) fn memory_limit(&self) -> u64 {
         self.chosen.max_memory.unwrap_or_else(available_memory)
     }
+}
+
+pub(crate) fn checked_off_topic(share: f64) -> Result<f64, Error> {
+    if (0.0..1.0).contains(&share) {
+        return Ok(share);
+    }
+    Err(Error::Parameter { name: "off_topic", value: share, allowed: "from 0 to below 1" })
 }
 
 fn mode_of(method: Method) -> Option<Mode> {

@@ -6,6 +6,7 @@ use crate::base::Method;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Group {
     General,
+    Routing,
     Words,
     Priors,
     Iteration,
@@ -26,7 +27,7 @@ impl Group {
     pub(super) fn applies_to(self, method: Method) -> bool {
         match self {
             Self::General | Self::Words => true,
-            Self::Priors => !method.is_sparse(),
+            Self::Routing | Self::Priors => !method.is_sparse(),
             Self::Iteration => method != Method::OLapDmm,
             Self::Graph | Self::Wmd | Self::Embeddings | Self::Smoothing | Self::Gnns => {
                 matches!(method, Method::LapDmm | Method::OLapDmm)
@@ -42,7 +43,7 @@ impl Group {
     /// Its heading in a list of the settings.
     pub(super) fn heading(self) -> &'static str {
         match self {
-            Self::General => "Topics",
+            Self::General | Self::Routing => "Topics",
             Self::Words => "Words",
             Self::Priors | Self::Iteration => "Fitting",
             Self::Embeddings => "Meaning",

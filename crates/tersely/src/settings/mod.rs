@@ -16,7 +16,7 @@ mod words;
 
 pub use choices::{Encode, GraphKind, Preset, Prior, Search, StopWords, WordCost};
 pub use cleaning::Cleaning;
-pub(crate) use config::{Config, WmdConfig};
+pub(crate) use config::{Config, OFF_TOPIC, WmdConfig, checked_off_topic};
 pub(crate) use declare::SeedTopic;
 pub use group_count::Groups;
 pub use setting::Setting;

@@ -31,6 +31,11 @@ settings! {
         /// Refuses a fit that would need more bytes.
         max_memory: u64 = "the memory of the machine or container",
     }
+    Routing {
+        /// The share of new rows like those of the fit that is flagged as off-topic, from 0 to 1. A larger one also
+        /// catches more of the rows that fit nothing.
+        off_topic: f64 = "0.05",
+    }
     Words {
         /// The steps that take out what people did not say: auto, none, or some of html, quotes, handles,
         /// boilerplate and non-answers, between commas.

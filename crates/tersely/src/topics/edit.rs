@@ -1,5 +1,6 @@
 //! The changes that a user can make to topics.
 
+use super::group::Destination;
 use crate::base::TopicId;
 
 /// A change to a model's topics, for [`Model::apply`](crate::Model::apply).
@@ -18,4 +19,52 @@ pub enum Edit {
         /// The topics. The first keeps its id.
         ids: Vec<TopicId>,
     },
+    /// As [`Model::move_topic`](crate::Model::move_topic).
+    Move {
+        /// The topic.
+        id: TopicId,
+        /// Its new group.
+        to: Destination,
+    },
+    /// As [`Model::drop_topic`](crate::Model::drop_topic).
+    Drop {
+        /// The topic.
+        id: TopicId,
+    },
+    /// As [`Model::restore_topic`](crate::Model::restore_topic).
+    Restore {
+        /// The topic.
+        id: TopicId,
+    },
+    /// As [`Model::revise`](crate::Model::revise).
+    Revise {
+        /// A line for each topic that is to change.
+        topics: Vec<Revision>,
+    },
+}
+
+/// What an edited table of topics says about one of them, for [`Model::revise`](crate::Model::revise).
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[must_use]
+pub struct Revision {
+    pub(crate) id: TopicId,
+    pub(crate) name: Option<String>,
+    pub(crate) group: Option<Destination>,
+}
+
+impl Revision {
+    /// One that changes nothing yet.
+    pub fn of(id: TopicId) -> Self {
+        Self { id, name: None, group: None }
+    }
+
+    /// The topic's name.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// The topic's group.
+    pub fn group(self, group: impl Into<Option<Destination>>) -> Self {
+        Self { group: group.into(), ..self }
+    }
 }

@@ -18,6 +18,19 @@ impl std::fmt::Display for GroupId {
 pub struct Group {
     pub(crate) id: GroupId,
     pub(crate) name: String,
+    /// Whether a user gave the name.
+    #[serde(default)]
+    pub(crate) is_named: bool,
+}
+
+/// The group that a topic is to be [moved](crate::Model::move_topic) to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// This one, which must exist.
+    Id(GroupId),
+    /// The one of this name, whatever its case and spaces, or else a new one.
+    Name(String),
 }
 
 impl Group {

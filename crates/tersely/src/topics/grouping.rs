@@ -31,7 +31,8 @@ impl Taxonomy {
                 .min((GROUPS_PER_ROOT * (self.topics.len() as f64).sqrt()).round() as usize),
         };
         for (id, members) in (0..).map(GroupId).zip(self.tree.cut(&self.topics, count)) {
-            self.groups.push(Group { id, name: String::new() });
+            self.groups.push(Group { id, name: String::new(), is_named: false });
+            self.next_group = id.0 + 1;
             for member in members {
                 let index = self.require(member)?;
                 self.topics[index].group = Some(id);
@@ -40,13 +41,15 @@ impl Taxonomy {
         Ok(())
     }
 
-    /// Takes over the groups and the tree of `earlier`. Each topic that has opened since then joins the likest of its topics.
+    /// Takes over the groups, the past and the tree of `earlier`. Each topic that has opened since then joins the likest of its topics.
     pub(crate) fn continue_groups(
         &mut self,
         earlier: &Self,
         likeness: impl FnOnce() -> Result<Likeness, Error>,
     ) -> Result<(), Error> {
         self.groups.clone_from(&earlier.groups);
+        self.next_group = earlier.next_group;
+        self.former.clone_from(&earlier.former);
         self.tree.clone_from(&earlier.tree);
         let old: Vec<usize> = (0..earlier.topics.len()).collect();
         if self.topics.len() == old.len() {

@@ -3,8 +3,10 @@
 mod copies;
 mod describe;
 mod edit;
+mod former;
 mod group;
 mod grouping;
+mod moving;
 mod naming;
 mod profile;
 mod taxonomy;
@@ -13,8 +15,9 @@ mod tree;
 
 pub(crate) use copies::Copies;
 pub(crate) use describe::{Origin, Slot, describe};
-pub use edit::Edit;
-pub use group::{Group, GroupId};
+pub use edit::{Edit, Revision};
+pub(crate) use former::Former;
+pub use group::{Destination, Group, GroupId};
 pub(crate) use naming::TakenNames;
 pub(crate) use profile::Profile;
 pub use taxonomy::Taxonomy;

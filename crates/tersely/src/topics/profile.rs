@@ -72,6 +72,8 @@ impl Profile {
             words: spell(&self.probable, WORDS),
             keywords: spell(&self.telling, KEYWORDS),
             group: None,
+            is_dropped: false,
+            seeds: Vec::new(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::former::Former;
 use super::group::{Group, GroupId};
 use super::profile::Profile;
 use super::topic::{KEYWORDS, Topic};
@@ -20,7 +21,10 @@ pub struct Taxonomy {
     pub(crate) next_id: u32,
     /// In the order of their ids. Either every topic has a group, or there are none.
     pub(crate) groups: Vec<Group>,
+    /// One more than the highest id that a group ever had.
+    pub(crate) next_group: u32,
     pub(crate) tree: Tree,
+    pub(crate) former: Vec<Former>,
 }
 
 impl Taxonomy {
@@ -31,7 +35,9 @@ impl Taxonomy {
             topics,
             next_id: after_last.max(used_ids),
             groups: Vec::new(),
+            next_group: 0,
             tree: Tree::default(),
+            former: Vec::new(),
         }
     }
 
@@ -63,9 +69,9 @@ impl Taxonomy {
         members
     }
 
-    /// The rows of a group.
+    /// The rows of a group, without those of its [dropped](Topic::is_dropped) topics.
     pub fn size_of(&self, group: GroupId) -> u64 {
-        rows_of(self.topics_in(group).into_iter())
+        rows_of(self.topics_in(group).into_iter().filter(|topic| !topic.is_dropped))
     }
 
     /// The first keyword of each topic in a group, then the second, and so on.
@@ -92,7 +98,13 @@ impl Taxonomy {
     }
 
     pub(crate) fn index_of(&self, id: TopicId) -> Option<usize> {
-        self.topics.binary_search_by_key(&id, Topic::id).ok()
+        // Until a topic goes, ids are indices.
+        let is_index = self.topics.get(id.0 as usize).is_some_and(|topic| topic.id == id);
+        if is_index {
+            Some(id.0 as usize)
+        } else {
+            self.topics.binary_search_by_key(&id, Topic::id).ok()
+        }
     }
 
     /// The index of a topic that a caller has named.
@@ -102,7 +114,9 @@ impl Taxonomy {
 
     pub(crate) fn rename(&mut self, id: TopicId, name: &str) -> Result<(), Error> {
         let index = self.require(id)?;
-        self.topics[index].rename(checked_name(name)?);
+        let name = checked_name(name)?;
+        self.remember(index, Some(id));
+        self.topics[index].rename(name);
         Ok(())
     }
 
@@ -120,6 +134,8 @@ impl Taxonomy {
 
     /// Puts one topic in place of `parts`. `profiles` are those of the topics that are left.
     pub(crate) fn merge(&mut self, parts: &[usize], profiles: &[Profile], lexicon: &Lexicon) {
+        let heir = self.topics[parts[0]].id;
+        parts.iter().for_each(|&index| self.remember(index, Some(heir)));
         let parts: Vec<Topic> = parts.iter().map(|&index| self.topics[index].clone()).collect();
         let (kept, gone) = (&parts[0], &parts[1..]);
         self.topics.retain(|topic| gone.iter().all(|other| other.id != topic.id));
@@ -129,6 +145,7 @@ impl Taxonomy {
         parts.iter().for_each(|part| merged.add_rows_of(part));
         merged.order_keywords(lexicon);
         merged.group = kept.group;
+        merged.is_dropped = kept.is_dropped;
         let largest = parts.iter().min_by_key(|part| Reverse(part.size)).unwrap_or(kept);
         merged.name.clone_from(&largest.name);
         if let Some(name) = parts.iter().find_map(Topic::given_name) {
@@ -137,7 +154,22 @@ impl Taxonomy {
         self.topics[index] = merged;
 
         gone.iter().for_each(|topic| self.tree.remove(topic.id));
-        self.groups.retain(|group| self.topics.iter().any(|topic| topic.group == Some(group.id)));
+        self.drop_empty_groups();
+    }
+
+    /// Puts `parts`, whose ids are the next ones, in place of the topic at `index`.
+    pub(crate) fn split(&mut self, index: usize, parts: Vec<Topic>) {
+        self.remember(index, None);
+        let has_tree = self.tree.spans(&self.topics);
+        let whole = self.topics.remove(index);
+        for part in parts {
+            if has_tree {
+                self.tree.add(part.id, whole.id);
+            }
+            self.next_id = part.id.0 + 1;
+            self.topics.push(Topic { group: whole.group, is_dropped: whole.is_dropped, ..part });
+        }
+        self.tree.remove(whole.id);
     }
 }
 

@@ -27,6 +27,11 @@ pub struct Topic {
     pub(crate) keywords: Vec<String>,
     #[serde(default, rename = "parent")]
     pub(crate) group: Option<GroupId>,
+    #[serde(default)]
+    pub(crate) is_dropped: bool,
+    /// The words that it began with, if it was seeded or taught.
+    #[serde(default)]
+    pub(crate) seeds: Vec<String>,
 }
 
 impl Topic {
@@ -46,7 +51,12 @@ impl Topic {
         self.group
     }
 
-    /// The rows that it labelled in the fit and in each update.
+    /// Whether it was [dropped](crate::Model::drop_topic) as noise.
+    pub fn is_dropped(&self) -> bool {
+        self.is_dropped
+    }
+
+    /// The rows that it labelled in the fit and in each update, or in the last [recount](crate::Model::recounter).
     pub fn size(&self) -> u64 {
         self.size
     }
@@ -100,7 +110,15 @@ impl Topic {
         self.copies = copies.into_iter().flatten().reduce(Copies::greater);
     }
 
-    pub(super) fn rename(&mut self, name: &str) {
+    /// The same without so many of its rows and distinct texts, which are to be counted anew.
+    pub(crate) fn less(&self, size: u64, distinct: u64) -> Self {
+        let size = self.size.saturating_sub(size);
+        let distinct =
+            if size == 0 { Some(0) } else { self.distinct.map(|own| own.saturating_sub(distinct)) };
+        Self { size, distinct, copies: None, ..self.clone() }
+    }
+
+    pub(crate) fn rename(&mut self, name: &str) {
         name.clone_into(&mut self.name);
         self.is_named = true;
     }
@@ -111,6 +129,8 @@ impl Topic {
         self.is_named = earlier.is_named;
         self.coherence = earlier.coherence;
         self.group = earlier.group;
+        self.is_dropped = earlier.is_dropped;
+        self.seeds.clone_from(&earlier.seeds);
     }
 
     /// The name that a user gave it, if one did.

@@ -91,7 +91,7 @@ fn non_answers_are_flagged_by_every_method() {
         let builder = Tersely::builder().method(method).non_answers(["walked out"]).keep(["nil"]);
         let fit = fit_with(builder, &texts);
         let flagged: Vec<bool> =
-            fit.assignments()[6..].iter().map(|row| row.flag().is_some()).collect();
+            fit.assignments()[6..].iter().map(|row| row.flag() == Some(Flag::NonAnswer)).collect();
         assert_eq!(flagged, [true, true, false, true, false]);
         assert_eq!(statuses(&fit.assignments()[6..10]), [Status::Empty; 4]);
         assert_eq!(reopened(fit.model()).predict(&texts).unwrap(), fit.assignments());

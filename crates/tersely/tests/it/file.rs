@@ -110,6 +110,20 @@ fn each_model_keeps_the_rules_that_it_was_fitted_with() {
 }
 
 #[test]
+fn a_saved_split_drop_and_lesson_open_whole() {
+    let texts = ["parcel lost", "password expired", "paper jam"];
+    let split = open("2-split");
+    assert_eq!(labels(&split, &texts), [3, 4, 2].map(Some));
+    assert!(split.topics()[0].is_dropped() && reopened(&split) == split);
+
+    let taught = open("2-taught");
+    assert!(taught.is_calibrated() && reopened(&taught) == taught);
+    let rows = taught.predict(&["printer toner 10", "printer toner", "login password"]).unwrap();
+    let names = rows.iter().map(|row| taught.topic(row.topic().unwrap()).unwrap().name());
+    assert_eq!(names.collect::<Vec<_>>(), ["Access", "Printing", "Access"]);
+}
+
+#[test]
 fn a_merge_of_format_1_still_adds_up_its_parts() {
     // Topic 2 suits this text better than either part of topic 0, but not better than both.
     let torn = ["printer login"];

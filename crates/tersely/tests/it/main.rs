@@ -5,14 +5,17 @@ mod cleaning;
 mod common;
 mod dates;
 mod defaults;
+mod edits;
 mod file;
 mod meaning;
 mod model;
 #[cfg(feature = "report")]
 mod report;
+mod routing;
 mod rows;
 mod rules;
 mod settings;
 mod stages;
 mod taxonomy;
+mod teaching;
 mod words;

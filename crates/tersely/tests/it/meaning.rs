@@ -114,7 +114,9 @@ fn stored_vectors_take_the_place_of_the_embedder() {
     assert_ne!(themes[0], themes[1]);
     assert_eq!(labels(&model, &["scanners", "my passkey", "walrus"]), [themes[0], themes[1], None]);
 
-    let updated = model.update(&["scanner t0w1 glass", "passkey t1w1 lost"]).unwrap();
+    let mut lenient = model.clone();
+    lenient.set_off_topic(0.0).unwrap();
+    let updated = lenient.update(&["scanner t0w1 glass", "passkey t1w1 lost"]).unwrap();
     assert_eq!(labels(&reopened(updated.model()), &["glass", "lost"]), themes);
 
     let reversed: Vec<String> = texts.into_iter().rev().collect();

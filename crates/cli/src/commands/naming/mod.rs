@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 use tersely::{Model, Subject};
 
-use crate::args::ASSIGNMENTS_FILE;
+use crate::folder::ASSIGNMENTS_FILE;
 use crate::output::progress::Bar;
 use crate::output::terminal;
 use examples::Examples;

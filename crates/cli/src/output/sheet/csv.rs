@@ -56,7 +56,8 @@ impl<W: Write + Send> Sheet for Csv<W> {
     fn cell(&mut self, cell: Cell<'_>) -> io::Result<()> {
         match cell {
             Cell::Text(text) => self.text(text),
-            Cell::Empty | Cell::Topic(_) | Cell::Count(_) | Cell::Share(_) => self.value(cell),
+            Cell::Empty => self.csv.write_field("").map_err(into_io),
+            Cell::Topic(_) | Cell::Count(_) | Cell::Share(_) | Cell::Topics(_) => self.value(cell),
             // Whatever may hold a user's words is treated as text.
             _ => self.text(&cell.to_string()),
         }
@@ -83,8 +84,16 @@ fn into_io(error: csv::Error) -> io::Error {
     }
 }
 
+/// A cell of ours as it was before an apostrophe kept it from being a formula.
+pub(crate) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
+}
+
 /// A signed number such as `-5` is harmless, and must stay as it is to serve as an id.
 fn is_formula(text: &str) -> bool {
+    if text.as_bytes().first().is_none_or(u8::is_ascii_alphanumeric) {
+        return false;
+    }
     let is_number = || text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok();
     (text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']))
         && !is_number()

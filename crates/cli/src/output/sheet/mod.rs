@@ -13,7 +13,7 @@ use std::path::Path;
 
 use tersely::{Cell, ColumnKind};
 
-pub(crate) use self::csv::Csv;
+pub(crate) use self::csv::{Csv, unguarded};
 
 /// The name of a column, and what its cells hold.
 pub(crate) type Heading = (String, ColumnKind);

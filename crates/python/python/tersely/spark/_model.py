@@ -30,7 +30,7 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
     """Labels the texts in `inputCol`.
 
     It adds `outputCol`, which is null for a row with no topic, and more columns of that name with
-    the endings `_name`, `_confidence`, `_status`, `_flag`, `_group` and `_group_name`.
+    the endings `_name`, `_confidence`, `_status`, `_flag`, `_group`, `_group_name` and `_match`.
     """
 
     # Saved pipelines name this, so it must outlast the layout of the package.

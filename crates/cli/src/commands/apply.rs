@@ -1,0 +1,106 @@
+//! `tersely topics apply`.
+
+use anyhow::{Context, Result, bail, ensure};
+use tersely::corpus::table::{Row, Table};
+use tersely::{Destination, GroupId, Model, Revision, Taxonomy, Topic, TopicId};
+
+use crate::args::SourceArgs;
+use crate::input::{Readings, Source, whole_number};
+use crate::output::sheet::unguarded;
+use crate::output::terminal;
+
+/// Where the table has each column.
+struct Columns {
+    topic: usize,
+    name: Option<usize>,
+    group: Option<usize>,
+    group_name: Option<usize>,
+}
+
+/// Takes the names and groups of a table of topics.
+pub(super) fn apply(model: &mut Model, args: &SourceArgs) -> Result<()> {
+    let options = args.options().expected_columns(["topic"]).likely_columns(["name", "keywords"]);
+    let mut source = Source::open(args, options, Readings::One)?;
+    let mut table = source.table()?;
+    let revisions = read(&mut table, model).with_context(|| source.cannot_read())?;
+    let before = model.taxonomy().clone();
+    model.revise(&revisions).with_context(|| format!("cannot apply {}", source.name))?;
+    tell_changes(&before, model.taxonomy());
+    for remark in table.remarks() {
+        terminal::note("warning", format_args!("{}: {remark}", source.name));
+    }
+    Ok(())
+}
+
+/// An old table undoes later renames, and equal names merge. Neither should pass unseen.
+fn tell_changes(before: &Taxonomy, after: &Taxonomy) {
+    for old in before.topics() {
+        let (id, was) = (old.id(), old.name());
+        let Some(new) = after.heir(id).and_then(|heir| after.topic(heir)) else { continue };
+        if new.id() != id {
+            terminal::note(
+                "note",
+                format_args!("topic {id}, {was:?}, was merged into topic {}", new.id()),
+            );
+        } else if new.name() != was && before.was_called(id, new.name()) {
+            terminal::note(
+                "note",
+                format_args!("topic {id}, {was:?}, has its earlier name {:?} again", new.name()),
+            );
+        }
+    }
+}
+
+fn read(table: &mut Table<'_>, model: &Model) -> Result<Vec<Revision>> {
+    let topic = table.column("topic")?;
+    let [name, group, group_name] =
+        ["name", "group", "group_name"].map(|name| table.column(name).ok());
+    if [name, group, group_name] == [None; 3] {
+        table.column("name")?;
+    }
+    let columns = Columns { topic, name, group, group_name };
+
+    let mut revisions = Vec::new();
+    let (mut row, mut number) = (Row::new(), 0);
+    while table.read_row(&mut row)? {
+        number += 1;
+        if row.cells().any(|cell| !cell.trim().is_empty()) {
+            revisions.push(columns.revision(&row, model).with_context(|| format!("row {number}"))?);
+        }
+    }
+    ensure!(!revisions.is_empty(), "it lists no topic");
+    Ok(revisions)
+}
+
+impl Columns {
+    fn revision(&self, row: &Row, model: &Model) -> Result<Revision> {
+        let cell = row.cell(self.topic);
+        let id =
+            TopicId(whole_number(cell).with_context(|| format!("the topic {cell:?} is no id"))?);
+        let topic = model.topic(id).ok_or(tersely::Error::UnknownTopic { id })?;
+        let revision = Revision::of(id).group(self.destination(row, model, topic));
+        match self.name.map(|column| unguarded(row.cell(column))) {
+            Some(name) if name.trim().is_empty() => bail!("the name of topic {id} is blank"),
+            Some(name) => Ok(revision.name(name)),
+            None => Ok(revision),
+        }
+    }
+
+    /// The group's name if that was changed, or else its id if that was. A blank cell changes nothing.
+    fn destination(&self, row: &Row, model: &Model, topic: &Topic) -> Option<Destination> {
+        let filled = |column: Option<usize>| {
+            Some(unguarded(row.cell(column?)).trim()).filter(|cell| !cell.is_empty())
+        };
+        let present = topic.group().and_then(|id| model.taxonomy().group(id));
+        if let Some(name) =
+            filled(self.group_name).filter(|&name| present.is_none_or(|group| group.name() != name))
+        {
+            return Some(Destination::Name(name.to_owned()));
+        }
+        let cell = filled(self.group)?;
+        match whole_number(cell).map(GroupId) {
+            None => Some(Destination::Name(cell.to_owned())),
+            Some(id) => (Some(id) != topic.group()).then_some(Destination::Id(id)),
+        }
+    }
+}

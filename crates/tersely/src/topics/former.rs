@@ -1,0 +1,49 @@
+//! The ids and names that topics used to have, by which a table from before an edit is still understood.
+
+use serde::{Deserialize, Serialize};
+use tersely_corpus::text::fingerprint;
+
+use super::taxonomy::Taxonomy;
+use crate::base::TopicId;
+
+/// A topic as it once was.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Former {
+    id: TopicId,
+    /// A hash, as the name may have been changed to be rid of it.
+    name: u64,
+    /// The topic that has all its rows now.
+    heir: Option<TopicId>,
+}
+
+impl Taxonomy {
+    /// Whether the topic `id` has this name, or had it before an edit, whatever its case and spaces.
+    pub fn was_called(&self, id: TopicId, name: &str) -> bool {
+        let name = fingerprint(name);
+        let is_now = self.topic(id).is_some_and(|topic| fingerprint(topic.name()) == name);
+        is_now || self.former.iter().any(|former| (former.id, former.name) == (id, name))
+    }
+
+    /// The id of the topic that last lost this name by an edit.
+    pub fn once_called(&self, name: &str) -> Option<TopicId> {
+        let name = fingerprint(name);
+        self.former.iter().rfind(|former| former.name == name).map(|former| former.id)
+    }
+
+    /// The topic `id` itself, or the one that it was merged into. One that was split has no heir.
+    pub fn heir(&self, id: TopicId) -> Option<TopicId> {
+        let of_former = || self.former.iter().find(|former| former.id == id)?.heir;
+        self.index_of(id).map(|_| id).or_else(of_former)
+    }
+
+    /// Notes the name of the topic at `index`, which is about to change or to leave its rows to an `heir`.
+    pub(crate) fn remember(&mut self, index: usize, heir: Option<TopicId>) {
+        let (id, name) = (self.topics[index].id, fingerprint(&self.topics[index].name));
+        self.former.retain(|former| (former.id, former.name) != (id, name));
+        self.former
+            .iter_mut()
+            .filter(|former| former.heir == Some(id))
+            .for_each(|former| former.heir = heir);
+        self.former.push(Former { id, name, heir });
+    }
+}
