@@ -1,15 +1,18 @@
-"""Updates of a model of stackoverflow that has not seen two of its tags."""
+"""Many small updates, and those of a model of stackoverflow that has not seen two of its tags."""
 
 import random
 import statistics
 from collections import Counter
 from pathlib import Path
 
-from .harness import WORK, Bench, fit, rows, table, tersely, write_rows
+from .harness import WORK, Bench, fit, rows, score, table, tersely, write_rows
 
 Rows = list[dict[str, str]]
 MODEL, UPDATED = WORK / "fit" / "model.tersely", WORK / "updated.tersely"
 RUNS = 10
+WEEKS = 30
+# What the same fit and updates gave at commit 2ea6bae.
+RELEASED_NMI = 0.706
 
 
 def labels(model: Path, content: Rows) -> list[str]:
@@ -44,7 +47,32 @@ def trial(everything: Rows, seed: int) -> list[tuple[int, int, float]]:
     return results
 
 
+def weekly(bench: Bench) -> None:
+    """A third of banking77, and the rest in batches."""
+    content = list(rows(bench.file("banking77")))
+    first, rest = content[: len(content) // 3], content[len(content) // 3 :]
+    fit(write_rows(WORK / "old.csv", first), "--topics", 77)
+    before = labels(MODEL, first)
+    for week in range(WEEKS):
+        batch = rest[week * len(rest) // WEEKS : (week + 1) * len(rest) // WEEKS]
+        tersely("update", MODEL.parent, write_rows(WORK / "rows.csv", batch))
+    after = [row["topic"] for row in rows(MODEL.with_name("assignments.csv"))]
+    kept = statistics.fmean(old == new for old, new in zip(before, after, strict=False))
+    file = write_rows(WORK / "rows.csv", content)
+    nmi = score(
+        tersely("predict", MODEL, file, "--label", "label", "--out", WORK / "labels.csv")
+    ).nmi
+    bench.at_least("weekly updates: first rows that keep their label", kept, 0.9)
+    bench.at_least("weekly updates: NMI", nmi, RELEASED_NMI)
+    table(
+        f"banking77 in {WEEKS} updates",
+        ["First rows that keep their label", "NMI on all"],
+        [[kept, nmi]],
+    )
+
+
 def run(bench: Bench) -> None:
+    weekly(bench)
     everything = list(rows(bench.file("stackoverflow")))
     kinds = ["1,000 rows of each new tag", "100 of each", "100 of each among 2,000", "Nothing new"]
     trials = [trial(everything, seed) for seed in range(RUNS)]
