@@ -21,6 +21,10 @@ pub enum Error {
     OneClass,
     #[error("the classifier did not converge; scale the features down or lower c")]
     NotConverged,
+    #[error("there is no class {class} with a topic {topic} in the table")]
+    OutsideTable { class: usize, topic: usize },
+    #[error("the counts of rows have the shape {rows:?}, but those of texts {texts:?}")]
+    ShapeMismatch { rows: (usize, usize), texts: (usize, usize) },
     #[error(transparent)]
     Corpus(#[from] tersely_corpus::Error),
 }

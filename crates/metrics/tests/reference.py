@@ -3,6 +3,7 @@
 import numpy as np
 from gensim.corpora import Dictionary
 from gensim.models import CoherenceModel
+from scipy import stats
 from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 from sklearn.svm import LinearSVC
@@ -46,3 +47,12 @@ for c, scale in ((1, 1), (0.01, 1), (1, 1000)):
     print(
         "svm", [c, scale, (got == own).mean().item(), metrics.f1_score(own, got, average="macro")]
     )
+
+tables = [(8, 2, 1, 5), (0, 5, 5, 0), (3, 3, 3, 3), (1, 9, 11, 3), (86, 2094, 214, 10689)]
+tables += [(0, 40, 3, 12000), (5200, 94800, 45000, 855000), (300, 1900, 0, 10800)]
+for a, b, c, d in tables:
+    print("fisher", stats.fisher_exact([[a, b], [c, d]]).pvalue)
+print("corrected", stats.false_discovery_control([0.04, 0.001, 0.03, 0.9, 0.03, 0.2]))
+for count in (2, 3, 10, 1000, 300_000):
+    error = stats.sem(np.arange(count) % 7)
+    print("margin", [stats.t.ppf((1 + level) / 2, count - 1) * error for level in (0.95, 0.9999)])

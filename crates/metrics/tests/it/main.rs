@@ -4,3 +4,5 @@
 mod classification;
 mod clustering;
 mod coherence;
+mod differences;
+mod significance;
