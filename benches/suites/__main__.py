@@ -21,6 +21,7 @@ SUITES = {
     "teaching": False,
     "routing": False,
     "taught_meaning": False,
+    "trends": False,
     "labelling": False,
     "update": False,
     "limits": False,

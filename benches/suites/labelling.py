@@ -4,8 +4,7 @@ import subprocess
 from itertools import cycle, islice
 from pathlib import Path
 
-from .harness import WORK, Bench, measure, rows, table, write_rows
-from .harness import TARGET as OWN_TARGET
+from .harness import TARGET, WORK, Bench, measure, rows, table, write_rows
 
 RELEASE = "2ea6bae"
 MOST_RATIO = 1.5
@@ -29,7 +28,7 @@ def released_command() -> Path:
 
 
 def run(bench: Bench) -> None:
-    commands = {"released": released_command(), "own": OWN_TARGET / "release" / "tersely"}
+    commands = {"released": released_command(), "own": TARGET / "release" / "tersely"}
     body = []
     for name in ["banking77", "stackoverflow", "nhs-survey", "reddit-1m"]:
         content = list(islice(rows(bench.file(name)), ROWS))

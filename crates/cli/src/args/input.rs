@@ -20,13 +20,21 @@ pub(crate) struct InputArgs {
     #[arg(long, value_name = "COL")]
     pub(crate) label: Option<String>,
 
-    /// A column of dates, for the report's topics over time
+    /// A column of dates, to find what is rising, falling or new
     #[arg(long, value_name = "COL")]
     pub(crate) date: Option<String>,
 
     /// What comes first in a date such as 03/04/25 [default: what the other dates show]
     #[arg(long, requires = "date")]
     pub(crate) date_order: Option<OrderName>,
+
+    /// A column of categories, such as a shop, to find where topics differ; it may be given several times
+    #[arg(long, value_name = "COL")]
+    pub(crate) segment: Vec<String>,
+
+    /// A column of numbers, such as a rating, to give each topic's mean
+    #[arg(long, value_name = "COL")]
+    pub(crate) mean: Option<String>,
 
     /// Your own embeddings: a matrix of floats with a row for each row
     #[arg(long, value_name = "FILE.npy")]
@@ -105,6 +113,16 @@ impl From<OrderName> for DateOrder {
 }
 
 impl InputArgs {
+    /// Those of the given flags that only a report uses.
+    pub(crate) fn flags_of_report(&self) -> impl Iterator<Item = &'static str> {
+        let flags = [
+            ("--date", self.date.is_some()),
+            ("--segment", !self.segment.is_empty()),
+            ("--mean", self.mean.is_some()),
+        ];
+        flags.into_iter().filter(|&(_, is_given)| is_given).map(|(flag, _)| flag)
+    }
+
     /// The files that these flags name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &std::path::Path> {
         self.source.files.iter().map(PathBuf::as_path).chain(self.embeddings.as_deref())

@@ -46,6 +46,7 @@ pub(crate) enum Command {
 Examples:
   tersely fit tickets.xlsx --out topics
   tersely fit tickets.csv --text subject --text body --date created --out topics
+  tersely fit survey.csv --date day --segment shop --mean rating --workbook --out topics
   tersely fit tickets.csv --known category --out topics
   tersely fit exports/ may.zip --out topics
   tersely fit titles.txt --topics 50 --ignore acme,hello --out topics"
@@ -112,6 +113,14 @@ pub(crate) struct FitArgs {
     #[arg(long)]
     pub(crate) keep_names: bool,
 
+    /// Also write the report as a workbook, report.xlsx
+    #[arg(long)]
+    pub(crate) workbook: bool,
+
+    /// Leave every text out of the report and the workbook; names and keywords stay
+    #[arg(long)]
+    pub(crate) no_texts: bool,
+
     /// Print one JSON object with the summary, the scores and the seconds per stage
     #[arg(long)]
     pub(crate) json: bool,
@@ -135,9 +144,13 @@ pub(crate) struct PredictArgs {
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
 
-    /// Also write a report of these rows
+    /// Also write a report of these rows: a workbook if it ends in .xlsx, or else a page
     #[arg(long, value_name = "FILE")]
     pub(crate) report: Option<PathBuf>,
+
+    /// Leave every text out of the report; names and keywords stay
+    #[arg(long, requires = "report")]
+    pub(crate) no_texts: bool,
 
     /// The share of rows like those of the fit that is flagged as off-topic [default: the model's]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]

@@ -7,7 +7,7 @@ use tersely::{Destination, GroupId, Model, Revision, Taxonomy, Topic, TopicId};
 use crate::args::SourceArgs;
 use crate::input::{Readings, Source, whole_number};
 use crate::output::sheet::unguarded;
-use crate::output::terminal;
+use crate::output::{TOPICS_SHEET, terminal};
 
 /// Where the table has each column.
 struct Columns {
@@ -19,7 +19,11 @@ struct Columns {
 
 /// Takes the names and groups of a table of topics.
 pub(super) fn apply(model: &mut Model, args: &SourceArgs) -> Result<()> {
-    let options = args.options().expected_columns(["topic"]).likely_columns(["name", "keywords"]);
+    let options = args
+        .options()
+        .expected_columns(["topic"])
+        .likely_columns(["name", "keywords"])
+        .likely_sheet(TOPICS_SHEET);
     let mut source = Source::open(args, options, Readings::One)?;
     let mut table = source.table()?;
     let revisions = read(&mut table, model).with_context(|| source.cannot_read())?;

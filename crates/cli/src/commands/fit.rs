@@ -1,6 +1,5 @@
 //! `tersely fit`.
 
-use std::collections::HashMap;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -8,7 +7,7 @@ use anyhow::Result;
 use super::heritage::{earlier_model, keep_names};
 use super::learning::{Learned, learn};
 use crate::args::{FitArgs, MODEL_FILE};
-use crate::folder::{About, FILES, Occasion, Results, StoreWriter};
+use crate::folder::{About, Occasion, Results, StoreWriter, files};
 use crate::input::{Dates, Input, Readings, Roles, Rows, Shape, Wishes};
 use crate::output::advice::Advice;
 use crate::output::copies::Copies;
@@ -21,7 +20,8 @@ use crate::output::{json, summary, terminal};
 pub(crate) fn run(args: &FitArgs) -> Result<()> {
     let began = Instant::now();
     let tersely = args.settings.resolve(args.input.encoder.as_deref())?;
-    let paths = FILES.map(|name| args.out.join(name));
+    let files = files(&Roles::default().overridden_by(&args.input), args.workbook);
+    let paths: Vec<_> = files.iter().map(|name| args.out.join(name)).collect();
     protect_inputs(args.settings.files().chain(args.input.files()), &paths)?;
     let wishes = Wishes { known: args.known.as_deref(), ..Wishes::default() };
     let mut input = Input::open(&args.input, wishes, Readings::Several)?;
@@ -38,7 +38,7 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
     }
     let writing = Instant::now();
     let mut warnings = std::mem::take(&mut learned.warnings);
-    let texts = write(args, &learned, &mut input, &mut warnings, &bar)?;
+    let Results { texts, findings, .. } = write(args, &learned, &mut input, &mut warnings, &bar)?;
     drop(bar);
 
     let Learned { fit, scores, .. } = learned;
@@ -49,23 +49,25 @@ pub(crate) fn run(args: &FitArgs) -> Result<()> {
         let times = [("write", writing.elapsed()), ("total", began.elapsed())];
         let mut json = json::fit(&fit, fit.model(), &copies, scores, &warnings, &times);
         advice.add_to(&mut json);
+        json["findings"] = json::findings(&findings);
         return Ok(terminal::line(json)?);
     }
     let has_graph = fit.summary().search.is_some();
     let could_encode = cfg!(feature = "encoder") && has_graph && args.input.embeddings.is_none();
     summary::print_fit(&fit, &copies, scores, began.elapsed(), could_encode)?;
+    summary::print_findings(&findings)?;
     advice.print()?;
-    Ok(terminal::line(format_args!("Wrote {} in {}", FILES.join(", "), args.out.display()))?)
+    Ok(terminal::line(format_args!("Wrote {} in {}", files.join(", "), args.out.display()))?)
 }
 
-/// The second reading, which sets each text beside its topic. It gives the texts that the fit cites.
-fn write(
-    args: &FitArgs,
+/// The second reading, which sets each text beside its topic.
+fn write<'a>(
+    args: &'a FitArgs,
     learned: &Learned,
     input: &mut Input<'_>,
     warnings: &mut Vec<String>,
     bar: &Bar,
-) -> Result<HashMap<usize, String>> {
+) -> Result<Results<'a>> {
     let (fit, about) = (&learned.fit, about(args, learned, input));
     let store = StoreWriter::create(&args.out, &about)?;
     let mut shape = Shape::default();
@@ -86,7 +88,7 @@ fn write(
     let rows = store.finish()?;
     let _lock = lock(&args.out.join(MODEL_FILE))?;
     bar.suspend(|| results.commit(Some(rows)))?;
-    Ok(results.texts)
+    Ok(results)
 }
 
 fn about(args: &FitArgs, learned: &Learned, input: &Input<'_>) -> About {
@@ -96,6 +98,8 @@ fn about(args: &FitArgs, learned: &Learned, input: &Input<'_>) -> About {
         title: input.title().to_owned(),
         raw_text: args.sheet.raw_text,
         keeps_columns: args.sheet.keep_columns,
+        has_workbook: args.workbook,
+        hides_texts: args.no_texts,
         roles: Roles::default().overridden_by(&args.input),
         date_order: learned.date_order,
         remarks: learned.remarks.clone(),

@@ -2,14 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tersely::ndarray::{ArrayView2, s};
 use tersely::report::DateReader;
 use tersely::{Error, Fit, Trainer};
 
 use crate::args::OrderName;
 use crate::failure::WrongCall;
-use crate::input::{Dates, Embeddings, Input};
+use crate::input::{Dates, Embeddings, Input, has_number, no_numbers};
 use crate::output::progress::Bar;
 use crate::scores::{Classes, Scores};
 
@@ -52,7 +52,9 @@ pub(super) fn learn<'a>(
     let mut trainer = with_progress(trainer, bar);
     let mut classes = Classes::default();
     let mut embeddings = Embeddings::open(input.args)?;
+    let mut lacking_numbers = input.args.mean.as_deref();
     input.read(|chunk| {
+        lacking_numbers.take_if(|column| has_number(chunk, column));
         embeddings.attach(chunk, |batch| Ok(trainer.add(batch)?))?;
         // A row that was told its topic says nothing of how good the fit is.
         let mut known = chunk.cells(chunk.layout.known).map(|cell| !cell.trim().is_empty());
@@ -64,6 +66,9 @@ pub(super) fn learn<'a>(
         Ok(())
     })?;
     embeddings.finish()?;
+    if let Some(column) = lacking_numbers {
+        bail!(no_numbers(column));
+    }
     let (date_order, dates) = (dates.order(), dates.reader()?);
     before_fit()?;
     let fit = trainer.fit().map_err(|error| naming_known(error, input.known()));

@@ -9,6 +9,7 @@ mod heritage;
 mod learning;
 mod naming;
 pub(crate) mod predict;
+mod reporting;
 pub(crate) mod teach;
 pub(crate) mod topics;
 pub(crate) mod update;

@@ -10,11 +10,11 @@ use tersely::report::DateReader;
 use tersely::{Assignment, Batch, Encode, Model};
 
 use super::encoder::{ENCODED_ROWS, prepare_encoder};
+use super::reporting::NewReport;
 use crate::args::PredictArgs;
 use crate::failure::WrongCall;
 use crate::input::{Chunk, Dates, Embeddings, Input, Readings, Rows, Shape, Wishes};
 use crate::output::model::load_with;
-use crate::output::page::Page;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
 use crate::output::sheet::{self, Csv};
@@ -39,9 +39,8 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     let mut embeddings = Embeddings::open(&args.input)?;
     let unused_encoder = prepare_encoder(&model, &args.input, &bar)?;
 
-    let [file, report] =
-        [out, args.report.as_ref()].map(|path| path.map(|path| Staged::create(path)).transpose());
-    let (file, report) = (file?, report?);
+    let file = out.map(|path| Staged::create(path)).transpose()?;
+    let mut report = NewReport::start(args, &model, input.title())?;
     let cannot_write =
         || file.as_ref().map_or("cannot write the assignments".into(), Staged::cannot_write);
     let raw_text = args.sheet.raw_text;
@@ -53,14 +52,13 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     };
     let mut table = AssignmentsTable::new(sheet, &model);
     let mut shape = Shape::default();
-    let mut page = report.as_ref().map(|_| Page::new(&model, input.title()));
     let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
     let mut removals = Removals::default();
     let mut write = |piece: &Chunk<'_>, labels: &[Assignment]| -> Result<()> {
         let rows = Rows::of(piece, &dates, args.sheet.keep_columns);
         shape.add(&rows);
         table.write(&rows, &shape, labels).with_context(cannot_write)?;
-        page.iter_mut().try_for_each(|page| page.add(&rows, &shape, labels))?;
+        report.iter_mut().try_for_each(|report| report.add(piece, &rows, &shape, labels))?;
         tally.add(labels);
         for (class, label) in piece.cells(piece.layout.label).zip(labels) {
             classes.push(class)?;
@@ -85,29 +83,27 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     warnings.extend(dates.warning().map(str::to_owned));
     warnings.extend(unused_encoder);
     warnings.extend(tally.warning());
-    warnings.extend(
-        (args.input.date.is_some() && report.is_none())
-            .then(|| "--date has no effect without --report".into()),
-    );
+    if report.is_none() {
+        warnings.extend(
+            args.input
+                .flags_of_report()
+                .map(|flag| format!("{flag} has no effect without --report")),
+        );
+    }
     let scores = args
         .input
         .label
         .as_ref()
         .and_then(|_| classes.score_or_warn(topics.into_iter(), &mut warnings));
-    if let Some((report, page)) = report.as_ref().zip(page) {
-        report.write_all(page.finish(&removals, &mut warnings)?.as_bytes())?;
-    }
+    let (report, findings) =
+        report.map(|report| report.finish(&removals, &mut warnings)).transpose()?.unzip();
     Staged::commit(file.into_iter().chain(report))?;
     input.tell(&warnings);
     if args.json {
-        return Ok(terminal::line(json::prediction(
-            &model,
-            &tally,
-            &removals,
-            scores,
-            &warnings,
-            began.elapsed(),
-        ))?);
+        let mut json =
+            json::prediction(&model, &tally, &removals, scores, &warnings, began.elapsed());
+        json["findings"] = findings.as_deref().map(json::findings).into();
+        return Ok(terminal::line(json)?);
     }
     if let Some(flags) = tally.flags().filter(|_| out.is_some()) {
         terminal::note("flagged", flags);

@@ -55,10 +55,12 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
 
     let Learned { fit, scores, mut warnings, .. } = learned;
     // They are accepted so that one set of flags serves every command.
-    for (flag, column) in [("--id", &args.input.id), ("--date", &args.input.date)] {
-        if column.is_some() && saved.is_alone() {
-            warnings.push(format!("{flag} has no effect, as update writes only the model"));
-        }
+    if saved.is_alone() {
+        let flags =
+            args.input.id.as_ref().map(|_| "--id").into_iter().chain(args.input.flags_of_report());
+        warnings.extend(
+            flags.map(|flag| format!("{flag} has no effect, as update writes only the model")),
+        );
     }
     warnings.extend(unused_encoder);
     input.tell(&warnings);

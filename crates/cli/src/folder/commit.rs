@@ -1,7 +1,7 @@
 //! Replacing the files of a folder together.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tersely::ModelLock;
@@ -25,8 +25,14 @@ pub(crate) enum Occasion {
     Change,
 }
 
-/// Commits the copies that go `aside`, and then `files`, the first of which is the model. The caller holds its lock.
-pub(super) fn replace(folder: &Path, files: Vec<Staged>, aside: Vec<Aside>) -> Result<()> {
+/// Commits the copies that go `aside`, removes the files that are `outdated`, and commits `files`, the first of which is the model.
+/// The caller holds its lock.
+pub(super) fn replace(
+    folder: &Path,
+    files: Vec<Staged>,
+    aside: Vec<Aside>,
+    outdated: &[PathBuf],
+) -> Result<()> {
     files.iter().try_for_each(Staged::sync)?;
     for Aside { copy, note } in aside {
         Staged::commit([copy])?;
@@ -43,6 +49,9 @@ pub(super) fn replace(folder: &Path, files: Vec<Staged>, aside: Vec<Aside>) -> R
             break turn;
         }
     };
+    for path in outdated {
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))?;
+    }
     Staged::rename(files)?;
     fs::remove_file(&marker).with_context(cannot_write)
 }

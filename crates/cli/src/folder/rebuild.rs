@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use tersely::{Fit, Model};
 
-use super::FILES;
 use super::commit::Occasion;
 use super::results::Results;
 use super::store::{Store, StoreWriter};
+use super::{REPORT_FILE, TABLES, files};
 use crate::args::{MODEL_FILE, ModelPlace};
 use crate::input::Shape;
 use crate::output::model::save;
@@ -51,14 +51,14 @@ impl Shelf {
 /// A model as it was saved.
 pub(crate) enum Saved {
     Alone(Model),
-    /// With the sizes that its folder shows.
-    WithFolder(Model),
+    /// With the sizes that its folder shows, and the files there.
+    WithFolder(Model, Vec<&'static str>),
 }
 
 impl Saved {
     pub(crate) fn model(&self) -> &Model {
         match self {
-            Self::Alone(model) | Self::WithFolder(model) => model,
+            Self::Alone(model) | Self::WithFolder(model, _) => model,
         }
     }
 
@@ -68,8 +68,8 @@ impl Saved {
 
     pub(crate) fn print(&self, place: &ModelPlace) -> std::io::Result<()> {
         match (self, &place.folder) {
-            (Self::WithFolder(_), Some(folder)) => {
-                terminal::line(format_args!("Wrote {} in {}", FILES.join(", "), folder.display()))
+            (Self::WithFolder(_, files), Some(folder)) => {
+                terminal::line(format_args!("Wrote {} in {}", files.join(", "), folder.display()))
             }
             _ => terminal::line(format_args!("Wrote {}", place.file.display())),
         }
@@ -121,15 +121,13 @@ fn rebuild(folder: &Path, fit: Fit, shape: &Shape, shelf: Shelf, bar: &Bar) -> R
             })
         })?;
     bar.suspend(|| results.commit(staged))?;
-    Ok(Saved::WithFolder(fit.into_model()))
+    Ok(Saved::WithFolder(fit.into_model(), files(&store.about.roles, store.about.has_workbook)))
 }
 
 /// Names the files of a fit that lie beside its `model`, which has just been changed without them.
 fn note_stale_files(model: &Path, reason: &anyhow::Error) {
-    let is_stale = |name: &&str| {
-        *name != MODEL_FILE && model.ends_with(MODEL_FILE) && model.with_file_name(name).exists()
-    };
-    let stale: Vec<&str> = FILES.into_iter().filter(is_stale).collect();
+    let is_stale = |name: &&str| model.ends_with(MODEL_FILE) && model.with_file_name(name).exists();
+    let stale: Vec<&str> = [REPORT_FILE].into_iter().chain(TABLES).filter(is_stale).collect();
     if !stale.is_empty() {
         terminal::note(
             "note",

@@ -4,40 +4,40 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use tersely::report::{Analysis, Finding};
 use tersely::{Fit, Topic};
 
-use super::aside::{changed_table, edited_model};
-use super::checks::{Check, Checks, Digest};
-use super::commit::{Occasion, replace};
+use super::checks::Checks;
+use super::commit::Occasion;
+use super::drafts::Drafts;
 use super::own_columns::OwnColumns;
 use super::store::About;
-use super::{ASSIGNMENTS_FILE, CHECKS_FILE, FILES, TOPICS_FILE};
+use super::{
+    ASSIGNMENTS_FILE, REPORT_FILE, SEGMENTS_FILE, TOPICS_FILE, TRENDS_FILE, WORKBOOK_FILE,
+};
+use crate::args::MODEL_FILE;
 use crate::input::{Rows, Shape};
 use crate::output::advice::Advice;
-use crate::output::page::Page;
-use crate::output::sheet::Csv;
+use crate::output::book::Book;
+use crate::output::reporter::{Reporter, plan};
+use crate::output::sheet::{Csv, write_table};
 use crate::output::staged::Staged;
 use crate::output::tables::{AssignmentsTable, write_topics};
-
-const TABLES: [&str; 2] = [ASSIGNMENTS_FILE, TOPICS_FILE];
 
 /// Takes a run of rows, and the shape of them all.
 pub(crate) type TakeRows<'a> = &'a mut dyn FnMut(&Rows<'_>, &Shape) -> Result<()>;
 
-/// The files of a folder, written but not yet in their places.
 pub(crate) struct Results<'a> {
     folder: &'a Path,
-    occasion: Occasion,
-    /// The model comes first.
-    files: Vec<Staged>,
-    /// For each table, whether a cell of the user's own is not in the new one.
-    has_leftovers: [bool; 2],
+    raw_text: bool,
+    drafts: Drafts<'a>,
     /// The texts of the rows that the fit cites, by their positions.
     pub(crate) texts: HashMap<usize, String>,
+    pub(crate) findings: Vec<Finding>,
 }
 
 impl<'a> Results<'a> {
-    /// `read` hands over the rows of `fit`. The page shows the `warnings`, and adds its own to them.
+    /// `read` hands over the rows of `fit`. The report shows the `warnings`, and adds its own to them.
     pub(crate) fn write(
         folder: &'a Path,
         occasion: Occasion,
@@ -47,21 +47,23 @@ impl<'a> Results<'a> {
         read: impl FnOnce(TakeRows<'_>) -> Result<()>,
     ) -> Result<Self> {
         let model = fit.model();
-        let [report, assignments, topics, saved] =
-            FILES.map(|name| Staged::create(&folder.join(name)));
-        let (report, assignments, topics, saved) = (report?, assignments?, topics?, saved?);
         let earlier = if occasion == Occasion::Change {
             Checks::of_folder(folder)
         } else {
             Checks::default()
         };
-        let [mut own_of_rows, mut own_of_topics] =
-            TABLES.map(|name| OwnColumns::of(&folder.join(name), earlier.0.get(name)));
+        let [mut own_of_rows, own_of_topics] = [ASSIGNMENTS_FILE, TOPICS_FILE]
+            .map(|name| OwnColumns::of(&folder.join(name), earlier.0.get(name)));
+        let mut results = Self::new(folder, occasion, fit, about);
 
-        let examples = model.topics().iter().flat_map(|topic| fit.examples(topic.id())).copied();
-        let mut texts: HashMap<usize, String> =
-            examples.chain(Advice::rows(fit)).map(|row| (row, String::new())).collect();
-        let mut page = Page::new(model, &about.title);
+        let plan = plan(&about.roles, about.hides_texts, Some(ASSIGNMENTS_FILE.into()));
+        let cannot_write_book = || format!("cannot write {}", folder.join(WORKBOOK_FILE).display());
+        let book = about.has_workbook.then(|| Book::new(model, &about.title, &plan));
+        let mut book = book.transpose().with_context(cannot_write_book)?;
+        book.iter_mut().for_each(|book| book.expect(fit.assignments().len()));
+        let mut reporter = Reporter::new(model, &about.title, plan);
+
+        let assignments = results.start(ASSIGNMENTS_FILE)?;
         let sheet = own_of_rows.after(Csv::new(assignments.file(), about.raw_text));
         let mut table = AssignmentsTable::new(Box::new(sheet), model);
         read(&mut |rows, shape| {
@@ -69,67 +71,101 @@ impl<'a> Results<'a> {
                 .assignments()
                 .get(rows.range())
                 .context("the input grew while it was being read")?;
-            let (written, paged) = rayon::join(
+            let (written, reported) = rayon::join(
                 || assignments.write(|_| table.write(rows, shape, labels)),
-                || page.add(rows, shape, labels),
+                || reporter.add(rows, labels),
             );
-            for (row, text) in texts.iter_mut().filter(|(row, _)| rows.range().contains(row)) {
-                text.push_str(&rows.texts[row - rows.before]);
-            }
-            written.and(paged)
+            book.iter_mut()
+                .try_for_each(|book| book.add(rows, shape, labels))
+                .with_context(cannot_write_book)?;
+            results.remember_cited(rows);
+            written.and(reported)
         })?;
-        assignments.write(|_| table.finish())?;
+        assignments.write(|_| table.finish().map(drop))?;
 
-        let texts_of = |topic: &Topic| {
-            fit.examples(topic.id()).iter().map(|row| texts[row].as_str()).collect()
-        };
-        topics.write(|file| {
-            write_topics(own_of_topics.after(Csv::new(file, about.raw_text)), model, texts_of)
-        })?;
-        let has_leftovers = [&own_of_rows, &own_of_topics].map(OwnColumns::has_leftovers);
-        let (paged, checks) = rayon::join(
-            || report.write_all(page.finish(&fit.summary().cleaning, warnings)?.as_bytes()),
+        let report = reporter.finish(&fit.summary().cleaning, warnings);
+        let (page, saved) = (results.start(REPORT_FILE)?, results.start(MODEL_FILE)?);
+        let (analysis, added) = rayon::join(
+            || {
+                let analysis = report.analyse(None)?;
+                page.write_all(analysis.to_html().as_bytes()).map(|()| analysis)
+            },
             || {
                 saved.write_all(&model.to_bytes())?;
-                [&assignments, &topics, &saved].into_iter().try_for_each(Staged::sync)?;
-                write_checks(folder, [(&assignments, own_of_rows), (&topics, own_of_topics)])
+                saved.sync()?;
+                results.drafts.add_table(ASSIGNMENTS_FILE, assignments, own_of_rows)
             },
         );
-        paged?;
-        let files = vec![saved, report, assignments, topics, checks?];
-        Ok(Self { folder, occasion, files, has_leftovers, texts })
+        let analysis = added.and(analysis)?;
+        results.drafts.add(REPORT_FILE, page);
+        results.drafts.add(MODEL_FILE, saved);
+        results.write_topics(fit, &analysis, own_of_topics)?;
+        results.write_extras(&analysis, book)?;
+        results.findings = analysis.findings();
+        Ok(results)
     }
 
-    /// Puts the files in their places, with new `rows` if there are any. What the user has changed goes aside first. The
-    /// caller holds the lock of the model.
+    /// Puts the files in their places, with new `rows` if there are any. The caller holds the lock of the model.
     pub(crate) fn commit(&mut self, rows: Option<Staged>) -> Result<()> {
-        let is_fit = self.occasion == Occasion::Fit;
-        let earlier = Checks::of_folder(self.folder);
-        let mut aside = Vec::new();
-        if is_fit {
-            aside.extend(edited_model(self.folder)?);
-        }
-        for (name, has_leftovers) in TABLES.into_iter().zip(self.has_leftovers) {
-            let has_own_columns = earlier.0.get(name).is_some_and(|check| check.has_own_columns);
-            aside.extend(changed_table(
-                self.folder,
-                name,
-                &earlier,
-                has_leftovers || (is_fit && has_own_columns),
-            )?);
-        }
-        replace(self.folder, self.files.drain(..).chain(rows).collect(), aside)
+        self.drafts.commit(rows)
     }
-}
 
-fn write_checks(folder: &Path, tables: [(&Staged, OwnColumns); 2]) -> Result<Staged> {
-    let mut checks = Checks::default();
-    for (name, (table, own)) in TABLES.into_iter().zip(tables) {
-        let digest = table.write(|_| Digest::of(table.temporary_path()))?;
-        let check = Check { digest, has_own_columns: !own.is_empty(), columns: own.ours };
-        checks.0.insert(name.to_owned(), check);
+    fn new(folder: &'a Path, occasion: Occasion, fit: &Fit, about: &About) -> Self {
+        let examples =
+            fit.model().topics().iter().flat_map(|topic| fit.examples(topic.id())).copied();
+        Self {
+            folder,
+            raw_text: about.raw_text,
+            drafts: Drafts::new(folder, occasion),
+            texts: examples.chain(Advice::rows(fit)).map(|row| (row, String::new())).collect(),
+            findings: Vec::new(),
+        }
     }
-    let file = Staged::create(&folder.join(CHECKS_FILE))?;
-    file.write_all(&serde_json::to_vec(&checks)?)?;
-    Ok(file)
+
+    fn start(&self, name: &str) -> Result<Staged> {
+        Staged::create(&self.folder.join(name))
+    }
+
+    fn remember_cited(&mut self, rows: &Rows<'_>) {
+        for (row, text) in self.texts.iter_mut().filter(|(row, _)| rows.range().contains(row)) {
+            text.push_str(&rows.texts[row - rows.before]);
+        }
+    }
+
+    fn write_topics(
+        &mut self,
+        fit: &Fit,
+        analysis: &Analysis<'_>,
+        mut own: OwnColumns,
+    ) -> Result<()> {
+        let texts_of = |topic: &Topic| {
+            fit.examples(topic.id()).iter().map(|row| self.texts[row].as_str()).collect()
+        };
+        let topics = self.start(TOPICS_FILE)?;
+        topics.write(|file| {
+            write_topics(
+                own.after(Csv::new(file, self.raw_text)),
+                fit.model(),
+                &analysis.measures(),
+                texts_of,
+            )
+        })?;
+        self.drafts.add_table(TOPICS_FILE, topics, own)
+    }
+
+    /// The files that only some folders have.
+    fn write_extras(&mut self, analysis: &Analysis<'_>, book: Option<Book<'_>>) -> Result<()> {
+        for (name, table) in
+            [(TRENDS_FILE, analysis.trends()), (SEGMENTS_FILE, analysis.segments())]
+        {
+            let Some(table) = table else { continue };
+            let draft = self.start(name)?;
+            draft.write(|file| write_table(&mut Csv::new(file, self.raw_text), &table))?;
+            self.drafts.add_table(name, draft, OwnColumns::default())?;
+        }
+        let Some(book) = book else { return Ok(()) };
+        let draft = self.start(WORKBOOK_FILE)?;
+        draft.write(|file| book.finish(analysis, file))?;
+        self.drafts.add_table(WORKBOOK_FILE, draft, OwnColumns::default())
+    }
 }

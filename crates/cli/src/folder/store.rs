@@ -27,6 +27,10 @@ pub(crate) struct About {
     pub(crate) title: String,
     pub(crate) raw_text: bool,
     pub(crate) keeps_columns: bool,
+    #[serde(default)]
+    pub(crate) has_workbook: bool,
+    #[serde(default)]
+    pub(crate) hides_texts: bool,
     pub(crate) roles: Roles,
     pub(crate) date_order: Option<OrderName>,
     /// What reading the input had to guess or leave out.

@@ -19,6 +19,8 @@ pub(crate) struct Layout {
     pub(crate) label: Option<usize>,
     pub(crate) date: Option<usize>,
     pub(crate) known: Option<usize>,
+    /// The columns of segments and that of a mean, each under the name that it was asked for by.
+    pub(crate) facets: Vec<(String, usize)>,
 }
 
 /// What a command wants of its input, besides what the flags of the input say.
@@ -27,7 +29,7 @@ pub(crate) struct Wishes<'a> {
     /// The columns of texts that a model was fitted on.
     pub(crate) remembered: &'a [String],
     pub(crate) known: Option<&'a str>,
-    /// Whether it may be a table of assignments, whose texts are in `text`.
+    /// Whether it may be a table of assignments, whose texts are in `text`, or a workbook with one.
     pub(crate) may_be_ours: bool,
     /// Columns to take if they are there.
     pub(crate) usual: Roles,
@@ -39,17 +41,33 @@ pub(crate) struct Roles {
     pub(crate) id: Option<String>,
     pub(crate) label: Option<String>,
     pub(crate) date: Option<String>,
+    #[serde(default)]
+    pub(crate) segments: Vec<String>,
+    pub(crate) mean: Option<String>,
 }
 
 impl Roles {
-    /// Those that the flags name, or else these.
+    /// Those that the flags name, or else these. Segments add up.
     pub(crate) fn overridden_by(&self, args: &InputArgs) -> Self {
+        let mut segments = self.segments.clone();
+        for name in &args.segment {
+            if !segments.iter().any(|earlier| is_same_name(earlier, name)) {
+                segments.push(name.clone());
+            }
+        }
         Self {
             id: args.id.clone().or_else(|| self.id.clone()),
             label: args.label.clone().or_else(|| self.label.clone()),
             date: args.date.clone().or_else(|| self.date.clone()),
+            segments,
+            mean: args.mean.clone().or_else(|| self.mean.clone()),
         }
     }
+}
+
+/// As a table takes the name of a column.
+pub(super) fn is_same_name(first: &str, second: &str) -> bool {
+    first.trim().to_lowercase() == second.trim().to_lowercase()
 }
 
 impl Layout {
@@ -63,6 +81,8 @@ impl Layout {
             .chain(&args.id)
             .chain(&args.label)
             .chain(&args.date)
+            .chain(&args.segment)
+            .chain(&args.mean)
             .map(String::as_str)
             .chain(wishes.known)
     }
@@ -80,11 +100,27 @@ impl Layout {
         let label = named("--label", args.label.as_deref())?;
         let date = named("--date", args.date.as_deref())?;
         let known = named("--known", wishes.known)?;
+        let mut facets = Vec::new();
+        let mut apart = vec![("--label", label), ("--known", known)];
+        for (flag, names) in [("--segment", &args.segment[..]), ("--mean", args.mean.as_slice())] {
+            for name in names {
+                let column = table.column(name).context(flag)?;
+                facets.push((name.clone(), column));
+                apart.push((flag, Some(column)));
+            }
+        }
         let mut text = Vec::new();
         for name in &args.text {
             text.extend(columns(table, name).context("--text")?);
         }
-        let taken: Vec<usize> = [id, label, date, known].into_iter().flatten().collect();
+        let taken: Vec<usize> =
+            apart.iter().map(|&(_, column)| column).chain([id, date]).flatten().collect();
+        if wishes.may_be_ours && is_table_of_topics(table.columns()) {
+            bail!(WrongCall(
+                "this is a table of topics, and not of rows; `tersely topics MODEL apply` takes it"
+                    .into()
+            ));
+        }
         if text.is_empty() && wishes.may_be_ours && is_table_of_assignments(table.columns(), known)
         {
             text.push(table.column("text").context("a table of assignments must keep its texts")?);
@@ -98,18 +134,18 @@ impl Layout {
         if is_guess {
             text.push(table.text_column(&taken)?);
         }
-        for (flag, column) in [("--label", label), ("--known", known)] {
+        for (flag, column) in apart {
             if column.is_some_and(|column| text.contains(&column)) {
                 bail!(WrongCall(format!("{flag} and --text must be different columns")));
             }
         }
-        let usual = |name: &Option<String>| {
-            table.column(name.as_ref()?).ok().filter(|column| !text.contains(column))
-        };
-        let id = id.or_else(|| usual(&wishes.usual.id));
-        let label = label.or_else(|| usual(&wishes.usual.label));
-        let date = date.or_else(|| usual(&wishes.usual.date));
-        Ok(Self { names: table.columns().to_vec(), text, is_guess, id, label, date, known })
+        let usual = |name: &String| table.column(name).ok().filter(|column| !text.contains(column));
+        let id = id.or_else(|| usual(wishes.usual.id.as_ref()?));
+        let label = label.or_else(|| usual(wishes.usual.label.as_ref()?));
+        let date = date.or_else(|| usual(wishes.usual.date.as_ref()?));
+        let usual_facets = wishes.usual.segments.iter().chain(&wishes.usual.mean);
+        facets.extend(usual_facets.filter_map(|name| Some((name.clone(), usual(name)?))));
+        Ok(Self { names: table.columns().to_vec(), text, is_guess, id, label, date, known, facets })
     }
 
     pub(super) fn text_of<'a>(&self, row: &'a Row) -> Cow<'a, str> {
@@ -131,6 +167,10 @@ pub(crate) fn is_table_of_assignments(names: &[String], known: Option<usize>) ->
         Some("topic") => has(&"row") || ours > 2,
         _ => has(&"text") && ours > 2,
     }
+}
+
+fn is_table_of_topics(names: &[String]) -> bool {
+    ["topic", "size", "keywords"].iter().all(|ours| names.iter().any(|name| name == ours))
 }
 
 /// The column called `name`, or else those whose names it lists.

@@ -4,6 +4,7 @@ mod buffer;
 mod dates;
 mod embeddings;
 mod layout;
+mod numbers;
 mod rows;
 mod source;
 
@@ -15,13 +16,14 @@ use tersely::corpus::table::Row;
 pub(crate) use dates::Dates;
 pub(crate) use embeddings::Embeddings;
 pub(crate) use layout::{Layout, Roles, Wishes, is_table_of_assignments};
+pub(crate) use numbers::{has_number, no_numbers, number};
 pub(crate) use rows::{Day, Kept, Rows, Shape};
 pub(crate) use source::{Readings, Source};
 
 use buffer::Buffer;
 
 use crate::args::InputArgs;
-use crate::output::terminal;
+use crate::output::{ASSIGNMENTS_SHEET, terminal};
 
 const CHUNK_ROWS: usize = 32_768;
 
@@ -84,11 +86,14 @@ impl<'a> Input<'a> {
         readings: Readings,
     ) -> Result<Self> {
         let likely = if args.text.is_empty() { wishes.remembered } else { &[] };
-        let options = args
+        let mut options = args
             .source
             .options()
             .expected_columns(Layout::expected(args, &wishes))
             .likely_columns(likely);
+        if wishes.may_be_ours {
+            options = options.likely_sheet(ASSIGNMENTS_SHEET);
+        }
         let source = Source::open(&args.source, options, readings)?;
         Ok(Self {
             args,

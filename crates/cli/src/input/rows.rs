@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use tersely::report::{Date, DateReader, excerpt};
 
 use super::Chunk;
+use super::layout::is_same_name;
 
 type Cells<'a> = Vec<Cow<'a, str>>;
 
@@ -20,6 +21,9 @@ pub(crate) struct Rows<'a> {
     pub(crate) classes: Option<Cells<'a>>,
     pub(crate) dates: Option<Vec<Day>>,
     pub(crate) kept: Vec<(Kept, Cells<'a>)>,
+    /// The columns of segments and that of a mean, by their names.
+    #[serde(default)]
+    facets: Vec<(String, Cells<'a>)>,
 }
 
 /// A column of the input that the assignments copy.
@@ -44,7 +48,6 @@ pub(crate) enum Day {
 #[derive(Default)]
 pub(crate) struct Shape {
     pub(crate) has_ids: bool,
-    pub(crate) has_dates: bool,
     pub(crate) kept: Vec<Kept>,
 }
 
@@ -74,6 +77,11 @@ impl<'a> Rows<'a> {
             classes: layout.label.map(cells),
             dates: layout.date.map(|_| chunk.cells(layout.date).map(day).collect()),
             kept,
+            facets: layout
+                .facets
+                .iter()
+                .map(|(name, column)| (name.clone(), cells(*column)))
+                .collect(),
         }
     }
 
@@ -87,6 +95,11 @@ impl<'a> Rows<'a> {
         self.kept.iter().find(|(kept, _)| kept.is(wanted)).map(|(_, cells)| &cells[..])
     }
 
+    /// The cells of a column of segments or of a mean, if these rows have it.
+    pub(crate) fn facet(&self, wanted: &str) -> Option<&[Cow<'a, str>]> {
+        self.facets.iter().find(|(name, _)| is_same_name(name, wanted)).map(|(_, cells)| &cells[..])
+    }
+
     /// Whether every column has a cell for each row.
     pub(crate) fn is_whole(&self) -> bool {
         let kept = self.kept.iter().map(|(_, cells)| cells);
@@ -95,6 +108,7 @@ impl<'a> Rows<'a> {
             .iter()
             .chain(&self.classes)
             .chain(kept)
+            .chain(self.facets.iter().map(|(_, cells)| cells))
             .map(Vec::len)
             .chain(self.dates.iter().map(Vec::len));
         lengths.all(|length| length == self.texts.len())
@@ -119,7 +133,6 @@ impl Day {
 impl Shape {
     pub(crate) fn add(&mut self, rows: &Rows<'_>) {
         self.has_ids |= rows.ids.is_some();
-        self.has_dates |= rows.dates.is_some();
         for (kept, _) in &rows.kept {
             if !self.kept.iter().any(|known| known.is(kept)) {
                 self.kept.push(kept.clone());

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde_json::{Map, Value, json};
 use tersely::corpus::clean::Removal;
 use tersely::dmm_cvb::Level;
+use tersely::report::Finding;
 use tersely::{Column, Fit, Group, Model, Topic};
 
 use super::copies::Copies;
@@ -94,6 +95,10 @@ pub(crate) fn model(model: &Model) -> Value {
         "topics": topics(model),
         "groups": groups(model),
     })
+}
+
+pub(crate) fn findings(findings: &[Finding]) -> Value {
+    findings.iter().map(|finding| json!({ "text": finding.text, "topic": finding.topic })).collect()
 }
 
 fn cleaning(removals: &[Removal]) -> Value {

@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use tersely::dmm_cvb::Level;
+use tersely::report::{Finding, FindingKind};
 use tersely::{Encode, Fit, Model};
 
 use super::copies::Copies;
@@ -51,6 +52,15 @@ pub(crate) fn print_fit(
         ))?;
     }
     scores.map_or(Ok(()), terminal::line)
+}
+
+/// The first finding of each kind that the list of topics does not show.
+pub(crate) fn print_findings(findings: &[Finding]) -> io::Result<()> {
+    let firsts =
+        findings.chunk_by(|first, second| first.kind == second.kind).map(|alike| &alike[0]);
+    let mut news =
+        firsts.filter(|finding| !matches!(finding.kind, FindingKind::Size | FindingKind::SetAside));
+    news.try_for_each(|finding| terminal::line(&finding.text))
 }
 
 /// `saved` is the model of `fit` as it was saved. `moved` has the earlier rows that changed topic, and all of them.

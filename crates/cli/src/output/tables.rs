@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io;
 
-use tersely::report::excerpt_of_message;
+use tersely::report::{Table, excerpt_of_message};
 use tersely::{Assignment, Cell, Column, ColumnKind, Model, Topic};
 
-use super::sheet::{Heading, Sheet};
+use super::sheet::{Heading, Sheet, headings_of};
 use crate::input::{Kept, Rows, Shape};
 
 const EXAMPLES: usize = 3;
@@ -34,7 +34,7 @@ impl<'a, Row> Columns<'a, Row> {
         before.chain([of_text(own)]).chain(self.after.iter().map(heading)).collect()
     }
 
-    fn write(&self, sheet: &mut dyn Sheet, row: &Row, own: &str) -> io::Result<()> {
+    fn write(&self, sheet: &mut (impl Sheet + ?Sized), row: &Row, own: &str) -> io::Result<()> {
         for column in &self.before {
             sheet.cell(column.cell(self.model, row))?;
         }
@@ -55,15 +55,15 @@ fn of_model<'a, Row>(model: &Model, columns: &'a [Column<Row>]) -> Vec<&'a Colum
 }
 
 /// Writes a row for each input row.
-pub(crate) struct AssignmentsTable<'a> {
-    sheet: Box<dyn Sheet + 'a>,
+pub(crate) struct AssignmentsTable<'a, S: ?Sized> {
+    sheet: Box<S>,
     columns: Columns<'a, Assignment>,
     /// Programs count on the places of all the others, so newer columns come after the kept ones.
     last: Vec<&'static Column<Assignment>>,
 }
 
-impl<'a> AssignmentsTable<'a> {
-    pub(crate) fn new(sheet: Box<dyn Sheet + 'a>, model: &'a Model) -> Self {
+impl<'a, S: Sheet + ?Sized> AssignmentsTable<'a, S> {
+    pub(crate) fn new(sheet: Box<S>, model: &'a Model) -> Self {
         let (first, last) = Column::of_assignments().split_at(COLUMNS_BEFORE_KEPT);
         let columns = Columns::new(model, first, COLUMNS_BEFORE_TEXT);
         Self { sheet, columns, last: of_model(model, last) }
@@ -98,8 +98,9 @@ impl<'a> AssignmentsTable<'a> {
         sheet.flush()
     }
 
-    pub(crate) fn finish(mut self) -> io::Result<()> {
-        self.sheet.finish()
+    pub(crate) fn finish(mut self) -> io::Result<Box<S>> {
+        self.sheet.finish()?;
+        Ok(self.sheet)
     }
 
     /// Writes the header. A kept column whose name is taken gets a prefix.
@@ -131,18 +132,20 @@ fn yielding_name(name: &str, taken: &HashSet<String>) -> String {
     name
 }
 
-/// Writes a row for each topic, with the texts that `examples` gives for it.
+/// Writes a row for each topic, with the texts that `examples` gives for it, and its row of `measures`.
 pub(crate) fn write_topics<'a>(
     mut sheet: impl Sheet,
     model: &Model,
+    measures: &Table<'_>,
     examples: impl Fn(&Topic) -> Vec<&'a str>,
 ) -> io::Result<()> {
     let columns = Columns::new(model, Column::of_topics(), COLUMNS_BEFORE_EXAMPLES);
-    sheet.header(&columns.headings("examples"))?;
-    for topic in model.topics() {
+    sheet.header(&[columns.headings("examples"), headings_of(measures)].concat())?;
+    for (topic, measured) in model.topics().iter().zip(&measures.rows) {
         let texts = examples(topic).into_iter().take(EXAMPLES);
         let examples: Vec<_> = texts.map(|text| excerpt_of_message(model, text)).collect();
         columns.write(&mut sheet, topic, &examples.join(" | "))?;
+        measured.iter().try_for_each(|&cell| sheet.cell(cell))?;
         sheet.end_row()?;
     }
     sheet.finish()

@@ -17,12 +17,14 @@ f,account password expired
 pub(crate) struct Desk(TempDir);
 
 impl Desk {
-    /// Holds `base.csv` and `support.csv`.
+    /// Holds `base.csv`, `support.csv` and `shops.csv`.
     pub(crate) fn new() -> Self {
         let desk = Self(TempDir::new().unwrap());
         desk.write("base.csv", BASE);
-        let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/data/support.csv");
-        desk.write("support.csv", std::fs::read(sample).unwrap());
+        let samples = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../examples/data");
+        for name in ["support.csv", "shops.csv"] {
+            desk.write(name, std::fs::read(samples.join(name)).unwrap());
+        }
         desk
     }
 

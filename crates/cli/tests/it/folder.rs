@@ -164,7 +164,7 @@ fn without_rows_only_the_model_changes() {
         for command in ["topics f rename 0 Mine", "topics f merge 0 1", "update f base.csv"] {
             let notes = desk.run(command).1;
             assert!(
-                notes.contains("report.html, assignments.csv, topics.csv still show")
+                notes.contains("report.html, assignments.csv, topics.csv, trends.csv still show")
                     && notes.contains("rebuild.rows"),
                 "{notes}"
             );

@@ -8,6 +8,7 @@ mod files;
 mod fit;
 mod folder;
 mod model;
+mod report;
 mod stress;
 mod taxonomy;
 mod teach;

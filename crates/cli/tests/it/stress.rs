@@ -11,7 +11,7 @@ fn temporary_files(desk: &Desk) -> Vec<String> {
     desk.list("o").into_iter().filter(|name| name.starts_with(".tersely-")).collect()
 }
 
-/// A fit that has written its six files, and waits for the lock that comes with it.
+/// A fit that has written its five files, and waits for the lock that comes with it.
 fn waiting_fit(desk: &Desk) -> (Child, File) {
     let lock = File::open(desk.path("o/model.tersely")).unwrap();
     lock.lock().unwrap();
@@ -23,7 +23,7 @@ fn waiting_fit(desk: &Desk) -> (Child, File) {
         .unwrap();
     let mut note = [0];
     std::io::Read::read_exact(fit.stderr.as_mut().unwrap(), &mut note).unwrap();
-    assert_eq!(temporary_files(desk).len(), 6);
+    assert_eq!(temporary_files(desk).len(), 5);
     (fit, lock)
 }
 
@@ -33,7 +33,7 @@ fn only_the_temporary_files_of_a_dead_run_are_cleared() {
     desk.run(FIT);
     let (mut fit, lock) = waiting_fit(&desk);
     desk.run("predict o base.csv --out o/week.csv");
-    assert_eq!(temporary_files(&desk).len(), 6);
+    assert_eq!(temporary_files(&desk).len(), 5);
 
     fit.kill().unwrap();
     fit.wait().unwrap();

@@ -18,6 +18,11 @@ def sample():
         return list(csv.reader(lines))
 
 
+@pytest.fixture(scope="session")
+def shops():
+    return SAMPLE.with_name("shops.csv")
+
+
 @pytest.fixture
 def tersely(tmp_path):
     def run(*args, status=0):

@@ -14,6 +14,7 @@ pub struct Options {
     pub(super) separator: Option<char>,
     pub(super) encoding: Option<String>,
     pub(super) sheet: Option<String>,
+    pub(super) likely_sheet: Option<String>,
     pub(super) list: Option<String>,
     pub(super) header_line: Option<u64>,
     pub(super) expected: Vec<String>,
@@ -44,6 +45,11 @@ impl Options {
     /// A workbook's sheet, by its name or its number from 1.
     pub fn sheet(self, sheet: impl Into<String>) -> Self {
         Self { sheet: Some(sheet.into()), ..self }
+    }
+
+    /// The sheet to take if several have the [expected columns](Self::expected_columns), and this is one of them.
+    pub fn likely_sheet(self, name: impl Into<String>) -> Self {
+        Self { likely_sheet: Some(name.into()), ..self }
     }
 
     /// The key of the records in a JSON file with several lists. Nested keys are joined by dots.

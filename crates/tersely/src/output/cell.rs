@@ -33,6 +33,8 @@ pub enum Cell<'a> {
     Mix(&'a [(TopicId, f32)]),
     /// The ids of topics.
     Topics(&'a [TopicId]),
+    /// `true` or `false`.
+    Truth(bool),
 }
 
 /// The variant of [`Cell`] that a column holds where it is not empty.
@@ -48,6 +50,7 @@ pub enum ColumnKind {
     Words,
     Mix,
     Topics,
+    Truth,
 }
 
 impl Display for Cell<'_> {
@@ -58,6 +61,7 @@ impl Display for Cell<'_> {
             Self::Count(count) => write!(f, "{count}"),
             Self::Share(share) => write_share(f, share),
             Self::Score(score) => write!(f, "{score:.3}"),
+            Self::Truth(truth) => write!(f, "{truth}"),
             Self::Text(text) => f.write_str(text),
             Self::Words(words) => f.write_str(&words.join(" ")),
             Self::Mix(mix) => write_mix(f, mix),

@@ -1,70 +1,66 @@
 //! What a report keeps of its rows.
 
 use tersely_corpus::clean::Removal;
+use tersely_metrics::Average;
 
 use super::classes::Classes;
-use super::excerpt::excerpt;
+use super::ledger::Ledger;
+use super::left_out::LeftOut;
+use super::plan::Plan;
 use super::row::Row;
 use super::sample::Sample;
-use super::timeline::Timeline;
 use crate::base::Error;
-use crate::model::{Flag, Model, Status};
+use crate::model::Model;
 
 /// The texts that a page may hold, if they are short.
 const TEXTS: usize = 20_000;
-/// The rows shown for each reason to leave one out.
-const LEFT_OUT: usize = 50;
 
 /// A report in the making. It takes rows one at a time, and keeps only counts and a sample of the
-/// texts, so the page stays under 5 MB.
+/// texts, so the page stays under 5 MB. Dates, segments and a comparison with the fit take a few dozen bytes a row.
 #[derive(Debug, Clone)]
 pub struct Report<'a> {
     pub(super) model: &'a Model,
     pub(super) title: String,
+    pub(super) plan: Plan,
     pub(super) notes: Vec<String>,
     pub(super) rows: u64,
-    /// For each topic.
+    /// For each topic. A dropped one gets no rows.
+    pub(super) sizes: Vec<u64>,
     pub(super) samples: Vec<Sample>,
+    pub(super) averages: Vec<Average>,
+    /// That of all topics together.
+    pub(super) average: Average,
     pub(super) cleaning: Vec<Removal>,
-    pub(super) non_answers: LeftOut,
-    pub(super) empty: LeftOut,
-    pub(super) unknown: LeftOut,
-    /// The rows of dropped topics.
-    pub(super) dropped: LeftOut,
-    /// The other rows that fit nothing. They count in their nearest topics.
-    pub(super) off_topic: LeftOut,
+    pub(super) left_out: LeftOut,
     pub(super) classes: Classes,
-    pub(super) timeline: Timeline,
-}
-
-/// The rows that have no topic for one reason.
-#[derive(Debug, Clone, Default, serde::Serialize)]
-pub(super) struct LeftOut {
-    count: u64,
-    /// The first of them, by number.
-    rows: Vec<(u64, String)>,
+    pub(super) ledger: Ledger,
 }
 
 impl<'a> Report<'a> {
     /// A report with no rows yet.
     pub fn new(model: &'a Model, title: impl Into<String>) -> Self {
-        let capacity = (TEXTS / model.topics().len()).max(1);
-        let samples =
-            model.topics().iter().map(|topic| Sample::new(capacity, topic.copies.is_some()));
+        Self::planned(model, title, Plan::default())
+    }
+
+    /// The same, with segments, a mean, or whatever else the `plan` has.
+    pub fn planned(model: &'a Model, title: impl Into<String>, plan: Plan) -> Self {
+        let topics = model.topics();
+        let capacity = (TEXTS / topics.len()).max(1);
+        let samples = topics.iter().map(|topic| Sample::new(capacity, topic.copies.is_some()));
         Self {
             model,
             title: title.into(),
             notes: Vec::new(),
             rows: 0,
+            sizes: vec![0; topics.len()],
             samples: samples.collect(),
+            averages: vec![Average::default(); topics.len()],
+            average: Average::default(),
             cleaning: Vec::new(),
-            non_answers: LeftOut::default(),
-            empty: LeftOut::default(),
-            unknown: LeftOut::default(),
-            dropped: LeftOut::default(),
-            off_topic: LeftOut::default(),
+            left_out: LeftOut::default(),
             classes: Classes::default(),
-            timeline: Timeline::default(),
+            ledger: Ledger::new(&plan),
+            plan,
         }
     }
 
@@ -73,32 +69,27 @@ impl<'a> Report<'a> {
     /// # Errors
     /// If the model does not have its topic, as after a merge.
     pub fn add(&mut self, row: Row<'_>) -> Result<(), Error> {
-        let Row { text, assignment, class, date } = row;
-        let topic = assignment.topic().map(|id| self.model.taxonomy.require(id)).transpose()?;
+        let topic = row.assignment.topic().map(|id| self.model.taxonomy.require(id)).transpose()?;
+        let is_dropped = topic.is_some_and(|topic| self.model.topics()[topic].is_dropped());
+        let shown = (!self.plan.hides_texts).then_some(row.text);
         self.rows += 1;
-        if topic.is_some_and(|topic| self.model.topics()[topic].is_dropped()) {
-            self.dropped.add(self.rows, text);
+        self.left_out.add(self.rows, shown, row.assignment, is_dropped);
+        if is_dropped {
             return Ok(());
         }
-        if let Some(class) = class {
+        if let Some(class) = row.class {
             self.classes.add(class, topic);
         }
-        if let Some(topic) = topic {
-            self.samples[topic].add(self.model, self.rows, text, assignment.confidence);
-            if let Some(date) = date {
-                self.timeline.add(self.rows, date, topic);
-            }
+        let Some(topic) = topic else { return Ok(()) };
+
+        self.sizes[topic] += 1;
+        let entry = self.ledger.add(self.rows, &row, topic);
+        if let Some(text) = shown {
+            self.samples[topic].add(self.model, self.rows, text, row.assignment.confidence, entry);
         }
-        match assignment.status() {
-            Status::Ok if assignment.flag() == Some(Flag::OffTopic) => {
-                self.off_topic.add(self.rows, text)
-            }
-            Status::Ok => {}
-            Status::Empty if assignment.flag() == Some(Flag::NonAnswer) => {
-                self.non_answers.add(self.rows, text);
-            }
-            Status::Empty => self.empty.add(self.rows, text),
-            Status::Unknown => self.unknown.add(self.rows, text),
+        if let Some(number) = row.number {
+            self.averages[topic].add(number);
+            self.average.add(number);
         }
         Ok(())
     }
@@ -107,24 +98,20 @@ impl<'a> Report<'a> {
     /// fit has it.
     pub fn cleaning(&mut self, removals: &[Removal]) {
         self.cleaning = removals.to_vec();
+        if self.plan.hides_texts {
+            self.cleaning.iter_mut().for_each(|removal| removal.commonest.clear());
+        }
     }
 
     /// What is odd about the rows so far, such as placeholder dates. The page shows these after its notes.
     pub fn warnings(&self) -> Vec<String> {
-        self.timeline.warnings().collect()
+        let columns = self.plan.segments.iter().zip(&self.ledger.columns);
+        let cuts = columns.filter_map(|(name, values)| values.warning(name, self.most_values()));
+        self.ledger.days.sorted_out().warnings.into_iter().chain(cuts).collect()
     }
 
     /// Adds a remark for the reader, such as a warning from the fit.
     pub fn note(&mut self, note: impl std::fmt::Display) {
         self.notes.push(note.to_string());
-    }
-}
-
-impl LeftOut {
-    fn add(&mut self, row: u64, text: &str) {
-        self.count += 1;
-        if self.rows.len() < LEFT_OUT {
-            self.rows.push((row, excerpt(text)));
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! One self-contained HTML page about a model and some rows.
+//! What a model finds in some rows: as one self-contained HTML page, and as an [`Analysis`] of sentences and tables.
 //!
 //! ```
 //! use tersely::Tersely;
@@ -15,16 +15,33 @@
 //! # Ok::<(), tersely::Error>(())
 //! ```
 
+mod analysis;
 mod builder;
 mod classes;
+mod comparison;
 mod date;
+mod examples;
 mod excerpt;
+mod findings;
+mod ledger;
+mod left_out;
 mod page;
+mod plan;
 mod row;
 mod sample;
-mod timeline;
+mod segments;
+mod tables;
+mod time;
+mod words;
 
+pub use analysis::Analysis;
 pub use builder::Report;
 pub use date::{Date, DateError, DateOrder, DateReader, DateSurvey};
 pub use excerpt::{excerpt, excerpt_of_message};
+pub use findings::{Finding, FindingKind};
+pub use plan::Plan;
 pub use row::Row;
+pub use tables::Table;
+
+/// The share of a report's findings of one kind that may be chance.
+const LEVEL: f64 = 0.05;

@@ -9,12 +9,14 @@ pub struct Row<'a> {
     pub(super) assignment: &'a Assignment,
     pub(super) class: Option<&'a str>,
     pub(super) date: Option<Date>,
+    pub(super) segments: &'a [&'a str],
+    pub(super) number: Option<f64>,
 }
 
 impl<'a> Row<'a> {
     /// A text, and what the model made of it.
     pub fn new(text: &'a str, assignment: &'a Assignment) -> Self {
-        Self { text, assignment, class: None, date: None }
+        Self { text, assignment, class: None, date: None, segments: &[], number: None }
     }
 
     /// Its known class, for the confusion matrix. A blank one is none.
@@ -25,5 +27,15 @@ impl<'a> Row<'a> {
     /// Its date, for the topics over time.
     pub fn date(self, date: impl Into<Option<Date>>) -> Self {
         Self { date: date.into(), ..self }
+    }
+
+    /// Its value in each of the [planned](super::Plan::segments) columns. Those that it lacks are blank, which is a value too.
+    pub fn segments(self, values: &'a [&'a str]) -> Self {
+        Self { segments: values, ..self }
+    }
+
+    /// Its number for the [planned](super::Plan::mean) mean.
+    pub fn number(self, number: impl Into<Option<f64>>) -> Self {
+        Self { number: number.into(), ..self }
     }
 }

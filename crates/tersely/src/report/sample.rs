@@ -12,7 +12,6 @@ const MOST_COUNTED: usize = 256;
 #[derive(Debug, Clone)]
 pub(super) struct Sample {
     capacity: usize,
-    pub(super) rows: u64,
     pub(super) texts: BTreeMap<u64, Text>,
     /// In a topic that copies of one text lead, the texts that may be that one.
     counted: Option<BTreeMap<u64, Text>>,
@@ -24,21 +23,29 @@ pub(super) struct Text {
     pub(super) first_row: u64,
     pub(super) copies: u64,
     pub(super) confidence: f32,
+    /// The position of its first row in the ledger.
+    pub(super) entry: Option<usize>,
 }
 
 impl Sample {
     pub(super) fn new(capacity: usize, is_led_by_copies: bool) -> Self {
         let counted = is_led_by_copies.then(BTreeMap::new);
-        Self { capacity, rows: 0, texts: BTreeMap::new(), counted }
+        Self { capacity, texts: BTreeMap::new(), counted }
     }
 
-    pub(super) fn add(&mut self, model: &Model, row: u64, text: &str, confidence: f32) {
-        self.rows += 1;
+    pub(super) fn add(
+        &mut self,
+        model: &Model,
+        row: u64,
+        text: &str,
+        confidence: f32,
+        entry: Option<usize>,
+    ) {
         let hash =
             tersely_numerics::hash(text.len() as u64, crc32fast::hash(text.as_bytes()).into());
         let first_copy = || {
             let excerpt = excerpt_of_message(model, text);
-            Text { excerpt, first_row: row, copies: 0, confidence }
+            Text { excerpt, first_row: row, copies: 0, confidence, entry }
         };
         if let Some(counted) = &mut self.counted {
             counted.entry(hash).or_insert_with(first_copy).copies += 1;

@@ -27,8 +27,8 @@ impl Taxonomy {
             let rest = self.group_named(THE_REST, false);
             self.topics.iter_mut().for_each(|topic| topic.group = topic.group.or(Some(rest)));
         }
-        for opened in self.groups[earlier.groups.len()..].to_vec() {
-            self.keep_id_if_renamed(opened, &earlier);
+        for opened in earlier.groups.len()..self.groups.len() {
+            self.keep_id_if_renamed(self.groups[opened].clone(), &earlier);
         }
         self.drop_empty_groups();
         Ok(())

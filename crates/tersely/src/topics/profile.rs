@@ -19,6 +19,7 @@ const LEAST_SCORE: f32 = 1e-7;
 const LENGTH_OFFSET: f32 = 2.0;
 
 /// What sets one topic apart.
+#[derive(Debug)]
 pub(crate) struct Profile {
     /// With their probabilities, largest first.
     probable: Vec<(WordId, f32)>,

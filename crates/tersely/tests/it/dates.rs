@@ -140,7 +140,10 @@ fn a_placeholder_stays_off_the_axis_unless_others_are_near() {
     };
     for placeholder in ["1900-01-01", "1970-01-01", "2099-12-31"] {
         let (html, warnings) = page(["2025-04-01", "2025-04-20", placeholder]);
-        assert!(html.contains(r#""unit":"day""#) && html.contains(&warnings[0]));
+        assert!(
+            html.contains(r#""first":"2025-04-01","last":"2025-04-20""#)
+                && html.contains(&warnings[0])
+        );
         assert!(warnings[0].contains(placeholder) && warnings[0].ends_with("1, from row 3"));
     }
     let (html, warnings) = page(["1970-01-20", "1970-01-09", "1970-01-01"]);

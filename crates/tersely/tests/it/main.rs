@@ -7,6 +7,7 @@ mod dates;
 mod defaults;
 mod edits;
 mod file;
+mod findings;
 mod meaning;
 mod model;
 #[cfg(feature = "report")]

@@ -66,6 +66,11 @@ pub(crate) fn run(TeachArgs { known: column, learning: args }: &TeachArgs) -> Re
     let cited = pool.look_up(Advice::rows(&fit))?;
     let mut warnings = [input.remarks.clone(), passed_over].concat();
     warnings.extend(fit.notices().iter().map(ToString::to_string).chain(unused_encoder));
+    warnings.extend(
+        args.input
+            .flags_of_report()
+            .map(|flag| format!("{flag} has no effect, as teach adds no rows")),
+    );
     let scores = args
         .input
         .label

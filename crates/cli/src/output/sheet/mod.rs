@@ -5,12 +5,15 @@ mod json_lines;
 #[cfg(feature = "parquet")]
 mod parquet;
 #[cfg(feature = "workbooks")]
-mod workbook;
+pub(super) mod workbook;
+#[cfg(feature = "workbooks")]
+pub(super) mod worksheet;
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use tersely::report::Table;
 use tersely::{Cell, ColumnKind};
 
 pub(crate) use self::csv::{Csv, unguarded};
@@ -34,14 +37,32 @@ pub(crate) trait Sheet: Send {
     fn finish(&mut self) -> io::Result<()>;
 }
 
+/// Writes all of a table of the report.
+pub(crate) fn write_table(sheet: &mut impl Sheet, table: &Table<'_>) -> io::Result<()> {
+    sheet.header(&headings_of(table))?;
+    for row in &table.rows {
+        row.iter().try_for_each(|&cell| sheet.cell(cell))?;
+        sheet.end_row()?;
+    }
+    sheet.finish()
+}
+
+pub(super) fn headings_of(table: &Table<'_>) -> Vec<Heading> {
+    table.columns.iter().map(|&(name, kind)| (name.to_owned(), kind)).collect()
+}
+
+/// In lower case.
+pub(crate) fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 /// A sheet in the format that the extension of `path` names, or else in CSV.
 pub(crate) fn for_file<'a>(
     path: &Path,
     file: &'a File,
     raw_text: bool,
 ) -> io::Result<Box<dyn Sheet + 'a>> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    Ok(match extension.as_str() {
+    Ok(match extension_of(path).as_str() {
         "jsonl" | "ndjson" => Box::new(json_lines::JsonLines::new(file)),
         #[cfg(feature = "parquet")]
         "parquet" => Box::new(self::parquet::Parquet::new(file)),

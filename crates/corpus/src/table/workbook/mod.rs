@@ -68,6 +68,9 @@ fn likeliest_sheet(book: &mut Book, options: &Options) -> Result<Sheet, Error> {
             continue;
         }
         let has_columns = named_header(&rows, &options.names_among(&rows)).is_some();
+        if has_columns && options.likely_sheet.as_ref() == Some(&name) {
+            return Ok(sheet);
+        }
         if has_columns || likeliest.is_none() {
             likeliest = Some((name.clone(), sheet));
         }

@@ -1,0 +1,162 @@
+//! All that is worked out once the rows are in.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use tersely_metrics::Trend;
+
+use super::builder::Report;
+use super::comparison::Comparison;
+use super::examples::typical_first;
+use super::sample::Text;
+use super::segments::Segmentation;
+use super::time::Timeline;
+use crate::base::Error;
+use crate::text::{Analyzer, require_analyzer};
+use crate::topics::{Group, Profile, Topic};
+
+/// That of the interval around a mean.
+const CONFIDENCE: f64 = 0.95;
+/// The texts that a table cites for a topic.
+const CITED: usize = 3;
+
+/// What a [`Report`] shows: its [findings](Self::findings), its tables and its [page](Self::to_html).
+///
+/// Every share is of the rows that have a topic, without those of dropped topics.
+#[derive(Debug)]
+pub struct Analysis<'a> {
+    pub(super) report: &'a Report<'a>,
+    /// The rows that have a topic.
+    pub(super) placed: u64,
+    /// The topics that were not dropped, the largest first. A topic is its place among the model's.
+    pub(super) by_size: Vec<usize>,
+    /// For each topic.
+    pub(super) profiles: Vec<Profile>,
+    pub(super) texts: Vec<Vec<&'a Text>>,
+    pub(super) cited: Vec<String>,
+    pub(super) timeline: Option<Timeline>,
+    pub(super) segmentations: Vec<Segmentation<'a>>,
+    pub(super) comparison: Option<Comparison>,
+}
+
+/// A group, with the rows and the number of its topics.
+pub(super) struct SizedGroup<'a> {
+    pub(super) group: &'a Group,
+    pub(super) size: u64,
+    pub(super) topics: usize,
+}
+
+impl Report<'_> {
+    /// Works out what the rows so far show. A model with an `analyzer` of your own needs that, to find typical texts.
+    ///
+    /// # Errors
+    /// If the model has another analyzer, the texts cannot be read into words, or there are 2³² rows to test.
+    pub fn analyse(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Analysis<'_>, Error> {
+        let (model, topics) = (self.model, self.model.topics());
+        require_analyzer(
+            model.lexicon.rules.saved().analyzer.as_deref(),
+            analyzer.map(Analyzer::name),
+        )?;
+        let mut by_size: Vec<usize> =
+            (0..topics.len()).filter(|&topic| !topics[topic].is_dropped()).collect();
+        by_size.sort_by_key(|&topic| Reverse(self.sizes[topic]));
+
+        let profiles = Profile::all(model.engine.word_weights().view());
+        let texts_of =
+            |topic: usize| typical_first(model, &self.samples[topic], &profiles[topic], analyzer);
+        let texts: Vec<Vec<&Text>> =
+            (0..topics.len()).into_par_iter().map(texts_of).collect::<Result<_, _>>()?;
+        let cite = |texts: &Vec<&Text>| {
+            texts
+                .iter()
+                .take(CITED)
+                .map(|text| text.excerpt.as_str())
+                .collect::<Vec<_>>()
+                .join(" | ")
+        };
+        let segmentations = (0..self.plan.segments.len()).map(|column| self.segmentation(column));
+        Ok(Analysis {
+            report: self,
+            placed: self.sizes.iter().sum(),
+            by_size,
+            profiles,
+            cited: texts.iter().map(cite).collect(),
+            texts,
+            timeline: Timeline::new(&self.ledger, topics.len())?,
+            segmentations: segmentations.collect::<Result<_, _>>()?,
+            comparison: if self.plan.compares_with_fit { Comparison::new(self)? } else { None },
+        })
+    }
+
+    /// The page. It needs no network, and its policy forbids any request.
+    ///
+    /// # Errors
+    /// If the model has an analyzer of your own, or the texts cannot be read into words.
+    pub fn to_html(&self) -> Result<String, Error> {
+        Ok(self.analyse(None)?.to_html())
+    }
+
+    /// The same for a model with an analyzer of your own, which it needs to find typical texts.
+    ///
+    /// # Errors
+    /// If the model has another analyzer, or the texts cannot be read into words.
+    pub fn to_html_with(&self, analyzer: &Analyzer<'_>) -> Result<String, Error> {
+        Ok(self.analyse(Some(analyzer))?.to_html())
+    }
+}
+
+impl<'a> Analysis<'a> {
+    pub(super) fn topic(&self, topic: usize) -> &'a Topic {
+        &self.report.model.topics()[topic]
+    }
+
+    pub(super) fn has_dates(&self) -> bool {
+        self.report.plan.has_dates || self.timeline.is_some()
+    }
+
+    pub(super) fn trend(&self, topic: usize) -> Option<Trend> {
+        self.timeline.as_ref()?.trends[topic]
+    }
+
+    /// The mean of a topic, and the two ends of its interval.
+    pub(super) fn mean(&self, topic: usize) -> [Option<f64>; 3] {
+        let average = &self.report.averages[topic];
+        let interval = average.mean().zip(average.margin(CONFIDENCE));
+        [
+            average.mean(),
+            interval.map(|(mean, margin)| mean - margin),
+            interval.map(|(mean, margin)| mean + margin),
+        ]
+    }
+
+    /// How many times as common a topic is with a value of a column as in all rows.
+    pub(super) fn lift(
+        &self,
+        column: &Segmentation<'_>,
+        value: usize,
+        topic: usize,
+    ) -> Option<f64> {
+        let share = f64::from(column.rows[[value, topic]]) / column.totals[value] as f64;
+        let usual = self.report.sizes[topic] as f64 / self.placed as f64;
+        (usual > 0.0).then(|| share / usual)
+    }
+
+    /// The groups that have topics which were not dropped, the largest first.
+    pub(super) fn sized_groups(&self) -> Vec<SizedGroup<'a>> {
+        let taxonomy = self.report.model.taxonomy();
+        let mut groups: Vec<_> = taxonomy
+            .groups()
+            .iter()
+            .map(|group| SizedGroup { group, size: 0, topics: 0 })
+            .collect();
+        for &topic in &self.by_size {
+            if let Some(at) = self.topic(topic).group().and_then(|id| taxonomy.index_of_group(id)) {
+                groups[at].size += self.report.sizes[topic];
+                groups[at].topics += 1;
+            }
+        }
+        groups.retain(|group| group.topics > 0);
+        groups.sort_by_key(|group| Reverse(group.size));
+        groups
+    }
+}

@@ -1,0 +1,114 @@
+//! Where a segment differs, and which topics have the highest and the lowest mean.
+
+use super::{Finding, FindingKind, MOST};
+use crate::report::LEVEL;
+use crate::report::analysis::Analysis;
+use crate::report::segments::Segmentation;
+use crate::report::words::{counted, percent, quoted, shortened};
+
+/// The values of a column that get a sentence, if it is the only column.
+const MOST_VALUES: usize = 5;
+/// The mean of fewer numbers is too far from a normal distribution to be tested.
+const LEAST_NUMBERS: u64 = 20;
+
+/// A topic that is unusually common with one value of a column.
+struct Excess {
+    value: usize,
+    topic: usize,
+    lift: f64,
+    /// Its rows times the logarithm of the lift, so that both count.
+    weight: f64,
+}
+
+impl Analysis<'_> {
+    pub(super) fn by_segment(&self) -> Vec<Finding> {
+        let most = if self.segmentations.len() == 1 { MOST_VALUES } else { MOST };
+        let mut findings = Vec::new();
+        for (at, column) in self.segmentations.iter().enumerate() {
+            let mut excesses: Vec<Excess> = (0..column.values.len())
+                .filter_map(|value| self.greatest_excess(column, value))
+                .collect();
+            excesses.sort_by(|first, second| second.weight.total_cmp(&first.weight));
+            findings.extend(excesses.iter().take(most).map(|excess| self.about_excess(at, excess)));
+            if excesses.is_empty() {
+                let text = format!(
+                    "No topic is clearly more common with one value of {} than with the others.",
+                    quoted(column.name)
+                );
+                findings.push(Finding::in_section(FindingKind::Segment, "segments", text));
+            }
+        }
+        findings
+    }
+
+    fn greatest_excess(&self, column: &Segmentation<'_>, value: usize) -> Option<Excess> {
+        let excess = |&topic: &usize| {
+            let lift = self.lift(column, value, topic).filter(|&lift| lift > 1.0)?;
+            let weight = f64::from(column.rows[[value, topic]]) * lift.ln();
+            column.is_significant(value, topic).then_some(Excess { value, topic, lift, weight })
+        };
+        self.by_size
+            .iter()
+            .filter_map(excess)
+            .max_by(|first, second| first.weight.total_cmp(&second.weight))
+    }
+
+    fn about_excess(&self, at: usize, &Excess { value, topic, lift, .. }: &Excess) -> Finding {
+        let column = &self.segmentations[at];
+        let rows = column.rows[[value, topic]].into();
+        let rest = format!(
+            "is {lift:.1} times as common {}: {} ({}), against {} overall.",
+            column.condition(value),
+            percent((rows, column.totals[value])),
+            counted(rows, "row"),
+            percent((self.report.sizes[topic], self.placed)),
+        );
+        let mut finding = self.about(FindingKind::Segment, topic, rest);
+        finding.address += &format!("&segment={at}.{value}");
+        finding
+    }
+
+    pub(super) fn by_mean(&self) -> Vec<Finding> {
+        let report = self.report;
+        let Some((name, overall)) = report.plan.mean.as_deref().zip(report.average.mean()) else {
+            return Vec::new();
+        };
+        let name = shortened(name);
+        let mut clear = self.clear_means(overall);
+        clear.sort_by(|first, second| first.1.total_cmp(&second.1));
+
+        let sentence = |level: &str, &(topic, mean): &(usize, f64)| {
+            let rows = counted(report.averages[topic].count(), "row");
+            let rest = format!(
+                "has a {level} mean {name}: {mean:.2} ({rows}), against {overall:.2} overall."
+            );
+            self.about(FindingKind::Mean, topic, rest)
+        };
+        let high = clear.iter().rev().filter(|(_, mean)| *mean > overall).take(MOST - 1);
+        let low = clear.iter().filter(|(_, mean)| *mean < overall).take(MOST - 1);
+        let mut findings: Vec<_> =
+            high.map(|it| sentence("high", it)).chain(low.map(|it| sentence("low", it))).collect();
+        if findings.is_empty() {
+            let text = format!(
+                "No topic's mean {name} clearly differs from the {overall:.2} of all rows."
+            );
+            findings.push(Finding::in_section(FindingKind::Mean, "means", text));
+        }
+        findings
+    }
+
+    /// The topics whose means lie further from the `overall` one than the furthest would by chance, each with its mean.
+    fn clear_means(&self, overall: f64) -> Vec<(usize, f64)> {
+        let (all, averages) = (&self.report.average, &self.report.averages);
+        let Some(margin_of_all) = all.margin(1.0 - LEVEL / self.by_size.len() as f64) else {
+            return Vec::new();
+        };
+        let clear = |&topic: &usize| {
+            let (mean, count) = (averages[topic].mean()?, averages[topic].count());
+            // A topic's own spread is zero if its few ratings happen to be equal, so that of all rows is used.
+            let margin = margin_of_all * (all.count() as f64 / count as f64).sqrt();
+            (count >= LEAST_NUMBERS && (mean - overall).abs() > margin).then_some((topic, mean))
+        };
+        self.by_size.iter().filter_map(clear).collect()
+    }
+}
