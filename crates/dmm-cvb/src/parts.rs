@@ -2,6 +2,7 @@
 
 use std::mem::swap;
 
+use ndarray::ArrayView2;
 use tersely_numerics::Rows;
 
 use crate::counts::{Counts, column_sums};
@@ -9,8 +10,8 @@ use crate::error::{require, require_length, require_topic};
 use crate::params::{Priors, require_topic_count};
 use crate::solver::require_graph;
 use crate::{
-    Centroids, Corpus, CorpusError, Documents, Error, Model, Neighbors, Smoothing, TopicPrior,
-    WordId,
+    Centroids, Corpus, CorpusError, Documents, Embeddings, Error, Model, Neighbors, Smoothing,
+    TopicPrior, WordId,
 };
 
 impl Model {
@@ -98,9 +99,31 @@ impl Model {
         documents: &dyn Documents,
         graph: Option<(&dyn Neighbors, Smoothing)>,
     ) -> Result<Self, Error> {
+        self.step_of_em(documents, None, graph)
+    }
+
+    /// The same by words and by their `vectors`, which are not yet centred. The [sums](Centroids::sums) of its centroids add up as its counts do.
+    ///
+    /// # Errors
+    /// As [`expected_counts`](Self::expected_counts) and [`predict_embedded`](Self::predict_embedded).
+    pub fn expected_counts_embedded(
+        &self,
+        documents: &dyn Documents,
+        vectors: ArrayView2<'_, f32>,
+        graph: Option<(&dyn Neighbors, Smoothing)>,
+    ) -> Result<Self, Error> {
+        self.step_of_em(documents, Some(&self.place(documents, vectors)?), graph)
+    }
+
+    fn step_of_em(
+        &self,
+        documents: &dyn Documents,
+        embeddings: Option<&Embeddings>,
+        graph: Option<(&dyn Neighbors, Smoothing)>,
+    ) -> Result<Self, Error> {
         require_length("the vocabulary", documents.vocabulary_size(), self.vocabulary_size())?;
         let postings = Corpus::transpose(documents)?;
-        let mut gamma = self.responsibilities(documents, None);
+        let mut gamma = self.responsibilities(documents, embeddings);
         if let Some((graph, smoothing)) = graph {
             require_graph(graph, documents)?;
             require(
@@ -117,6 +140,7 @@ impl Model {
         }
         let mut counts = Counts::zeros(self.vocabulary_size(), self.topic_count());
         counts.recount(&postings, &gamma, None);
-        Ok(Self::new(counts, self.priors))
+        let centroids = embeddings.map(|embeddings| embeddings.centroids(&gamma, None));
+        Ok(Self { centroids, ..Self::new(counts, self.priors) })
     }
 }

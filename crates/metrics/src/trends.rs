@@ -49,8 +49,8 @@ pub struct Window {
 impl Window {
     /// The window at the end of some periods, which have so many `rows`. There is none unless both its sides have rows.
     ///
-    /// The last `length` periods are recent, or as many more as hold a twentieth of the rows, but at most half of all. Up to six times
-    /// as many are earlier.
+    /// The last `length` periods are recent, or as many more as hold a twentieth of the rows, but at most half of all. Six times
+    /// as many are earlier, without counting empty ones, or as many more as hold as many rows.
     ///
     /// ```
     /// use tersely_metrics::Window;
@@ -67,7 +67,11 @@ impl Window {
             length += 1;
         }
         let start = end - length;
-        let earlier = start.saturating_sub(EARLIER_PER_RECENT_PERIOD * length)..start;
+        let is_enough = |&first: &usize| {
+            let filled = rows[first..start].iter().filter(|&&rows| rows > 0).count();
+            filled >= EARLIER_PER_RECENT_PERIOD * length && sum(first..start) >= sum(start..end)
+        };
+        let earlier = (0..start).rev().find(is_enough).unwrap_or(0)..start;
         let has_rows = sum(earlier.clone()) > 0 && sum(start..end) > 0;
         has_rows.then_some(Self { earlier, recent: start..end })
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use tersely::corpus::table::{Row, Table};
-use tersely::{Destination, GroupId, Model, Revision, Taxonomy, Topic, TopicId};
+use tersely::{GroupId, Model, Revision, Taxonomy, TopicId};
 
 use crate::args::SourceArgs;
 use crate::input::{Readings, Source, whole_number};
@@ -81,8 +81,8 @@ impl Columns {
         let cell = row.cell(self.topic);
         let id =
             TopicId(whole_number(cell).with_context(|| format!("the topic {cell:?} is no id"))?);
-        let topic = model.topic(id).ok_or(tersely::Error::UnknownTopic { id })?;
-        let revision = Revision::of(id).group(self.destination(row, model, topic));
+        model.topic(id).ok_or(tersely::Error::UnknownTopic { id })?;
+        let revision = self.with_group(Revision::of(id), row, model.taxonomy());
         match self.name.map(|column| unguarded(row.cell(column))) {
             Some(name) if name.trim().is_empty() => bail!("the name of topic {id} is blank"),
             Some(name) => Ok(revision.name(name)),
@@ -90,21 +90,13 @@ impl Columns {
         }
     }
 
-    /// The group's name if that was changed, or else its id if that was. A blank cell changes nothing.
-    fn destination(&self, row: &Row, model: &Model, topic: &Topic) -> Option<Destination> {
+    /// A blank cell changes nothing, and the column of ids may hold a name.
+    fn with_group(&self, revision: Revision, row: &Row, taxonomy: &Taxonomy) -> Revision {
         let filled = |column: Option<usize>| {
             Some(unguarded(row.cell(column?)).trim()).filter(|cell| !cell.is_empty())
         };
-        let present = topic.group().and_then(|id| model.taxonomy().group(id));
-        if let Some(name) =
-            filled(self.group_name).filter(|&name| present.is_none_or(|group| group.name() != name))
-        {
-            return Some(Destination::Name(name.to_owned()));
-        }
-        let cell = filled(self.group)?;
-        match whole_number(cell).map(GroupId) {
-            None => Some(Destination::Name(cell.to_owned())),
-            Some(id) => (Some(id) != topic.group()).then_some(Destination::Id(id)),
-        }
+        let id = filled(self.group).and_then(whole_number).map(GroupId);
+        let name = filled(self.group).filter(|_| id.is_none()).or(filled(self.group_name));
+        revision.changed_group(taxonomy, id, name)
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Layout {
     pub(crate) known: Option<usize>,
     /// The columns of segments and that of a mean, each under the name that it was asked for by.
     pub(crate) facets: Vec<(String, usize)>,
+    /// The usual columns of the report that are not there.
+    pub(super) lacking: Vec<String>,
 }
 
 /// What a command wants of its input, besides what the flags of the input say.
@@ -144,8 +146,21 @@ impl Layout {
         let label = label.or_else(|| usual(wishes.usual.label.as_ref()?));
         let date = date.or_else(|| usual(wishes.usual.date.as_ref()?));
         let usual_facets = wishes.usual.segments.iter().chain(&wishes.usual.mean);
+        let of_report =
+            usual_facets.clone().chain(wishes.usual.date.iter().filter(|_| date.is_none()));
+        let lacking = of_report.filter(|name| usual(name).is_none()).cloned().collect();
         facets.extend(usual_facets.filter_map(|name| Some((name.clone(), usual(name)?))));
-        Ok(Self { names: table.columns().to_vec(), text, is_guess, id, label, date, known, facets })
+        Ok(Self {
+            names: table.columns().to_vec(),
+            text,
+            is_guess,
+            id,
+            label,
+            date,
+            known,
+            facets,
+            lacking,
+        })
     }
 
     pub(super) fn text_of<'a>(&self, row: &'a Row) -> Cow<'a, str> {

@@ -165,6 +165,13 @@ impl<'a> Input<'a> {
         ensure!(*self.extent.get_or_insert(extent) == extent, self.source.changed());
         self.remarks =
             table.remarks().iter().map(|remark| format!("{}: {remark}", self.title())).collect();
+        let lacking = |name| {
+            format!(
+                "{}: it lacks the column {name:?}, which is blank for its rows in the report",
+                self.source.title
+            )
+        };
+        self.remarks.extend(layout.lacking.iter().map(lacking));
         self.text_columns =
             layout.text.iter().map(|&column| layout.names[column].clone()).collect();
         self.note = layout.is_guess.then(|| self.note_on_guess(&layout)).flatten();

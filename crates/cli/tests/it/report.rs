@@ -53,6 +53,54 @@ fn the_tables_follow_every_edit_and_update() {
 }
 
 #[test]
+fn rows_that_fit_nothing_are_no_evidence() {
+    let desk = Desk::new();
+    desk.run(FIT);
+    let findings = |more: String| {
+        desk.write("new.csv", desk.read("shops.csv") + &more);
+        let json = desk.json("predict f new.csv --out x.csv --report x.html --date date --segment shop --mean rating");
+        json["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| finding["text"].to_string())
+            .collect::<String>()
+    };
+    let strangers: String = (10..160)
+        .map(|row| format!("2026-06-20,Leeds,1,zebra giraffe volcano opera says banjo q{row}\n"))
+        .collect();
+    let told = findings(strangers.clone());
+    assert!(
+        told.contains("fit it poorly") && !told.contains("Leeds”:") && !told.contains("rose to 6"),
+        "{told}"
+    );
+    assert!(
+        told.contains("No topic's share of the rows that fit a topic clearly differs"),
+        "{told}"
+    );
+
+    let batteries: String =
+        (10..160).map(|row| format!("2026-03-20,Leeds,1,laptop battery charge {row}\n")).collect();
+    assert!(findings(strangers + &batteries).contains("up from"));
+}
+
+#[test]
+fn what_is_missing_is_told() {
+    let desk = Desk::new();
+    desk.run(FIT);
+    desk.write("none.csv", "text,shop\n");
+    let findings =
+        &desk.json("predict f none.csv --out x.csv --report x.html --segment shop")["findings"];
+    assert_eq!(findings, &serde_json::json!([{ "text": "There are no rows.", "topic": null }]));
+    let warnings = desk.run("update f base.csv").1;
+    assert!(
+        ["date", "shop", "rating"]
+            .iter()
+            .all(|name| warnings.contains(&format!("lacks the column {name:?}")))
+    );
+}
+
+#[test]
 fn a_refit_removes_only_our_own_outdated_files() {
     let desk = Desk::new();
     desk.run(&format!("{FIT} --workbook"));

@@ -63,6 +63,21 @@ proptest! {
     }
 
     #[test]
+    fn a_step_with_embeddings_counts_by_their_posteriors(seed: u64) {
+        let corpus = planted(120, 3);
+        let value = |(row, column): (usize, usize)| (tersely_numerics::hash(seed, (4 * row + column) as u64) % 100) as f32 - 40.0;
+        let vectors = ndarray::Array2::from_shape_fn((120, 4), value);
+        let embeddings = dmm_cvb::Embeddings::new(vectors.view(), 30.0).unwrap();
+        let dmm = Dmm::builder(3).seed(seed).build().unwrap();
+        let model = dmm.trainer(&corpus).embeddings(&embeddings).fit().unwrap().into_model();
+
+        let counted = model.expected_counts_embedded(&corpus, vectors.view(), None).unwrap();
+        let gamma = model.posteriors_embedded(&corpus, vectors.view()).unwrap();
+        assert_abs_diff_eq!(counted.word_counts(), gamma.t().dot(&dense(&corpus)), epsilon = 1e-3);
+        assert_abs_diff_eq!(counted.centroids().unwrap().sums(), gamma.t().dot(&embeddings.view()), epsilon = 0.1);
+    }
+
+    #[test]
     fn an_update_adds_exactly_its_documents(seed: u64, themes in 2..5u32) {
         let (old, new) = (planted(200, 2), planted(150, themes));
         let model = Dmm::builder(2).seed(seed).build().unwrap().fit(&old).unwrap().into_model();

@@ -48,6 +48,8 @@ fn a_window_grows_until_it_has_rows() {
         Window::last(length, rows).map(|window| [window.earlier(), window.recent()])
     };
     assert_eq!(sides(1, &[10; 60]), Some([39..57, 57..60]));
+    assert_eq!(sides(1, &[50, 50, 0, 0, 0, 0, 0, 0, 50]), Some([0..8, 8..9]));
+    assert_eq!(sides(1, &[50, 50, 1, 1, 1, 1, 1, 1, 50]), Some([1..8, 8..9]));
     assert_eq!(sides(4, &[10; 5]), Some([0..3, 3..5]));
     assert_eq!([sides(1, &[10]), sides(1, &[0, 10]), sides(1, &[])], [None, None, None]);
 }

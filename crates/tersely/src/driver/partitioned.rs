@@ -5,6 +5,9 @@
 //! order, and [`advance`]. No step keeps state, so any can run again after a failure. Models,
 //! parts and counts travel through serde. Parts and counts are only for the version that made them.
 //!
+//! A model may have [stored vectors](crate::Encode::Sample), but no other embeddings. One with known rows takes no passes, as those
+//! would forget them, and only has to be [finished](finish).
+//!
 //! ```
 //! use tersely::partitioned::{Part, add_words, advance, finish, unknown_words};
 //! use tersely::{Batch, Tersely};
@@ -27,9 +30,11 @@
 //! ```
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use dmm_cvb::Recipe;
+use dmm_cvb::{Centroids, Recipe};
 use docgraph::{Graph, GraphSource, Knn, Neighbors};
+use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use tersely_corpus::{Corpus, DocId, Documents, Subset, Trimmed, WordId, document_frequencies};
 
@@ -51,6 +56,8 @@ const NEGLIGIBLE: f32 = 0.05;
 pub struct Part {
     corpus: Corpus,
     graph: Option<Graph>,
+    /// The bags' embeddings, row after row, if the model has stored vectors.
+    vectors: Vec<f32>,
 }
 
 /// The expected counts of one part or more.
@@ -59,13 +66,15 @@ pub struct Counts {
     documents: Vec<f32>,
     /// Ordered by word and topic.
     entries: Vec<(WordId, usize, f32)>,
+    /// Those of the topics' embeddings, row after row.
+    sums: Vec<f32>,
 }
 
 impl Part {
     /// Reads `batch` into the model's words. The part suits every model that is advanced from this one.
     ///
     /// # Errors
-    /// As [`Model::predict_batch`], or if the model is sparse or has embeddings.
+    /// As [`Model::predict_batch`], or if the model is sparse or needs an encoder.
     pub fn new(model: &Model, batch: &Batch<'_>) -> Result<Self, Error> {
         mixture(model)?;
         let bags = model.read(batch)?;
@@ -75,24 +84,43 @@ impl Part {
         let grouped = Subset::new(&trimmed, all)?.grouped()?;
         let corpus = grouped.to_corpus()?;
 
-        let Some(config) = &model.update.graph else { return Ok(Self { corpus, graph: None }) };
-        let rows: Vec<DocId> =
-            grouped.ids().iter().map(|&id| distinct.ids()[id as usize]).collect();
-        let source = BuiltInGraph { config, nearness: Nearness::Words };
+        let bag_rows: Vec<usize> =
+            grouped.ids().iter().map(|&id| distinct.ids()[id as usize] as usize).collect();
+        let vectors =
+            bags.vectors().into_iter().flat_map(|all| all.select(Axis(0), &bag_rows)).collect();
+
+        let Some(config) = &model.update.graph else {
+            return Ok(Self { corpus, graph: None, vectors });
+        };
+        let rows: Vec<DocId> = bag_rows.iter().map(|&row| row as DocId).collect();
+        let source = BuiltInGraph { config, nearness: Nearness::of_fit(None, bags.vectors()) };
         let graph = source.graph(&corpus, &rows, Knn::new(config.neighbors))?;
-        Ok(Self { corpus, graph: Some(graph) })
+        Ok(Self { corpus, graph: Some(graph), vectors })
     }
 
     /// One [step of EM](dmm_cvb::Model::expected_counts) under `model`.
     ///
     /// # Errors
-    /// If the model is sparse, has embeddings, or has other words than the part.
+    /// If the model is sparse, needs an encoder, or has other words than the part.
     pub fn count(&self, model: &Model) -> Result<Counts, Error> {
         let smoothing = model.update.online_smoothing;
         let graph = self.graph.as_ref().map(|graph| (graph as &dyn Neighbors, smoothing));
-        let counted = mixture(model)?.model.expected_counts(&self.corpus, graph)?;
+        let own = &mixture(model)?.model;
+        let counted = match own.centroids() {
+            None => own.expected_counts(&self.corpus, graph)?,
+            Some(centroids) => {
+                let vectors = matrix(&self.vectors, self.corpus.document_count(), centroids)?;
+                own.expected_counts_embedded(&self.corpus, vectors, graph)?
+            }
+        };
+        let sums = counted
+            .centroids()
+            .into_iter()
+            .flat_map(|centroids| centroids.sums())
+            .copied()
+            .collect();
         let entries = counted.entries().filter(|&(.., count)| count >= NEGLIGIBLE).collect();
-        Ok(Counts { documents: counted.document_counts().to_vec(), entries })
+        Ok(Counts { documents: counted.document_counts().to_vec(), entries, sums })
     }
 }
 
@@ -103,7 +131,8 @@ impl Counts {
     /// If they are of different numbers of topics.
     pub fn plus(mut self, other: &Self) -> Result<Self, Error> {
         require_topics(other, self.documents.len())?;
-        for (sum, count) in self.documents.iter_mut().zip(&other.documents) {
+        let documents = self.documents.iter_mut().zip(&other.documents);
+        for (sum, count) in documents.chain(self.sums.iter_mut().zip(&other.sums)) {
             *sum += count;
         }
         self.entries.extend(&other.entries);
@@ -135,7 +164,7 @@ pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u3
 /// The model with more words, which no topic uses yet, and a β that suits them. Of the forms of one stem, the first is shown.
 ///
 /// # Errors
-/// If the model is sparse or has embeddings.
+/// If the model is sparse or needs an encoder.
 pub fn add_words(
     model: &Model,
     words: impl IntoIterator<Item = impl AsRef<str>>,
@@ -155,21 +184,28 @@ pub fn add_words(
     } else {
         own.beta()
     };
-    let next = dmm_cvb::Model::from_counts(own.prior(), beta, &sizes, words, own.entries())?;
+    let mut next = dmm_cvb::Model::from_counts(own.prior(), beta, &sizes, words, own.entries())?;
+    if let Some(centroids) = own.centroids() {
+        next = next.with_centroids(centroids.clone())?;
+    }
     Ok(Model { engine: Engine::Mixture(mixture.continued(next)?), ..wider })
 }
 
 /// The model with `counts` in place of its own.
 ///
 /// # Errors
-/// If the model is sparse or has embeddings, or the counts are another model's.
+/// If the model is sparse or needs an encoder, or the counts are another model's.
 pub fn advance(model: &Model, counts: &Counts) -> Result<Model, Error> {
     let mixture = mixture(model)?;
     let own = &mixture.model;
     require_topics(counts, own.topic_count())?;
     let (words, entries) = (model.vocabulary().len(), counts.entries.iter().copied());
-    let next =
+    let mut next =
         dmm_cvb::Model::from_counts(own.prior(), own.beta(), &counts.documents, words, entries)?;
+    if let Some(old) = own.centroids() {
+        let sums = matrix(&counts.sums, own.topic_count(), old)?;
+        next = next.with_centroids(Centroids::new(old.mean(), sums, old.kappa())?)?;
+    }
     Ok(Model { engine: Engine::Mixture(mixture.continued(next)?), ..model.clone() })
 }
 
@@ -182,7 +218,7 @@ pub fn finish(
     size: impl Fn(TopicId) -> u64,
     sample: &Batch<'_>,
 ) -> Result<Model, Error> {
-    let mixture = mixture(model)?;
+    let mixture = unsplit_mixture(model)?;
     let mut by_size = Vec::new();
     for (topic, components) in model.topics().iter().zip(mixture.components()) {
         by_size.push((topic, size(topic.id()), components));
@@ -191,12 +227,18 @@ pub fn finish(
 
     let mut slots = Vec::new();
     let mut groups = Vec::new();
+    let mut new_ids = BTreeMap::new();
     for (id, (topic, size, components)) in (0..).zip(by_size) {
         let origin = Origin::found(topic.given_name());
         slots.push(Slot { id: TopicId(id), size, distinct: None, copies: None, origin });
         groups.push(components);
+        new_ids.insert(topic.id(), TopicId(id));
     }
-    let engine = Engine::mixture(mixture.model.regroup(&groups)?);
+    let engine = if mixture.is_plain() {
+        Engine::Mixture(mixture.reordered(&groups.concat())?)
+    } else {
+        Engine::mixture(mixture.model.regroup(&groups)?)
+    };
 
     let bags = model.read(sample)?;
     let distinct = Subset::distinct(&bags.corpus).shuffled_by_content(None);
@@ -206,11 +248,14 @@ pub fn finish(
     let carried = Carried::default();
     let mut finished =
         Model { engine, taxonomy: Taxonomy::new(topics, 0), carried, ..model.clone() };
+    finished.taught.values_mut().for_each(|id| *id = new_ids[id]);
 
     let groups = model.taxonomy.groups().len();
     let wanted = (groups > 0).then_some(Groups::Count(groups));
     finished.taxonomy.find_groups(&finished.engine.likeness()?, wanted)?;
-    let labels = assign(&finished.engine, &bags, &[], |index| TopicId(index as u32))?;
+    let labels = assign(&finished.engine, &bags, &finished.taught_rows(&bags), |index| {
+        TopicId(index as u32)
+    })?;
     if let Some(share) = model.off_topic() {
         finished.measure_matches(&bags, &labels, distinct.ids(), share);
     }
@@ -228,13 +273,35 @@ fn intake_of(model: &Model, batch: &Batch<'_>) -> Result<Intake, Error> {
 }
 
 fn mixture(model: &Model) -> Result<&Mixture, Error> {
-    model.require_words_alone()?;
+    if model.taught_texts() > 0 {
+        let action = "take passes in parts once it has been taught";
+        return Err(Error::Unsupported { method: model.method, action });
+    }
+    unsplit_mixture(model)
+}
+
+fn unsplit_mixture(model: &Model) -> Result<&Mixture, Error> {
+    model.require_no_encoder()?;
     let mixture = model.engine.as_mixture(model.method, "be fitted in parts")?;
-    if !mixture.splits.is_empty() || model.taught_texts() > 0 {
-        let action = "be fitted in parts once it has been split or taught";
+    if !mixture.splits.is_empty() {
+        let action = "be fitted in parts once it has been split";
         return Err(Error::Unsupported { method: model.method, action });
     }
     Ok(mixture)
+}
+
+/// `values` as so many `rows`, each as wide as the `centroids`.
+fn matrix<'a>(
+    values: &'a [f32],
+    rows: usize,
+    centroids: &Centroids,
+) -> Result<ArrayView2<'a, f32>, Error> {
+    let (value, allowed) = (values.len() as f64, "what the model's embeddings make");
+    ArrayView2::from_shape((rows, centroids.mean().len()), values).map_err(|_| Error::Parameter {
+        name: "the numbers in the vectors",
+        value,
+        allowed,
+    })
 }
 
 fn require_topics(counts: &Counts, topics: usize) -> Result<(), Error> {

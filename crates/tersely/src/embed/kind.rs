@@ -43,7 +43,11 @@ impl std::fmt::Display for EmbeddingKind {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.encoder {
             Some(EncoderId { name, fingerprint }) => {
-                write!(f, "embeddings from the encoder {name} ({fingerprint})")
+                write!(
+                    f,
+                    "embeddings from the encoder {name} ({fingerprint}, width {})",
+                    self.width
+                )
             }
             None => write!(f, "your own embeddings of width {}", self.width),
         }

@@ -79,7 +79,7 @@ impl Meaning {
     fn absent(&self) -> Error {
         self.refusal(match self.kind.encoder {
             Some(_) => {
-                "none, and that encoder is not on this machine; load it by its name or its folder"
+                "none, and that encoder is not on this machine; load it by its name or its folder, or hand over your own again"
             }
             None => "no embeddings",
         })

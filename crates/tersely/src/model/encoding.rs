@@ -86,9 +86,10 @@ impl Model {
         Ok((Needs { analyzer, embeddings }, maker))
     }
 
-    /// Refuses a model with embeddings.
-    pub(crate) fn require_words_alone(&self) -> Result<(), Error> {
-        require_embeddings(self.meaning.as_ref().map(|meaning| &meaning.kind), None)
+    /// Refuses a model with embeddings that it cannot make from stored vectors.
+    pub(crate) fn require_no_encoder(&self) -> Result<(), Error> {
+        let without_stored = self.meaning.as_ref().filter(|meaning| meaning.stored.is_none());
+        require_embeddings(without_stored.map(|meaning| &meaning.kind), None)
     }
 }
 

@@ -8,12 +8,12 @@ use tersely_corpus::clean::Cleaner;
 
 use super::carried::Carried;
 use super::routing::Routing;
-use crate::base::{Error, Method, TopicId};
+use crate::base::{Method, TopicId};
 use crate::dataset::Lexicon;
 use crate::embed::Meaning;
 use crate::learn::Engine;
 use crate::settings::UpdateConfig;
-use crate::topics::{Taxonomy, Topic, Tree};
+use crate::topics::{Taxonomy, Topic};
 
 /// Fitted topics, with everything needed to label new texts. It holds no input text but the phrases that
 /// name its topics, each of which several rows share, and a hash of each text that it was taught.
@@ -54,19 +54,6 @@ impl Model {
     /// The topic with this id.
     pub fn topic(&self, id: TopicId) -> Option<&Topic> {
         self.taxonomy.topic(id)
-    }
-
-    /// The topics of each of `groups` groups, the largest group first, whatever [groups](Taxonomy::groups) the fit made. There
-    /// is at least one, and at most one for each topic. Each lies within one group of any coarser cut.
-    ///
-    /// # Errors
-    /// If the model was saved without its tree, and its counts are too large to grow one.
-    pub fn cut(&self, groups: usize) -> Result<Vec<Vec<TopicId>>, Error> {
-        let Taxonomy { topics, tree, .. } = &self.taxonomy;
-        if tree.is_empty() {
-            return Ok(Tree::grow(topics, &self.engine.likeness()?)?.cut(topics, groups));
-        }
-        Ok(tree.cut(topics, groups))
     }
 
     /// Whether it holds work that a new fit would lose: an edit, a lesson or an update.

@@ -6,6 +6,7 @@ mod census;
 mod editing;
 mod encoding;
 mod examples;
+mod exploring;
 mod fitted;
 mod labelling;
 mod numbering;

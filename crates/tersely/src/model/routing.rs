@@ -61,6 +61,15 @@ impl Model {
         Ok(())
     }
 
+    /// The flag that it would now give a row of this `topic`, match and `confidence`. Labels that were stored can so follow
+    /// a [drop](Self::drop_topic) or a [new share](Self::set_off_topic) without their texts.
+    pub fn flag(&self, topic: TopicId, matching: Option<f32>, confidence: f32) -> Option<Flag> {
+        if self.topic(topic).is_some_and(|topic| topic.is_dropped) {
+            return Some(Flag::OffTopic);
+        }
+        flag_of(matching? < self.least_match()?, confidence)
+    }
+
     /// A row that matches less is off-topic.
     pub(crate) fn least_match(&self) -> Option<f32> {
         self.routing.as_ref().map(Routing::least_match)

@@ -35,6 +35,8 @@ pub enum Cell<'a> {
     Topics(&'a [TopicId]),
     /// `true` or `false`.
     Truth(bool),
+    /// A number in a user's own unit, which may be tiny.
+    Measure(f64),
 }
 
 /// The variant of [`Cell`] that a column holds where it is not empty.
@@ -51,6 +53,7 @@ pub enum ColumnKind {
     Mix,
     Topics,
     Truth,
+    Measure,
 }
 
 impl Display for Cell<'_> {
@@ -61,6 +64,7 @@ impl Display for Cell<'_> {
             Self::Count(count) => write!(f, "{count}"),
             Self::Share(share) => write_share(f, share),
             Self::Score(score) => write!(f, "{score:.3}"),
+            Self::Measure(value) => write!(f, "{value:.*}", decimals_for(value, 3)),
             Self::Truth(truth) => write!(f, "{truth}"),
             Self::Text(text) => f.write_str(text),
             Self::Words(words) => f.write_str(&words.join(" ")),
@@ -71,6 +75,13 @@ impl Display for Cell<'_> {
             }
         }
     }
+}
+
+/// At least so many decimals, and as many more as show that many digits of a small `value`.
+pub(crate) fn decimals_for(value: f64, digits: usize) -> usize {
+    const MOST_LEADING_ZEROS: f64 = 12.0;
+    let leading_zeros = (-value.abs().log10()).ceil() - 1.0;
+    digits + if leading_zeros > MOST_LEADING_ZEROS { 0 } else { leading_zeros as usize }
 }
 
 /// Digit by digit is several times faster than `{:.4}`.

@@ -17,6 +17,8 @@ use crate::topics::{Group, Profile, Topic};
 
 /// That of the interval around a mean.
 const CONFIDENCE: f64 = 0.95;
+/// A topic is diluted if more than one in so many of its rows is off-topic.
+const ROWS_PER_OFF_TOPIC_ROW: u64 = 4;
 /// The texts that a table cites for a topic.
 const CITED: usize = 3;
 
@@ -139,6 +141,23 @@ impl<'a> Analysis<'a> {
         let share = f64::from(column.rows[[value, topic]]) / column.totals[value] as f64;
         let usual = self.report.sizes[topic] as f64 / self.placed as f64;
         (usual > 0.0).then(|| share / usual)
+    }
+
+    /// Whether that passes its test. Off-topic rows count in the lift, which must not contradict it.
+    pub(super) fn is_significant(
+        &self,
+        column: &Segmentation<'_>,
+        value: usize,
+        topic: usize,
+    ) -> bool {
+        let contrast = column.contrasts[[value, topic]];
+        let agrees = |lift: f64| (lift > 1.0) == (contrast.ratio > 1.0);
+        contrast.corrected <= column.level && self.lift(column, value, topic).is_some_and(agrees)
+    }
+
+    /// Whether so many of a topic's rows fit nothing that its figures say little about it.
+    pub(super) fn is_diluted(&self, topic: usize) -> bool {
+        ROWS_PER_OFF_TOPIC_ROW * self.report.off_topic[topic] > self.report.sizes[topic]
     }
 
     /// The groups that have topics which were not dropped, the largest first.

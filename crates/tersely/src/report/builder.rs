@@ -10,7 +10,7 @@ use super::plan::Plan;
 use super::row::Row;
 use super::sample::Sample;
 use crate::base::Error;
-use crate::model::Model;
+use crate::model::{Flag, Model};
 
 /// The texts that a page may hold, if they are short.
 const TEXTS: usize = 20_000;
@@ -26,6 +26,8 @@ pub struct Report<'a> {
     pub(super) rows: u64,
     /// For each topic. A dropped one gets no rows.
     pub(super) sizes: Vec<u64>,
+    /// The rows among those that fit it poorly.
+    pub(super) off_topic: Vec<u64>,
     pub(super) samples: Vec<Sample>,
     pub(super) averages: Vec<Average>,
     /// That of all topics together.
@@ -53,6 +55,7 @@ impl<'a> Report<'a> {
             notes: Vec::new(),
             rows: 0,
             sizes: vec![0; topics.len()],
+            off_topic: vec![0; topics.len()],
             samples: samples.collect(),
             averages: vec![Average::default(); topics.len()],
             average: Average::default(),
@@ -83,6 +86,7 @@ impl<'a> Report<'a> {
         let Some(topic) = topic else { return Ok(()) };
 
         self.sizes[topic] += 1;
+        self.off_topic[topic] += u64::from(row.assignment.flag() == Some(Flag::OffTopic));
         let entry = self.ledger.add(self.rows, &row, topic);
         if let Some(text) = shown {
             self.samples[topic].add(self.model, self.rows, text, row.assignment.confidence, entry);

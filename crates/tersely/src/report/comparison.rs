@@ -5,17 +5,20 @@ use tersely_metrics::{Crosstab, Error, Trend, Window};
 
 use super::LEVEL;
 use super::builder::Report;
+use super::words::fraction;
 
-/// The classes of the table.
-const FIT: usize = 0;
-const NEW: usize = 1;
+/// Off-topic rows are strangers if they are this many times as common as the model expects.
+const STRANGE_RATIO: f64 = 2.0;
 
 #[derive(Debug)]
 pub(super) struct Comparison {
-    /// For each topic, its rows in the fit, and whether it is rising or falling since.
+    /// For each topic, its rows in the fit, its new rows that are compared with those, and whether it is rising or falling since.
     pub(super) sizes: Vec<u64>,
+    pub(super) new_sizes: Vec<u64>,
     pub(super) changes: Vec<Option<Trend>>,
+    /// Those of all topics.
     pub(super) rows: u64,
+    pub(super) new_rows: u64,
 }
 
 impl Comparison {
@@ -24,34 +27,51 @@ impl Comparison {
         let topics = report.model.topics();
         let sizes: Vec<u64> =
             topics.iter().map(|topic| if topic.is_dropped() { 0 } else { topic.size() }).collect();
-        let fitted = sizes.iter().fold(0, |sum: u64, &size| sum.saturating_add(size));
-        let new = report.ledger.entries.len() as u64;
-        let is_countable = u32::try_from(fitted.saturating_add(new)).is_ok();
-        let Some(window) = Window::last(1, &[fitted as u32, new as u32]).filter(|_| is_countable)
-        else {
-            return Ok(None);
-        };
+        let distinct = topics
+            .iter()
+            .zip(&sizes)
+            .map(|(topic, &size)| topic.distinct().unwrap_or(size).min(size));
+        let [new_sizes, new_distinct] = new_counts(report);
+        let [rows, new_rows] =
+            [&sizes, &new_sizes].map(|sizes| sizes.iter().copied().fold(0, u64::saturating_add));
 
-        let mut rows = Array2::zeros((2, topics.len()));
-        let mut texts = rows.clone();
-        for (at, topic) in topics.iter().enumerate() {
-            rows[[FIT, at]] = sizes[at] as u32;
-            rows[[NEW, at]] = report.sizes[at] as u32;
-            texts[[FIT, at]] =
-                topic.distinct().map_or(sizes[at], |distinct| distinct.min(sizes[at])) as u32;
-        }
-        // Rows that fit nothing are no evidence that their nearest topic has grown.
-        let fitting = report.ledger.entries.iter().filter(|entry| !entry.is_off_topic);
-        let mut distinct: Vec<(u64, usize)> =
-            fitting.map(|entry| (entry.text, entry.topic())).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        distinct.into_iter().for_each(|(_, topic)| texts[[NEW, topic]] += 1);
+        // The fit and the new rows are tested as an earlier and a recent period.
+        let is_countable = u32::try_from(rows.saturating_add(new_rows)).is_ok();
+        let window = Window::last(1, &[rows as u32, new_rows as u32]);
+        let Some(window) = window.filter(|_| is_countable) else { return Ok(None) };
+        let table = Crosstab::of_counts(
+            two_periods(&sizes, &new_sizes),
+            two_periods(&distinct.collect::<Vec<_>>(), &new_distinct),
+        )?;
 
-        let trends = Crosstab::of_counts(rows, texts)?.trends(&window, LEVEL)?;
         // The fit had every topic.
         let change = |trend: Trend| if trend == Trend::New { Trend::Rising } else { trend };
-        let changes = trends.into_iter().map(|trend| trend.map(change)).collect();
-        Ok(Some(Self { sizes, changes, rows: fitted }))
+        let changes =
+            table.trends(&window, LEVEL)?.into_iter().map(|trend| trend.map(change)).collect();
+        Ok(Some(Self { sizes, new_sizes, changes, rows, new_rows }))
     }
+}
+
+/// The rows and the distinct texts of each topic. The fit's sizes include its few off-topic rows, so these do too, unless they are many.
+fn new_counts(report: &Report<'_>) -> [Vec<u64>; 2] {
+    let entries = &report.ledger.entries;
+    let off_topic = fraction((report.left_out.off_topic.count, entries.len() as u64));
+    let has_strangers = off_topic > STRANGE_RATIO * report.model.off_topic().unwrap_or(1.0);
+    let compared = entries.iter().filter(|entry| !(has_strangers && entry.is_off_topic));
+    let mut texts: Vec<(usize, u64)> = compared.map(|entry| (entry.topic(), entry.text)).collect();
+    texts.sort_unstable();
+
+    let [mut rows, mut distinct] = [vec![0; report.sizes.len()], vec![0; report.sizes.len()]];
+    for copies in texts.chunk_by(|first, second| first == second) {
+        let (topic, _) = copies[0];
+        rows[topic] += copies.len() as u64;
+        distinct[topic] += 1;
+    }
+    [rows, distinct]
+}
+
+fn two_periods(earlier: &[u64], recent: &[u64]) -> Array2<u32> {
+    Array2::from_shape_fn((2, earlier.len()), |(period, topic)| {
+        [earlier, recent][period][topic] as u32
+    })
 }

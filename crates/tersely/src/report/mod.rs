@@ -19,6 +19,7 @@ mod analysis;
 mod builder;
 mod classes;
 mod comparison;
+mod counted;
 mod date;
 mod examples;
 mod excerpt;
@@ -36,6 +37,7 @@ mod words;
 
 pub use analysis::Analysis;
 pub use builder::Report;
+pub use counted::{Count, Counted};
 pub use date::{Date, DateError, DateOrder, DateReader, DateSurvey};
 pub use excerpt::{excerpt, excerpt_of_message};
 pub use findings::{Finding, FindingKind};

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use ndarray::Array2;
-use tersely_metrics::{Contrast, Crosstab, Error};
+use tersely_metrics::{Contrast, Error};
 
 use super::LEVEL;
 use super::builder::Report;
 use super::excerpt::excerpt;
-use super::ledger::Entry;
+use super::ledger::Ledger;
 use super::page::LISTED;
 use super::words::{number, quoted, shortened};
 
@@ -26,21 +26,23 @@ const MOST_BYTES: usize = 300;
 #[derive(Debug, Clone, Default)]
 pub(super) struct Values {
     ids: HashMap<String, u32>,
-    /// A value that was not counted has the id [`COUNTED`].
-    of_entries: Vec<u32>,
+    /// Those that are not told apart have none.
+    of_entries: Vec<Option<u32>>,
 }
 
 impl Values {
-    pub(super) fn add(&mut self, value: &str) {
-        let value = value.trim();
+    pub(super) fn add(&mut self, value: Option<&str>) {
+        let id = value.and_then(|value| self.id_of(value.trim()));
+        self.of_entries.push(id);
+    }
+
+    fn id_of(&mut self, value: &str) -> Option<u32> {
         let shortened = (value.len() > MOST_BYTES).then(|| excerpt(value));
         let value = shortened.as_deref().unwrap_or(value);
-        let next = self.ids.len() as u32;
-        let id = self.ids.get(value).copied().unwrap_or(next);
-        if id == next && self.ids.len() < COUNTED {
-            self.ids.insert(value.to_owned(), id);
+        if !self.ids.contains_key(value) && self.ids.len() < COUNTED {
+            self.ids.insert(value.to_owned(), self.ids.len() as u32);
         }
-        self.of_entries.push(id);
+        self.ids.get(value).copied()
     }
 
     /// What to say if only the `most` common are shown.
@@ -52,9 +54,11 @@ impl Values {
     }
 
     /// The `most` common, each with its id: in that order, or in their own if all are numbers.
-    fn commonest(&self, most: usize) -> Vec<(&str, u32)> {
-        let mut rows = vec![0_u64; self.ids.len() + 1];
-        self.of_entries.iter().for_each(|&id| rows[id as usize] += 1);
+    fn commonest(&self, most: usize, ledger: &Ledger) -> Vec<(&str, u32)> {
+        let mut rows = vec![0; self.ids.len()];
+        for (at, id) in self.of_entries.iter().enumerate() {
+            id.iter().for_each(|&id| rows[id as usize] += u64::from(ledger.rows_at(at)));
+        }
         let mut values: Vec<(&str, u32)> =
             self.ids.iter().map(|(value, &id)| (value.as_str(), id)).collect();
         values.sort_unstable_by_key(|&(value, id)| (Reverse(rows[id as usize]), value));
@@ -81,8 +85,8 @@ pub(super) struct Segmentation<'a> {
     /// Classes × topics.
     pub(super) rows: Array2<u32>,
     pub(super) totals: Vec<u64>,
-    contrasts: Array2<Contrast>,
-    level: f64,
+    pub(super) contrasts: Array2<Contrast>,
+    pub(super) level: f64,
 }
 
 const _: () = assert!(MOST_VALUES <= u8::MAX as usize);
@@ -97,10 +101,6 @@ impl Segmentation<'_> {
             if value.is_empty() { "blank".into() } else { quoted(value) }
         )
     }
-
-    pub(super) fn is_significant(&self, value: usize, topic: usize) -> bool {
-        self.contrasts[[value, topic]].corrected <= self.level
-    }
 }
 
 impl Report<'_> {
@@ -111,23 +111,26 @@ impl Report<'_> {
 
     pub(super) fn segmentation(&self, column: usize) -> Result<Segmentation<'_>, Error> {
         let (name, all) = (&self.plan.segments[column], &self.ledger.columns[column]);
-        let shown = all.commonest(self.most_values());
-        let mut class_of_id = vec![shown.len() as u8; all.ids.len() + 1];
+        let shown = all.commonest(self.most_values(), &self.ledger);
+        let others = shown.len() as u8;
+        let mut class_of_id = vec![others; all.ids.len()];
         for (class, &(_, id)) in shown.iter().enumerate() {
             class_of_id[id as usize] = class as u8;
         }
-        let classes: Vec<u8> = all.of_entries.iter().map(|&id| class_of_id[id as usize]).collect();
+        let class_of = |id: &Option<u32>| id.map_or(others, |id| class_of_id[id as usize]);
+        let classes: Vec<u8> = all.of_entries.iter().map(class_of).collect();
 
-        let row = |(entry, &class): (&Entry, &u8)| (entry.text, usize::from(class), entry.topic());
-        let rows = self.ledger.entries.iter().zip(&classes).map(row);
-        let table = Crosstab::of_rows(shown.len() + 1, self.sizes.len(), rows)?;
+        let (shape, class_at) =
+            ((shown.len() + 1, self.sizes.len()), |at: usize| Some(classes[at].into()));
+        let (rows, table) =
+            (self.ledger.count(shape, class_at), self.ledger.tabulate(shape, class_at)?);
         Ok(Segmentation {
             name,
             values: shown.into_iter().map(|(value, _)| value).collect(),
             warning: all.warning(name, self.most_values()),
             classes,
-            rows: table.rows().to_owned(),
-            totals: table.rows().outer_iter().map(|class| class.sum().into()).collect(),
+            totals: rows.outer_iter().map(|class| class.sum().into()).collect(),
+            rows,
             contrasts: table.segments(),
             // Each column gets an equal part of the chance of a false finding.
             level: LEVEL / self.plan.segments.len() as f64,

@@ -3,7 +3,7 @@
 use tersely_metrics::Trend;
 
 use super::analysis::{Analysis, SizedGroup};
-use crate::output::ColumnKind::{Count, Score, Share, Text, Topic, Truth, Words};
+use crate::output::ColumnKind::{Count, Measure, Score, Share, Text, Topic, Truth, Words};
 use crate::output::{Cell, ColumnKind};
 
 /// A table of an [`Analysis`]. Later versions may add columns at its end.
@@ -86,7 +86,7 @@ impl Analysis<'_> {
                         Cell::Count(count),
                         share(count, column.totals[value]),
                         score(self.lift(column, value, topic)),
-                        Cell::Truth(column.is_significant(value, topic)),
+                        Cell::Truth(self.is_significant(column, value, topic)),
                     ]);
                 }
             }
@@ -105,7 +105,7 @@ impl Analysis<'_> {
     }
 
     /// The topics that were not dropped, the largest first: their names and groups, their `size` and `share` in these rows, their
-    /// [measures](Self::measures), any `fit_share` and `change` since the fit, their keywords and their examples.
+    /// [measures](Self::measures), any `off_topic` rows, `fit_share` and `change` since the fit, their keywords and their examples.
     pub fn topics(&self) -> Table<'_> {
         let (report, topics) = (self.report, &self.by_size[..]);
         let group = |topic: usize| {
@@ -124,6 +124,7 @@ impl Analysis<'_> {
         table.add("share", Share, topics, |&topic| share(report.sizes[topic], self.placed));
         self.add_measures(&mut table, topics);
         if let Some(fit) = &self.comparison {
+            table.add("off_topic", Count, topics, |&topic| Cell::Count(report.off_topic[topic]));
             table.add("fit_share", Share, topics, |&topic| share(fit.sizes[topic], fit.rows));
             table.add("change", Text, topics, |&topic| trend(fit.changes[topic]));
         }
@@ -152,7 +153,9 @@ impl Analysis<'_> {
         }
         if self.report.plan.mean.is_some() {
             for (at, name) in ["mean", "low", "high"].into_iter().enumerate() {
-                table.add(name, Score, topics, |&topic| score(self.mean(topic)[at]));
+                table.add(name, Measure, topics, |&topic| {
+                    self.mean(topic)[at].map_or(Cell::Empty, Cell::Measure)
+                });
             }
         }
     }

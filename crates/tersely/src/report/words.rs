@@ -1,6 +1,7 @@
 //! Numbers and names, as sentences show them. The page's script writes them the same way.
 
 use super::excerpt::excerpt;
+use crate::output::decimals_for;
 
 const NAME_CHARACTERS: usize = 80;
 const DIGITS_PER_GROUP: usize = 3;
@@ -16,6 +17,16 @@ pub(super) fn number(value: u64) -> String {
 /// As `1 row` or `2 rows`.
 pub(super) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", number(count), if count == 1 { "" } else { "s" })
+}
+
+/// A part over its whole.
+pub(super) fn fraction((part, whole): (u64, u64)) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+/// As `3.98` or `0.0041`.
+pub(super) fn decimal(value: f64) -> String {
+    format!("{value:.*}", decimals_for(value, 2))
 }
 
 /// As `12.3%`.

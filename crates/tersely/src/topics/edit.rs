@@ -1,6 +1,8 @@
 //! The changes that a user can make to topics.
 
-use super::group::Destination;
+use super::group::{Destination, Group, GroupId};
+use super::taxonomy::Taxonomy;
+use super::topic::Topic;
 use crate::base::TopicId;
 
 /// A change to a model's topics, for [`Model::apply`](crate::Model::apply).
@@ -66,5 +68,20 @@ impl Revision {
     /// The topic's group.
     pub fn group(self, group: impl Into<Option<Destination>>) -> Self {
         Self { group: group.into(), ..self }
+    }
+
+    /// The topic's group, from a table that has both its `id` and its `name`, of which a user changes only one. It is the name if
+    /// that is not the present one in `taxonomy`, or else the id if that is not.
+    pub fn changed_group(
+        self,
+        taxonomy: &Taxonomy,
+        id: Option<GroupId>,
+        name: Option<&str>,
+    ) -> Self {
+        let present =
+            taxonomy.topic(self.id).and_then(Topic::group).and_then(|id| taxonomy.group(id));
+        let name = name.filter(|&name| present.map(Group::name) != Some(name));
+        let id = id.filter(|&id| present.map(Group::id) != Some(id));
+        self.group(name.map(|name| Destination::Name(name.to_owned())).or(id.map(Destination::Id)))
     }
 }

@@ -25,6 +25,10 @@ impl Tree {
         Ok(Self { steps: steps.collect() })
     }
 
+    pub(crate) fn steps(&self) -> &[(TopicId, TopicId)] {
+        &self.steps
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.steps.is_empty()
     }

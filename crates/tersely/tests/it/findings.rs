@@ -2,7 +2,7 @@
 
 use jiff::ToSpan;
 use jiff::civil::{self, date};
-use tersely::report::{Date, FindingKind, Plan, Report, Row, Table};
+use tersely::report::{Count, Counted, Date, FindingKind, Plan, Report, Row, Table};
 use tersely::{Fit, TopicId};
 
 use crate::common::{BASE, fit};
@@ -196,6 +196,53 @@ fn segments_and_means_are_told_with_their_figures() {
         sentences(&report, FindingKind::Mean)[0],
         "has a high mean rating: 1.50 (90 rows), against 0.73 overall."
     );
+}
+
+#[test]
+fn a_tiny_mean_and_an_untested_period_are_told() {
+    let fit = fit(2, &BASE);
+    let mut rows = [half_year(), more_of_second(date(2026, 6, 29), 7, false)].concat();
+    rows.iter_mut().for_each(|row| row.rating = Some(if row.is_second { 0.004 } else { 0.002 }));
+    let mut plan = Plan::default();
+    plan.mean = Some("x".into());
+    let report = report(&fit, plan, &rows);
+    assert_eq!(column(&report.analyse(None).unwrap().measures(), "mean"), ["0.00200", "0.00400"]);
+    assert!(sentences(&report, FindingKind::Mean)[0].starts_with("has a high mean x: 0.0040 "));
+    assert!(sentences(&report, FindingKind::Trend)[1].starts_with("This leaves out 7 later rows"));
+}
+
+#[test]
+fn a_segment_that_only_lacks_a_topic_is_told() {
+    let fit = fit(8, &crate::common::planted(1600, 8));
+    let mut plan = Plan::default();
+    plan.segments.push("shop".into());
+    let mut report = Report::planned(fit.model(), "", plan);
+    for (at, assignment) in fit.assignments().iter().enumerate() {
+        let shop = if at < 160 && assignment.topic() != Some(TopicId(0)) { "Hull" } else { "York" };
+        report.add(Row::new(&at.to_string(), assignment).segments(&[shop])).unwrap();
+    }
+    assert!(
+        sentences(&report, FindingKind::Segment)
+            .concat()
+            .contains("is less common where shop is “Hull”: 0% (0 rows)")
+    );
+}
+
+#[test]
+fn counts_from_elsewhere_give_the_same_tables() {
+    let fit = fit(2, &BASE);
+    let rows = [half_year(), more_of_second(date(2026, 6, 10), 120, false)].concat();
+    let mut counted = Counted::new(fit.model(), Plan::default());
+    for alike in rows
+        .chunk_by(|first, second| (first.day, first.is_second) == (second.day, second.is_second))
+    {
+        let (day, count) = (alike[0].day.unwrap(), alike.len() as u32);
+        let count = Count::new(TopicId(alike[0].is_second.into()), count, count);
+        counted.add(count.date(Date::new(day.year(), day.month(), day.day()))).unwrap();
+    }
+    let report = report(&fit, Plan::default(), &rows);
+    let (theirs, ours) = (counted.analyse().unwrap(), report.analyse(None).unwrap());
+    assert_eq!((theirs.trends(), theirs.findings()), (ours.trends(), ours.findings()));
 }
 
 #[test]

@@ -25,6 +25,22 @@ fn about_the_share_that_was_asked_for_is_flagged() {
 }
 
 #[test]
+fn stored_labels_get_the_flags_of_an_edited_model() {
+    let mut texts = planted(400, 4);
+    let mut model = fit(4, &texts).into_model();
+    texts.extend(["t0w1 t1w1", "t0w1 walrus tusk ice floe"].map(String::from));
+    model.drop_topic(TopicId(0)).unwrap();
+    let stored = model.predict(&texts).unwrap();
+    model.restore_topic(TopicId(0)).unwrap();
+    model.drop_topic(TopicId(1)).unwrap();
+    model.set_off_topic(0.4).unwrap();
+    for (old, new) in stored.iter().zip(model.predict(&texts).unwrap()) {
+        let flag = model.flag(old.topic().unwrap(), old.match_score(), old.confidence().unwrap());
+        assert_eq!(flag, new.flag());
+    }
+}
+
+#[test]
 fn each_kind_of_row_gets_its_flag() {
     let model = fit(4, &planted(400, 4)).into_model();
     let texts = ["t0w1 t0w2 t0w3 t0w4 t0w5", "t0w1 walrus tusk ice floe", "walrus", "n/a"];

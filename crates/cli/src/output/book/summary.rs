@@ -88,7 +88,8 @@ impl Summary<'_> {
             _ => (TOPICS_SHEET, topics.rows.iter().position(is_its_row).map_or(1, |at| at + 2)),
         };
         let link = Url::new(format!("internal:{sheet}!A{row}")).set_text(sheet);
-        self.sheet.write_url(self.row, 1, link).map(drop)
+        let format = Format::new().set_hyperlink().set_align(FormatAlign::Top);
+        self.sheet.write_url_with_format(self.row, 1, link, &format).map(drop)
     }
 
     /// A chart of the first rows of `table`, and below it their figures, where no sorting of another sheet can change them.

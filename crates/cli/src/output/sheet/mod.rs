@@ -91,7 +91,7 @@ impl<'a> From<Cell<'a>> for Value<'a> {
             Cell::Empty => Self::Null,
             Cell::Topic(id) => Self::Whole(id.0.into()),
             Cell::Count(count) => Self::Whole(count),
-            Cell::Share(_) | Cell::Score(_) => {
+            Cell::Share(_) | Cell::Score(_) | Cell::Measure(_) => {
                 cell.to_string().parse().map_or(Self::Null, Self::Real)
             }
             Cell::Text(text) => Self::Text(text.into()),

@@ -6,7 +6,7 @@ use super::{Finding, FindingKind, MOST};
 use crate::report::LEVEL;
 use crate::report::analysis::Analysis;
 use crate::report::time::Timeline;
-use crate::report::words::{counted, percent};
+use crate::report::words::{counted, fraction, percent};
 
 /// A segment's share of the rows is pointed out if it has moved by this much.
 const LEAST_CHANGE_OF_MIX: f64 = 0.1;
@@ -29,7 +29,6 @@ impl Change {
 }
 
 fn distance(first: Share, second: Share) -> f64 {
-    let fraction = |(part, whole): Share| part as f64 / whole as f64;
     (fraction(first) - fraction(second)).abs()
 }
 
@@ -77,6 +76,13 @@ impl Analysis<'_> {
             let columns = 0..self.segmentations.len();
             findings.extend(columns.filter_map(|column| self.change_of_mix(timeline, column)));
         }
+        let untested: u64 = timeline.periods[recent.end..].iter().map(|period| period.rows).sum();
+        if untested > 0 {
+            let (rows, unit) = (counted(untested, "later row"), timeline.unit.as_str());
+            findings.push(general(format!(
+                "This leaves out {rows}, as no later {unit} is whole and has enough of them."
+            )));
+        }
         findings
     }
 
@@ -84,12 +90,13 @@ impl Analysis<'_> {
     fn change_of_mix(&self, timeline: &Timeline, at: usize) -> Option<Finding> {
         let (column, sides) = (&self.segmentations[at], timeline.window.as_ref()?);
         let mut rows = vec![[0; 2]; column.totals.len()];
-        for (entry, &class) in self.report.ledger.entries.iter().zip(&column.classes) {
+        let ledger = &self.report.ledger;
+        for (position, (entry, &class)) in ledger.entries.iter().zip(&column.classes).enumerate() {
             let period = timeline.period_of(entry);
             if let Some(side) =
                 sides.iter().position(|side| period.is_some_and(|period| side.contains(&period)))
             {
-                rows[usize::from(class)][side] += 1;
+                rows[usize::from(class)][side] += u64::from(ledger.rows_at(position));
             }
         }
         let totals = [0, 1].map(|side| rows.iter().map(|rows| rows[side]).sum::<u64>());
@@ -117,23 +124,25 @@ impl Analysis<'_> {
         let general =
             |text: String| Finding::in_section(FindingKind::Comparison, "comparison", text);
         let Some(fit) = &self.comparison else { return Vec::new() };
+        let which =
+            if fit.new_rows == self.placed { "these rows" } else { "the rows that fit a topic" };
         let change = |&topic: &usize| {
             let (before, now) =
-                ((fit.sizes[topic], fit.rows), (self.report.sizes[topic], self.placed));
+                ((fit.sizes[topic], fit.rows), (fit.new_sizes[topic], fit.new_rows));
             Some(Change { topic, trend: fit.changes[topic]?, before, now })
         };
         let sentence = |change: &Change| {
             let (share, rows, was) =
                 (percent(change.now), counted(change.now.0, "row"), percent(change.before));
             let way = if change.trend == Trend::Falling { "down" } else { "up" };
-            format!("has {share} of these rows ({rows}), {way} from {was} in the fit.")
+            format!("has {share} of {which} ({rows}), {way} from {was} in the fit.")
         };
         let changes = self.by_size.iter().filter_map(change).collect();
         let (mut findings, untold) = self.greatest(FindingKind::Comparison, changes, sentence);
         if findings.is_empty() {
-            findings.push(general(
-                "No topic's share of these rows clearly differs from that in the fit.".into(),
-            ));
+            findings.push(general(format!(
+                "No topic's share of {which} clearly differs from that in the fit."
+            )));
         } else if untold > 0 {
             findings.push(general(format!("{} went up or down.", counted(untold, "more topic"))));
         }

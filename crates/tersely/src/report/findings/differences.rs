@@ -4,19 +4,19 @@ use super::{Finding, FindingKind, MOST};
 use crate::report::LEVEL;
 use crate::report::analysis::Analysis;
 use crate::report::segments::Segmentation;
-use crate::report::words::{counted, percent, quoted, shortened};
+use crate::report::words::{counted, decimal, percent, quoted, shortened};
 
 /// The values of a column that get a sentence, if it is the only column.
 const MOST_VALUES: usize = 5;
 /// The mean of fewer numbers is too far from a normal distribution to be tested.
 const LEAST_NUMBERS: u64 = 20;
 
-/// A topic that is unusually common with one value of a column.
-struct Excess {
+/// A topic that is unusually common or rare with one value of a column.
+struct Difference {
     value: usize,
     topic: usize,
     lift: f64,
-    /// Its rows times the logarithm of the lift, so that both count.
+    /// Its rows times the logarithm of the lift, so that both count. Rare topics come after all common ones, the rarest first.
     weight: f64,
 }
 
@@ -25,14 +25,19 @@ impl Analysis<'_> {
         let most = if self.segmentations.len() == 1 { MOST_VALUES } else { MOST };
         let mut findings = Vec::new();
         for (at, column) in self.segmentations.iter().enumerate() {
-            let mut excesses: Vec<Excess> = (0..column.values.len())
-                .filter_map(|value| self.greatest_excess(column, value))
+            let mut differences: Vec<Difference> = (0..column.values.len())
+                .filter_map(|value| self.greatest_difference(column, value))
                 .collect();
-            excesses.sort_by(|first, second| second.weight.total_cmp(&first.weight));
-            findings.extend(excesses.iter().take(most).map(|excess| self.about_excess(at, excess)));
-            if excesses.is_empty() {
+            differences.sort_by(|first, second| second.weight.total_cmp(&first.weight));
+            findings.extend(
+                differences
+                    .iter()
+                    .take(most)
+                    .map(|difference| self.about_difference(at, difference)),
+            );
+            if differences.is_empty() {
                 let text = format!(
-                    "No topic is clearly more common with one value of {} than with the others.",
+                    "No topic's share clearly differs between the values of {}.",
                     quoted(column.name)
                 );
                 findings.push(Finding::in_section(FindingKind::Segment, "segments", text));
@@ -41,23 +46,34 @@ impl Analysis<'_> {
         findings
     }
 
-    fn greatest_excess(&self, column: &Segmentation<'_>, value: usize) -> Option<Excess> {
-        let excess = |&topic: &usize| {
-            let lift = self.lift(column, value, topic).filter(|&lift| lift > 1.0)?;
-            let weight = f64::from(column.rows[[value, topic]]) * lift.ln();
-            column.is_significant(value, topic).then_some(Excess { value, topic, lift, weight })
+    fn greatest_difference(&self, column: &Segmentation<'_>, value: usize) -> Option<Difference> {
+        let difference = |&topic: &usize| {
+            let lift = self.lift(column, value, topic)?;
+            let weight =
+                if lift > 1.0 { f64::from(column.rows[[value, topic]]) * lift.ln() } else { -lift };
+            self.is_significant(column, value, topic).then_some(Difference {
+                value,
+                topic,
+                lift,
+                weight,
+            })
         };
         self.by_size
             .iter()
-            .filter_map(excess)
+            .filter_map(difference)
             .max_by(|first, second| first.weight.total_cmp(&second.weight))
     }
 
-    fn about_excess(&self, at: usize, &Excess { value, topic, lift, .. }: &Excess) -> Finding {
+    fn about_difference(
+        &self,
+        at: usize,
+        &Difference { value, topic, lift, .. }: &Difference,
+    ) -> Finding {
         let column = &self.segmentations[at];
         let rows = column.rows[[value, topic]].into();
+        let how = if lift > 1.0 { format!("{lift:.1} times as") } else { "less".to_owned() };
         let rest = format!(
-            "is {lift:.1} times as common {}: {} ({}), against {} overall.",
+            "is {how} common {}: {} ({}), against {} overall.",
             column.condition(value),
             percent((rows, column.totals[value])),
             counted(rows, "row"),
@@ -73,14 +89,15 @@ impl Analysis<'_> {
         let Some((name, overall)) = report.plan.mean.as_deref().zip(report.average.mean()) else {
             return Vec::new();
         };
-        let name = shortened(name);
+        let (name, usual) = (shortened(name), decimal(overall));
         let mut clear = self.clear_means(overall);
         clear.sort_by(|first, second| first.1.total_cmp(&second.1));
 
         let sentence = |level: &str, &(topic, mean): &(usize, f64)| {
             let rows = counted(report.averages[topic].count(), "row");
             let rest = format!(
-                "has a {level} mean {name}: {mean:.2} ({rows}), against {overall:.2} overall."
+                "has a {level} mean {name}: {} ({rows}), against {usual} overall.",
+                decimal(mean)
             );
             self.about(FindingKind::Mean, topic, rest)
         };
@@ -89,9 +106,8 @@ impl Analysis<'_> {
         let mut findings: Vec<_> =
             high.map(|it| sentence("high", it)).chain(low.map(|it| sentence("low", it))).collect();
         if findings.is_empty() {
-            let text = format!(
-                "No topic's mean {name} clearly differs from the {overall:.2} of all rows."
-            );
+            let text =
+                format!("No topic's mean {name} clearly differs from the {usual} of all rows.");
             findings.push(Finding::in_section(FindingKind::Mean, "means", text));
         }
         findings
@@ -107,7 +123,8 @@ impl Analysis<'_> {
             let (mean, count) = (averages[topic].mean()?, averages[topic].count());
             // A topic's own spread is zero if its few ratings happen to be equal, so that of all rows is used.
             let margin = margin_of_all * (all.count() as f64 / count as f64).sqrt();
-            (count >= LEAST_NUMBERS && (mean - overall).abs() > margin).then_some((topic, mean))
+            let is_sound = count >= LEAST_NUMBERS && !self.is_diluted(topic);
+            (is_sound && (mean - overall).abs() > margin).then_some((topic, mean))
         };
         self.by_size.iter().filter_map(clear).collect()
     }

@@ -66,6 +66,9 @@ impl Finding {
 impl Analysis<'_> {
     /// The findings, kind by kind. Where a question was asked and nothing stands out, a sentence says so.
     pub fn findings(&self) -> Vec<Finding> {
+        if self.placed == 0 {
+            return self.set_aside();
+        }
         let kinds = [
             self.largest(),
             self.over_time(),

@@ -26,10 +26,16 @@ impl Analysis<'_> {
         };
         let of_topic = |(rank, &topic): (usize, &usize)| {
             let place = if rank == 0 { "is the largest topic, with" } else { "has" };
+            let poor = number(self.report.off_topic[topic]);
+            let caveat = if self.is_diluted(topic) {
+                format!(", of which {poor} fit it poorly")
+            } else {
+                String::new()
+            };
             self.about(
                 FindingKind::Size,
                 topic,
-                format!("{place} {}.", rows(self.report.sizes[topic])),
+                format!("{place} {}{caveat}.", rows(self.report.sizes[topic])),
             )
         };
 
@@ -68,6 +74,7 @@ impl Analysis<'_> {
             given.map(|(listing, reason)| format!("{} {reason}", number(listing.count))).collect();
 
         let mut sentences = vec![match report.rows - self.placed {
+            0 if report.rows == 0 => "There are no rows.".to_owned(),
             0 => "Every row got a topic.".to_owned(),
             count => format!("{} got no topic: {}.", of_all(count), given.join(", ")),
         }];

@@ -80,7 +80,7 @@ impl Analysis<'_> {
         let column = |column: &Segmentation<'_>| {
             let significant = |&topic: &usize| -> Vec<usize> {
                 (0..column.values.len())
-                    .filter(|&value| column.is_significant(value, topic))
+                    .filter(|&value| self.is_significant(column, value, topic))
                     .collect()
             };
             json!({
@@ -99,9 +99,11 @@ impl Analysis<'_> {
     fn crossed(&self, column: &Segmentation<'_>, lines: &Lines) -> Option<Vec<[usize; 4]>> {
         let timeline = self.timeline.as_ref()?;
         let mut counts: HashMap<[usize; 3], usize> = HashMap::default();
-        for (entry, &class) in self.report.ledger.entries.iter().zip(&column.classes) {
+        let ledger = &self.report.ledger;
+        for (at, (entry, &class)) in ledger.entries.iter().zip(&column.classes).enumerate() {
             let Some(period) = timeline.period_of(entry) else { continue };
-            *counts.entry([lines.of_topics[entry.topic()], period, class.into()]).or_default() += 1;
+            *counts.entry([lines.of_topics[entry.topic()], period, class.into()]).or_default() +=
+                ledger.rows_at(at) as usize;
             if counts.len() > MOST_CROSSED / self.segmentations.len() {
                 return None;
             }

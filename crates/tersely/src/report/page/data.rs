@@ -41,6 +41,7 @@ impl Analysis<'_> {
             "columns": self.columns_data(),
             "mean": mean.map(|(name, overall)| json!({ "name": shortened(name), "overall": overall })),
             "fit_rows": self.comparison.as_ref().map(|fit| fit.rows),
+            "compared_rows": self.comparison.as_ref().map(|fit| fit.new_rows),
             "classes": report.classes.to_json(charted),
             "left_out": report.left_out,
             "cleaning": report.cleaning.iter().map(removal).collect::<Value>(),
@@ -71,6 +72,8 @@ impl Analysis<'_> {
             "mean": self.mean(index),
             "numbers": self.report.averages[index].count(),
             "fit_size": fit.map(|fit| fit.sizes[index]),
+            "compared_size": fit.map(|fit| fit.new_sizes[index]),
+            "off_topic": self.report.off_topic[index],
             "change": fit.and_then(|fit| fit.changes[index]).map(Trend::as_str),
         })
     }

@@ -42,7 +42,7 @@ pub(in crate::report) struct Days(BTreeMap<Date, Day>);
 pub(super) struct Day {
     pub(super) date: civil::Date,
     pub(super) rows: u64,
-    first_row: u64,
+    first_row: Option<u64>,
 }
 
 pub(in crate::report) struct SortedOut {
@@ -52,16 +52,18 @@ pub(in crate::report) struct SortedOut {
 }
 
 impl Days {
-    pub(in crate::report) fn add(&mut self, row: u64, date: Date) {
-        self.0.entry(date).or_insert(Day { date: date.0, rows: 0, first_row: row }).rows += 1;
+    pub(in crate::report) fn add(&mut self, first_row: Option<u64>, date: Date, rows: u32) {
+        self.0.entry(date).or_insert(Day { date: date.0, rows: 0, first_row }).rows +=
+            u64::from(rows);
     }
 
     pub(in crate::report) fn sorted_out(&self) -> SortedOut {
         let (placeholders, real): (Vec<Day>, Vec<Day>) =
             self.0.values().partition(|day| self.is_placeholder(day.date));
         let warning = |Day { date, rows, first_row }: &Day| {
+            let from = from_row(*first_row);
             format!(
-                "rows with the placeholder date {date}, which the topics over time leave out: {rows}, from row {first_row}"
+                "rows with the placeholder date {date}, which the topics over time leave out: {rows}{from}"
             )
         };
         let mut warnings: Vec<String> = placeholders.iter().map(warning).collect();
@@ -70,8 +72,9 @@ impl Days {
         let far = [&real[..near.start], &real[near.end..]].concat();
         if let Some(Day { date, first_row, .. }) = far.iter().min_by_key(|day| day.first_row) {
             warnings.push(format!(
-                "rows with a date far from all others, such as {date}, which the topics over time leave out: {}, from row {first_row}",
-                rows_of(&far)
+                "rows with a date far from all others, such as {date}, which the topics over time leave out: {}{}",
+                rows_of(&far),
+                from_row(*first_row)
             ));
         }
         SortedOut { kept: real[near].to_vec(), warnings }
@@ -82,6 +85,11 @@ impl Days {
         PLACEHOLDERS.contains(&suspect)
             && real.all(|day| (day.date - suspect).get_days().abs() > NEAR_DAYS)
     }
+}
+
+/// Rows that came counted have no numbers.
+fn from_row(first: Option<u64>) -> String {
+    first.map_or(String::new(), |row| format!(", from row {row}"))
 }
 
 pub(super) fn rows_of(days: &[Day]) -> u64 {

@@ -12,8 +12,10 @@ const MOST_PERIODS: usize = 72;
 /// Periods grow longer until they have this many rows, as long as there are enough of them.
 const WANTED_ROWS: u64 = 30;
 const ENOUGH_PERIODS: usize = 6;
-/// The dates that hold so many tenths of the rows show their rhythm, and so many tenths of the gaps are usual.
-const TENTHS_OF_BULK: usize = 9;
+/// The dates that hold so many tenths of the rows show their rhythm.
+const TENTHS_OF_ROWS: u64 = 9;
+/// So many tenths of the gaps between dates are nothing special.
+const TENTHS_OF_GAPS: usize = 9;
 /// A period may lack one day in so many and still be whole.
 const DAYS_PER_MISSING_DAY: i32 = 15;
 /// A period is thin with under a quarter of the typical one's rows. It always is below the first of these, and never from the second.
@@ -62,8 +64,8 @@ pub(super) fn periods(days: &[Day]) -> (Unit, Vec<Period>) {
     if unit == Unit::Day {
         // Dates have no hours, so only its rows can show that the last day was cut short.
         periods[end].is_partial = 2 * periods[end].rows < rows_of(days) / days.len() as u64;
-    } else if rhythm < unit.days().0 {
-        let slack = usual_pause(days).max(unit.days().1 / DAYS_PER_MISSING_DAY);
+    } else if rhythm < unit.fewest_days() {
+        let slack = usual_pause(days).max(unit.most_days() / DAYS_PER_MISSING_DAY);
         let last_day = periods[end].start + unit.step() - 1.day();
         periods[0].is_partial = (first - periods[0].start).get_days() > slack;
         periods[end].is_partial |= (last_day - last).get_days() > slack;
@@ -75,7 +77,7 @@ pub(super) fn periods(days: &[Day]) -> (Unit, Vec<Period>) {
 fn rhythm(days: &[Day]) -> i32 {
     let mut fullest = days.to_vec();
     fullest.sort_by_key(|day| Reverse(day.rows));
-    let bulk = rows_of(days) * TENTHS_OF_BULK as u64 / 10;
+    let bulk = rows_of(days) * TENTHS_OF_ROWS / 10;
     fullest.truncate(days_within(bulk, fullest.iter()) + 1);
     fullest.sort_by_key(|day| day.date);
     usual_gap(&fullest)
@@ -84,7 +86,7 @@ fn rhythm(days: &[Day]) -> i32 {
 /// The longest run of days without rows that is nothing special, such as a weekend.
 fn usual_pause(days: &[Day]) -> i32 {
     let gaps = gaps(days);
-    gaps.get(gaps.len().saturating_sub(1) * TENTHS_OF_BULK / 10).map_or(0, |gap| gap - 1)
+    gaps.get(gaps.len().saturating_sub(1) * TENTHS_OF_GAPS / 10).map_or(0, |gap| gap - 1)
 }
 
 /// The shortest that gives a readable chart.
@@ -93,7 +95,7 @@ fn unit(first: Date, last: Date, rhythm: i32, rows: u64) -> Unit {
     let suits = |unit: Unit, longer: Unit| {
         let is_too_fine =
             rows < WANTED_ROWS * count(unit) as u64 && count(longer) >= ENOUGH_PERIODS;
-        unit.days().1 >= rhythm && count(unit) <= MOST_PERIODS && !is_too_fine
+        unit.most_days() >= rhythm && count(unit) <= MOST_PERIODS && !is_too_fine
     };
     Unit::ALL.windows(2).find(|pair| suits(pair[0], pair[1])).map_or(Unit::Year, |pair| pair[0])
 }

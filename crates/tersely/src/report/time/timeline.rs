@@ -5,12 +5,13 @@ use std::ops::Range;
 use jiff::ToSpan;
 use jiff::civil;
 use ndarray::{Array2, s};
-use tersely_metrics::{Crosstab, Error, Trend, Window};
+use tersely_metrics::{Error, Trend, Window};
 
 use super::periods::{Period, periods};
 use super::unit::Unit;
 use crate::report::LEVEL;
 use crate::report::ledger::{Entry, Ledger};
+use crate::report::words::fraction;
 
 #[derive(Debug)]
 pub(in crate::report) struct Timeline {
@@ -41,16 +42,13 @@ impl Timeline {
             window: None,
             trends: vec![None; topics],
         };
-        for entry in &ledger.entries {
-            if let Some(period) = timeline.period_of(entry) {
-                timeline.rows[[period, entry.topic()]] += 1;
-            }
-        }
-        timeline.find_trends(&ledger.entries)?;
+        timeline.rows =
+            ledger.count(timeline.rows.dim(), |at| timeline.period_of(&ledger.entries[at]));
+        timeline.find_trends(ledger)?;
         Ok(Some(timeline))
     }
 
-    fn find_trends(&mut self, entries: &[Entry]) -> Result<(), Error> {
+    fn find_trends(&mut self, ledger: &Ledger) -> Result<(), Error> {
         let start = usize::from(self.periods[0].is_partial);
         let last = self.periods.iter().rposition(|period| !period.is_partial && !period.is_thin);
         let sound = start..last.map_or(start, |last| last + 1);
@@ -58,16 +56,21 @@ impl Timeline {
             self.periods[sound.clone()].iter().map(|period| period.rows as u32).collect();
         let Some(window) = Window::last(self.unit.recent(), &rows) else { return Ok(()) };
 
-        let row = |entry: &Entry| {
-            let period = self.period_of(entry).filter(|period| sound.contains(period))?;
-            Some((entry.text, period - start, entry.topic()))
+        let class_at = |at: usize| {
+            let period =
+                self.period_of(&ledger.entries[at]).filter(|period| sound.contains(period))?;
+            Some(period - start)
         };
-        let table =
-            Crosstab::of_rows(sound.len(), self.trends.len(), entries.iter().filter_map(row))?;
-        self.trends = table.trends(&window, LEVEL)?;
-        self.window = Some(
-            [window.earlier(), window.recent()].map(|side| start + side.start..start + side.end),
-        );
+        let table = ledger.tabulate((sound.len(), self.trends.len()), class_at)?;
+        let [earlier, recent] =
+            [window.earlier(), window.recent()].map(|side| start + side.start..start + side.end);
+        for (topic, trend) in table.trends(&window, LEVEL)?.into_iter().enumerate() {
+            // Off-topic rows count in the figures, which must not contradict the trend beside them.
+            let has_fallen =
+                fraction(self.share(topic, &recent)) < fraction(self.share(topic, &earlier));
+            self.trends[topic] = trend.filter(|&trend| (trend == Trend::Falling) == has_fallen);
+        }
+        self.window = Some([earlier, recent]);
         Ok(())
     }
 

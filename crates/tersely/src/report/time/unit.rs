@@ -28,14 +28,22 @@ impl Unit {
         }
     }
 
-    /// The fewest and the most days that it has.
-    pub(super) fn days(self) -> (i32, i32) {
+    pub(super) fn fewest_days(self) -> i32 {
         match self {
-            Self::Day => (1, 1),
-            Self::Week => (7, 7),
-            Self::Month => (28, 31),
-            Self::Quarter => (90, 92),
-            Self::Year => (365, 366),
+            Self::Month => 28,
+            Self::Quarter => 90,
+            Self::Year => 365,
+            fixed => fixed.most_days(),
+        }
+    }
+
+    pub(super) fn most_days(self) -> i32 {
+        match self {
+            Self::Day => 1,
+            Self::Week => 7,
+            Self::Month => 31,
+            Self::Quarter => 92,
+            Self::Year => 366,
         }
     }
 

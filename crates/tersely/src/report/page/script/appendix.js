@@ -110,7 +110,7 @@ export function setAsideSection() {
   const unplaced = data.rows - data.placed;
   const lead = unplaced
     ? `${counted(unplaced, "row")} ${unplaced === 1 ? "is" : "are"} in none of the topics.`
-    : "Every row got a topic.";
+    : "No row is without a topic.";
   const reasons = Object.keys(REASONS).filter((reason) => data.left_out[reason].count > 0);
   const cleaning = [
     html("h3", {}, "Parts of texts that played no part in finding the topics"),
@@ -132,7 +132,7 @@ function explanationOfTests() {
   ].filter(Boolean);
   const test =
     "A difference is reported if it passes Fisher's exact test, corrected for the number of comparisons, so that about one finding in twenty at most is chance. " +
-    "It must also pass with copies of a text counted once. It shows that rows differ, but not why.";
+    "It must also pass with copies of a text counted once, and rows that fit nothing are no evidence. It shows that rows differ, but not why.";
   return (
     sentences.length > 0 && [
       html("h3", {}, "What counts as a finding"),

@@ -24,6 +24,8 @@
  * @property {[number | null, number | null, number | null]} mean With the ends of its interval.
  * @property {number} numbers The rows that the mean is of.
  * @property {number | null} fit_size
+ * @property {number | null} compared_size Its rows that are compared with those.
+ * @property {number} off_topic Its rows that fit it poorly.
  * @property {Trend} change Since the fit.
  * @property {Sampled[]} texts
  */
@@ -78,6 +80,7 @@
  * @property {Column[]} columns
  * @property {{name: string, overall: number} | null} mean
  * @property {number | null} fit_rows
+ * @property {number | null} compared_rows
  * @property {{rows: number, count: number, shown: KnownClass[]}} classes
  * @property {Record<string, Listing>} left_out
  * @property {Removal[]} cleaning

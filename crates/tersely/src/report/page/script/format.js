@@ -1,6 +1,9 @@
 // Numbers and names in words. The findings, which come written, do it the same way.
 
 const NUMBERS = new Intl.NumberFormat("en");
+/** Below this, two decimals would not show two digits. */
+const SMALL = 0.1;
+const ROUNDING_ERROR = 1e-13;
 
 /** @param {number[]} values */
 export function sum(values) {
@@ -14,7 +17,9 @@ export function number(value) {
 
 /** @param {number | null} value */
 export function decimal(value) {
-  return value === null ? "–" : value.toFixed(2).replace("-", "−");
+  if (value === null) return "–";
+  const isSmall = Math.abs(value) < SMALL && Math.abs(value) > ROUNDING_ERROR;
+  return (isSmall ? value.toPrecision(2) : value.toFixed(2)).replace("-", "−");
 }
 
 /**

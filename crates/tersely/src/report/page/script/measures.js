@@ -83,8 +83,14 @@ export function meansSection({ name, overall }) {
 
 /** @param {number} fitRows */
 export function comparisonSection(fitRows) {
+  const compared = data.compared_rows ?? 0;
+  const sizeOf = (/** @type {Topic} */ topic) => topic.compared_size ?? 0;
+  const which =
+    compared === data.placed
+      ? "All these rows"
+      : `The ${counted(compared, "row")} that fit a topic`;
   const gap = (/** @type {Topic} */ topic) =>
-    Math.abs(topic.size / data.placed - (topic.fit_size ?? 0) / fitRows);
+    Math.abs(sizeOf(topic) / compared - (topic.fit_size ?? 0) / fitRows);
   const topics = data.topics.toSorted(
     (first, second) =>
       Number(second.change !== null) - Number(first.change !== null) || gap(second) - gap(first),
@@ -92,8 +98,8 @@ export function comparisonSection(fitRows) {
   const row = (/** @type {Topic} */ topic) =>
     tableRow(
       [topicLink(topic), badge(topic.change)],
-      number(topic.size),
-      percent(topic.size, data.placed),
+      number(sizeOf(topic)),
+      percent(sizeOf(topic), compared),
       percent(topic.fit_size ?? 0, fitRows),
     );
   const body = html("tbody");
@@ -102,7 +108,7 @@ export function comparisonSection(fitRows) {
     printed: PRINTED_MEASURES,
     noun: "topics",
   });
-  const lead = `All these rows, beside the ${counted(fitRows, "row")} that the model learned from. A change without a mark is small, or may be chance.`;
+  const lead = `${which}, beside the ${counted(fitRows, "row")} that the model learned from. A change without a mark is small, or may be chance.`;
   const title = "Beside the fit";
   return section(
     "comparison",

@@ -13,6 +13,9 @@ import { sum } from "./format.js";
  * @property {number} total
  */
 
+/** In a sampled text, after the text itself, its row and its copies. */
+const PERIOD_PLACE = 3;
+
 /** @param {View} view */
 export function hasPeriods(view) {
   return view.from !== null || view.to !== null;
@@ -32,7 +35,8 @@ export function hasPeriod(view, period) {
  * @param {View} view
  * @param {Sampled} text
  */
-export function passes(view, [, , , period = null, ...classes]) {
+export function passes(view, text) {
+  const [period = null, ...classes] = /** @type {(number | null)[]} */ (text.slice(PERIOD_PLACE));
   return hasPeriod(view, period) && (!view.segment || classes[view.segment[0]] === view.segment[1]);
 }
 

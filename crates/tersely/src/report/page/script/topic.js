@@ -77,6 +77,7 @@ export function topicView(topic, view) {
   const figures = [
     figure(number(size), "rows"),
     figure(percent(size, rows.total), `of ${counted(rows.total, "row")}`),
+    topic.off_topic > 0 && figure(number(topic.off_topic), `fit it poorly${ofAll}`),
     data.fit_rows !== null && figure(percent(topic.fit_size ?? 0, data.fit_rows), "in the fit"),
     data.mean &&
       figure(decimal(topic.mean[0]), `mean ${data.mean.name}${ofAll}${intervalInWords(topic)}`),
