@@ -8,7 +8,7 @@ use tersely::docgraph::{DenseCosine, Gnns, Knn, Neighbors, WordCosine};
 use tersely::metrics::{CV_WINDOW, Coherence, Contingency, Cooccurrence, Mean, WordLists};
 use tersely::ot_sinkhorn::{Sinkhorn, Workspace};
 
-use crate::failure::Result;
+use crate::failure::Failure;
 use crate::rows::{Csr, corpus};
 use crate::work::Run;
 
@@ -35,7 +35,7 @@ pub(crate) fn knn_graph<'py>(
     let graph = match points {
         Points::Dense(vectors) => {
             let vectors = vectors.as_array().to_owned();
-            run.run(py, |watch| {
+            run.run(py, move |watch| {
                 let (knn, cosine) = (
                     Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total)),
                     DenseCosine::new(vectors.view())?,
@@ -49,7 +49,7 @@ pub(crate) fn knn_graph<'py>(
         }
         Points::Counts(matrix, columns) => {
             let corpus = corpus(&matrix, columns)?;
-            run.run(py, |watch| {
+            run.run(py, move |watch| {
                 let (knn, cosine) = (
                     Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total)),
                     WordCosine::new(&corpus)?,
@@ -80,19 +80,19 @@ pub(crate) fn sinkhorn<'py>(
     regularization: f64,
     tolerance: f64,
     max_iterations: usize,
-) -> Result<Transport<'py>> {
+) -> PyResult<Transport<'py>> {
     let sinkhorn = Sinkhorn::builder(regularization)
         .tolerance(tolerance)
         .max_iterations(max_iterations)
-        .build()?;
+        .build()
+        .map_err(Failure::from)?;
     let (a, b, cost) =
         (a.as_array().to_owned(), b.as_array().to_owned(), cost.as_array().to_owned());
-    let solve = || {
-        sinkhorn
-            .solve(a.view(), b.view(), cost.view(), &mut Workspace::new())
-            .map(|found| (found.cost(), found.plan(), found.report()))
-    };
-    let (cost, plan, report) = py.detach(solve)?;
+    let (cost, plan, report) = Run::default().run(py, move |_| {
+        let mut workspace = Workspace::new();
+        let found = sinkhorn.solve(a.view(), b.view(), cost.view(), &mut workspace)?;
+        Ok((found.cost(), found.plan(), found.report()))
+    })?;
     Ok((cost, plan.into_pyarray(py), report.iterations, report.converged))
 }
 
@@ -102,8 +102,8 @@ pub(crate) fn scores(
     py: Python<'_>,
     classes: Vec<u32>,
     topics: Vec<Option<u32>>,
-) -> Result<(f64, f64, f64, f64)> {
-    py.detach(|| {
+) -> PyResult<(f64, f64, f64, f64)> {
+    Run::threads(1).run(py, |_| {
         let table = Contingency::new(classes, topics)?;
         Ok((table.accuracy()?, table.nmi(Mean::Geometric), table.ari(), table.purity()))
     })
@@ -128,7 +128,7 @@ pub(crate) fn coherence(
             )));
         }
     };
-    Run::default().run(py, |_| {
+    Run::default().run(py, move |_| {
         let mut builder = CorpusBuilder::new();
         texts.iter().try_for_each(|text| builder.add_tokens(text))?;
         let lists = WordLists::new(topics, builder.vocabulary());

@@ -34,6 +34,13 @@ impl<E: std::error::Error + 'static> From<E> for Failure {
     }
 }
 
+impl Failure {
+    /// An exception of Python's own, which keeps its type.
+    pub(crate) fn raised(error: PyErr) -> Self {
+        Self(error)
+    }
+}
+
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
         failure.0

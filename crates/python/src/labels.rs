@@ -17,30 +17,33 @@ impl Labels {
         &self,
         py: Python<'py>,
         model: &Model,
-        name: &str,
-    ) -> Option<Bound<'py, PyAny>> {
-        let column = Column::of_assignments().iter().find(|column| column.name() == name)?;
+        column: &Column<Assignment>,
+    ) -> Bound<'py, PyAny> {
         let cells = self.0.iter().map(|row| column.cell(model, row));
-        Some(match storage(column.kind())? {
+        match storage(column.kind()) {
             Storage::Integer => PyArray1::from_iter(py, cells.map(integer)).into_any(),
             Storage::Float => PyArray1::from_iter(py, cells.map(float)).into_any(),
             Storage::Text => texts(py, cells).into_any(),
-        })
+        }
     }
 }
 
-/// The columns that fit in an array, each with its type as Spark names it.
+/// The columns that every model has, each with its type as Spark names it.
 #[pyfunction]
 pub(crate) fn label_columns() -> Vec<(&'static str, &'static str)> {
     let typed = |column: &Column<Assignment>| {
-        let spark_type = match storage(column.kind())? {
+        let spark_type = match storage(column.kind()) {
             Storage::Integer => "integer",
             Storage::Float => "float",
             Storage::Text => "string",
         };
-        Some((column.name(), spark_type))
+        (column.name(), spark_type)
     };
-    Column::of_assignments().iter().filter_map(typed).collect()
+    Column::of_assignments()
+        .iter()
+        .filter(|column| column.kind() != ColumnKind::Mix)
+        .map(typed)
+        .collect()
 }
 
 enum Storage {
@@ -49,13 +52,12 @@ enum Storage {
     Text,
 }
 
-/// `None` for lists, which an array cannot hold.
-fn storage(kind: ColumnKind) -> Option<Storage> {
+/// A list is text, as in the command's tables.
+fn storage(kind: ColumnKind) -> Storage {
     match kind {
-        ColumnKind::Topic | ColumnKind::Count => Some(Storage::Integer),
-        ColumnKind::Share | ColumnKind::Score => Some(Storage::Float),
-        ColumnKind::Text => Some(Storage::Text),
-        _ => None,
+        ColumnKind::Topic | ColumnKind::Count => Storage::Integer,
+        ColumnKind::Share | ColumnKind::Score => Storage::Float,
+        _ => Storage::Text,
     }
 }
 
@@ -82,7 +84,11 @@ fn texts<'py, 'a>(
 ) -> Bound<'py, PyArray1<Py<PyAny>>> {
     let mut strings = HashMap::new();
     let objects = cells.map(|cell| {
-        let Cell::Text(text) = cell else { return py.None() };
+        let text = match cell {
+            Cell::Empty | Cell::Mix([]) => return py.None(),
+            Cell::Text(text) => text,
+            list => return PyString::new(py, &list.to_string()).into_any().unbind(),
+        };
         let string = strings.entry(text).or_insert_with(|| PyString::new(py, text));
         string.clone().into_any().unbind()
     });

@@ -1,8 +1,11 @@
 //! `tersely._native`: conversions between Python and the facade. `_native.pyi` has the signatures.
 
 mod blocks;
+mod edits;
+mod embedder;
 mod failure;
 mod labels;
+mod learning;
 mod model;
 mod partitioned;
 mod report;
@@ -17,15 +20,19 @@ mod _native {
     #[pymodule_export]
     use crate::blocks::{coherence, knn_graph, scores, sinkhorn};
     #[pymodule_export]
+    use crate::edits::{drop_topic, merge, move_topic, name_with, rename, revise, set_off_topic};
+    #[pymodule_export]
     use crate::labels::{Labels, label_columns};
     #[pymodule_export]
-    use crate::model::{Model, fit};
+    use crate::learning::{fit, recount, split, teach, update};
+    #[pymodule_export]
+    use crate::model::Model;
     #[pymodule_export]
     use crate::partitioned::{
         add_counts, add_words, advance, count_part, finish, make_part, unknown_words,
     };
     #[pymodule_export]
-    use crate::report::{report, save_report};
+    use crate::report::{report, report_counts, save_report};
     #[pymodule_export]
     use crate::rows::Rows;
 

@@ -1,6 +1,7 @@
-//! Fitting, and the fitted model. A model never changes: an edit gives another.
+//! The fitted model. It never changes: an edit gives another.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
 use numpy::{IntoPyArray, PyArray2};
@@ -8,38 +9,34 @@ use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 use serde_json::{Map, Value, json};
-use tersely::{Assignment, Batch, Column, Error, Topic, TopicId, Trainer};
+use tersely::{Assignment, Batch, Column, Error, Flag, Topic, TopicId};
 
 use crate::failure::Result;
 use crate::labels::Labels;
 use crate::rows::Rows;
-use crate::settings;
 use crate::work::{Run, Watch};
 
-#[pyclass(frozen, module = "tersely._native")]
-pub(crate) struct Model(pub(crate) tersely::Model);
+#[pyclass(frozen, from_py_object, module = "tersely._native")]
+#[derive(Clone)]
+pub(crate) struct Model(pub(crate) Arc<tersely::Model>);
 
-/// A step of cleaning, the rows that it changed, and its commonest pieces with their rows.
-type Removal = (&'static str, u64, Vec<(String, u64)>);
-/// The model, the labels, the warnings, each topic's most typical rows, and what was set aside.
-type Fitted = (Model, Labels, Vec<String>, Vec<Vec<usize>>, Vec<Removal>);
-
-#[pyfunction]
-pub(crate) fn fit(py: Python<'_>, settings: &str, rows: &Rows, run: Run) -> PyResult<Fitted> {
-    let tersely = settings::resolve(settings)?;
-    Ok(fitted(run.run(py, |watch| learn(tersely.trainer(), rows, watch))?))
+impl From<tersely::Model> for Model {
+    fn from(model: tersely::Model) -> Self {
+        Self(Arc::new(model))
+    }
 }
 
 #[pymethods]
 impl Model {
     #[new]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        Run::default().run(py, |_| Ok(Self(tersely::Model::from_bytes(bytes)?)))
+        let bytes = bytes.to_vec();
+        Run::default().run(py, move |_| Ok(tersely::Model::from_bytes(&bytes)?.into()))
     }
 
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        Run::default().run(py, |_| Ok(Self(tersely::Model::load(path)?)))
+        Run::default().run(py, |_| Ok(tersely::Model::load(path)?.into()))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
@@ -75,8 +72,38 @@ impl Model {
         model.topics().iter().map(described).collect::<Value>().to_string()
     }
 
-    fn predict(&self, py: Python<'_>, rows: &Rows, run: Run) -> PyResult<Labels> {
-        run.run(py, |watch| self.assign(rows, watch)).map(Labels)
+    fn heir(&self, id: u32) -> Option<u32> {
+        self.0.taxonomy().heir(TopicId(id)).map(|heir| heir.0)
+    }
+
+    /// For the topic, the match and the confidence of each row. A missing match is NaN.
+    fn flags(&self, rows: Vec<(u32, f32, f32)>) -> Vec<Option<&'static str>> {
+        let flag = |(topic, matching, confidence): (u32, f32, f32)| {
+            let matching = (!matching.is_nan()).then_some(matching);
+            self.0.flag(TopicId(topic), matching, confidence).map(Flag::as_str)
+        };
+        rows.into_iter().map(flag).collect()
+    }
+
+    fn word_weights(&self, py: Python<'_>, count: usize) -> Vec<Vec<(&str, f32)>> {
+        py.detach(|| self.0.word_weights(count))
+    }
+
+    fn tree(&self, py: Python<'_>) -> PyResult<Vec<(u32, u32)>> {
+        let model = self.0.clone();
+        let steps = Run::default().run(py, move |_| Ok(model.tree()?))?;
+        Ok(steps.into_iter().map(|(kept, joined)| (kept.0, joined.0)).collect())
+    }
+
+    fn cut(&self, py: Python<'_>, groups: usize) -> PyResult<Vec<Vec<u32>>> {
+        let model = self.0.clone();
+        let groups = Run::default().run(py, move |_| Ok(model.cut(groups)?))?;
+        Ok(groups.iter().map(|ids| ids.iter().map(|id| id.0).collect()).collect())
+    }
+
+    fn predict(&self, py: Python<'_>, rows: Rows, run: Run) -> PyResult<Labels> {
+        let model = self.clone();
+        run.run(py, move |watch| model.assign(rows, watch)).map(Labels)
     }
 
     fn column<'py>(
@@ -84,96 +111,58 @@ impl Model {
         py: Python<'py>,
         labels: &Labels,
         name: &str,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        labels.column(py, &self.0, name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let column = Column::of_assignments().iter().find(|column| column.name() == name);
+        let column = column.ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
+        Ok(column.applies_to(&self.0).then(|| labels.column(py, &self.0, column)))
     }
 
     fn probabilities<'py>(
         &self,
         py: Python<'py>,
-        rows: &Rows,
+        rows: Rows,
         run: Run,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        matrix(py, rows, &run, |batch| self.0.probabilities(batch))
+        self.matrix(py, rows, run, tersely::Model::probabilities)
     }
 
     fn features<'py>(
         &self,
         py: Python<'py>,
-        rows: &Rows,
+        rows: Rows,
         run: Run,
     ) -> PyResult<Bound<'py, PyArray2<f32>>> {
-        matrix(py, rows, &run, |batch| self.0.features(batch))
+        self.matrix(py, rows, run, tersely::Model::features)
     }
 
-    fn update(&self, py: Python<'_>, rows: &Rows, run: Run) -> PyResult<Fitted> {
-        Ok(fitted(run.run(py, |watch| learn(self.0.updater()?, rows, watch))?))
-    }
-
-    fn load_encoder(&self, py: Python<'_>, name: &str, run: Run) -> PyResult<()> {
-        run.run(py, |watch| Ok(self.0.load_encoder(name, watch.on_download())?))
-    }
-
-    fn renamed(&self, py: Python<'_>, id: u32, name: &str) -> PyResult<Self> {
-        self.edited(py, |model| model.rename(TopicId(id), name))
-    }
-
-    fn merged(&self, py: Python<'_>, ids: Vec<u32>) -> PyResult<Self> {
-        self.edited(py, |model| model.merge(&ids.into_iter().map(TopicId).collect::<Vec<_>>()))
+    fn load_encoder(&self, py: Python<'_>, name: String, run: Run) -> PyResult<()> {
+        let model = self.0.clone();
+        run.run(py, move |watch| Ok(model.load_encoder(&name, watch.on_download())?))
     }
 }
 
 impl Model {
-    pub(crate) fn assign(&self, rows: &Rows, watch: &Watch) -> Result<Vec<Assignment>> {
-        Ok(rows
-            .chunks(watch, "label", |batch| self.0.predict_batch(batch))?
-            .into_iter()
-            .flatten()
-            .collect())
+    pub(crate) fn assign(&self, rows: Rows, watch: &Watch) -> Result<Vec<Assignment>> {
+        let rows = rows.encoded_by(&self.0, watch)?;
+        let chunks = rows.chunks(watch, "label", |batch| self.0.predict_batch(batch))?;
+        Ok(chunks.into_iter().flatten().collect())
     }
 
-    fn edited(
+    fn matrix<'py>(
         &self,
-        py: Python<'_>,
-        edit: impl FnOnce(&mut tersely::Model) -> std::result::Result<(), Error> + Send,
-    ) -> PyResult<Self> {
-        Run::default().run(py, |_| {
-            let mut model = self.0.clone();
-            edit(&mut model)?;
-            Ok(Self(model))
-        })
+        py: Python<'py>,
+        rows: Rows,
+        run: Run,
+        of: fn(&tersely::Model, &Batch<'_>) -> std::result::Result<Array2<f32>, Error>,
+    ) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        let model = self.0.clone();
+        let matrix = run.run(py, move |watch| {
+            let parts = rows
+                .encoded_by(&model, watch)?
+                .chunks(watch, "label", |batch| of(&model, batch))?;
+            let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
+            Ok(ndarray::concatenate(Axis(0), &parts)?)
+        })?;
+        Ok(matrix.into_pyarray(py))
     }
-}
-
-fn learn<'a>(trainer: Trainer<'a>, rows: &Rows, watch: &'a Watch) -> Result<tersely::Fit> {
-    let trainer = trainer.on_download(watch.on_download());
-    let mut trainer = trainer.on_progress(|at| watch.tick(at.stage, at.done, at.total));
-    rows.chunks(watch, "words", |batch| trainer.add(batch))?;
-    Ok(trainer.fit()?)
-}
-
-fn fitted(fit: tersely::Fit) -> Fitted {
-    let labels = Labels(fit.assignments().to_vec());
-    let warnings = fit.notices().iter().map(ToString::to_string).collect();
-    let topics = fit.model().topics().iter();
-    let examples = topics.map(|topic| fit.examples(topic.id()).to_vec()).collect();
-    let steps = fit.summary().cleaning.iter().cloned();
-    let removals = steps.map(|step| (step.step.as_str(), step.rows, step.commonest)).collect();
-    (Model(fit.into_model()), labels, warnings, examples, removals)
-}
-
-fn matrix<'py>(
-    py: Python<'py>,
-    rows: &Rows,
-    run: &Run,
-    of: impl Fn(&Batch<'_>) -> std::result::Result<Array2<f32>, Error> + Send,
-) -> PyResult<Bound<'py, PyArray2<f32>>> {
-    let matrix = run.run(py, |watch| {
-        let parts = rows.chunks(watch, "label", of)?;
-        Ok(ndarray::concatenate(
-            Axis(0),
-            &parts.iter().map(|part| part.view()).collect::<Vec<_>>(),
-        )?)
-    })?;
-    Ok(matrix.into_pyarray(py))
 }

@@ -13,50 +13,51 @@ use crate::work::Run;
 #[pyfunction]
 pub(crate) fn unknown_words(
     py: Python<'_>,
-    model: &Model,
-    rows: &Rows,
+    model: Model,
+    rows: Rows,
     threads: usize,
 ) -> PyResult<Vec<(String, u32)>> {
     Run::threads(threads)
-        .run(py, |_| rows.whole(|batch| partitioned::unknown_words(&model.0, batch)))
+        .run(py, move |_| rows.whole(|batch| partitioned::unknown_words(&model.0, batch)))
 }
 
 #[pyfunction]
-pub(crate) fn add_words(py: Python<'_>, model: &Model, words: Vec<String>) -> PyResult<Model> {
-    Run::default().run(py, |_| Ok(Model(partitioned::add_words(&model.0, words)?)))
+pub(crate) fn add_words(py: Python<'_>, model: Model, words: Vec<String>) -> PyResult<Model> {
+    Run::default().run(py, move |_| Ok(partitioned::add_words(&model.0, words)?.into()))
 }
 
 #[pyfunction]
 pub(crate) fn make_part(
     py: Python<'_>,
-    model: &Model,
-    rows: &Rows,
+    model: Model,
+    rows: Rows,
     threads: usize,
 ) -> PyResult<Vec<u8>> {
-    Run::threads(threads)
-        .run(py, |_| Ok(postcard::to_allocvec(&rows.whole(|batch| Part::new(&model.0, batch))?)?))
+    Run::threads(threads).run(py, move |_| {
+        Ok(postcard::to_allocvec(&rows.whole(|batch| Part::new(&model.0, batch))?)?)
+    })
 }
 
 #[pyfunction]
 pub(crate) fn count_part(
     py: Python<'_>,
-    model: &Model,
-    part: &[u8],
+    model: Model,
+    part: PyBackedBytes,
     threads: usize,
 ) -> PyResult<Vec<u8>> {
-    Run::threads(threads).run(py, |_| {
-        Ok(postcard::to_allocvec(&postcard::from_bytes::<Part>(part)?.count(&model.0)?)?)
+    Run::threads(threads).run(py, move |_| {
+        Ok(postcard::to_allocvec(&postcard::from_bytes::<Part>(&part)?.count(&model.0)?)?)
     })
 }
 
 #[pyfunction]
 pub(crate) fn add_counts(
     py: Python<'_>,
-    first: &[u8],
+    first: PyBackedBytes,
     others: Vec<PyBackedBytes>,
 ) -> PyResult<Vec<u8>> {
-    Run::threads(1).run(py, |_| {
-        let mut sum: Counts = postcard::from_bytes(first)?;
+    Run::threads(1).run(py, move |_| {
+        let mut sum: Counts = postcard::from_bytes(&first)?;
         for other in &others {
             sum = sum.plus(&postcard::from_bytes(other)?)?;
         }
@@ -65,19 +66,21 @@ pub(crate) fn add_counts(
 }
 
 #[pyfunction]
-pub(crate) fn advance(py: Python<'_>, model: &Model, counts: &[u8]) -> PyResult<Model> {
-    Run::default()
-        .run(py, |_| Ok(Model(partitioned::advance(&model.0, &postcard::from_bytes(counts)?)?)))
+pub(crate) fn advance(py: Python<'_>, model: Model, counts: PyBackedBytes) -> PyResult<Model> {
+    Run::default().run(py, move |_| {
+        Ok(partitioned::advance(&model.0, &postcard::from_bytes(&counts)?)?.into())
+    })
 }
 
 #[pyfunction]
 pub(crate) fn finish(
     py: Python<'_>,
-    model: &Model,
+    model: Model,
     sizes: HashMap<i64, u64>,
-    sample: &Rows,
+    sample: Rows,
 ) -> PyResult<Model> {
-    let size = |id: tersely::TopicId| sizes.get(&id.0.into()).copied().unwrap_or(0);
-    Run::default()
-        .run(py, |_| sample.whole(|batch| partitioned::finish(&model.0, size, batch).map(Model)))
+    let size = move |id: tersely::TopicId| sizes.get(&id.0.into()).copied().unwrap_or(0);
+    Run::default().run(py, move |_| {
+        sample.whole(|batch| partitioned::finish(&model.0, size, batch).map(Model::from))
+    })
 }

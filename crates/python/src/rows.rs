@@ -1,30 +1,37 @@
 //! Rows copied out of Python, so that Rust can read them without the interpreter lock.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use ndarray::{Array2, s};
+use ndarray::{ArcArray2, Axis, s};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use tersely::corpus::clean::Removals;
 use tersely::corpus::{Corpus, Documents, Subset, Vocabulary};
-use tersely::{Batch, Error, Model};
+use tersely::{Batch, Encode, Error, Known, Model};
 
 use crate::failure::{Failure, Result};
 use crate::work::Watch;
 
-/// The rows between two chances to stop.
+/// The rows between two chances to stop; and those that an encoder reads between two.
 const CHUNK: usize = 1 << 16;
+const ENCODED_CHUNK: usize = 512;
 
 /// The three arrays of a CSR matrix.
 pub(crate) type Csr<'py> =
     (PyReadonlyArray1<'py, usize>, PyReadonlyArray1<'py, u32>, PyReadonlyArray1<'py, u32>);
 
-#[pyclass(frozen, module = "tersely._native")]
+/// Its copies share all that is large.
+#[pyclass(frozen, from_py_object, module = "tersely._native")]
+#[derive(Clone)]
 pub(crate) struct Rows {
-    content: Content,
-    embeddings: Option<Array2<f32>>,
+    content: Arc<Content>,
+    embeddings: Option<ArcArray2<f32>>,
+    /// The name and the fingerprint of what made those, if that was a model's encoder.
+    encoder: Option<(String, String)>,
+    known: Option<Arc<[Known]>>,
 }
 
 enum Content {
@@ -70,6 +77,11 @@ impl Rows {
         Ok(Self::new(Content::Counts(corpus(&matrix, words.len())?, vocabulary), embeddings)?)
     }
 
+    /// The first that is not blank.
+    fn first_text(&self) -> Option<String> {
+        (0..self.len()).map(|row| self.text(row)).find(|text| !text.trim().is_empty())
+    }
+
     fn __len__(&self) -> usize {
         self.len()
     }
@@ -77,9 +89,9 @@ impl Rows {
 
 impl Rows {
     fn new(content: Content, embeddings: Option<PyReadonlyArray2<'_, f32>>) -> Result<Self> {
-        let rows =
-            Self { content, embeddings: embeddings.map(|vectors| vectors.as_array().to_owned()) };
-        match rows.embeddings.as_ref().map(Array2::nrows) {
+        let embeddings = embeddings.map(|vectors| vectors.as_array().to_shared());
+        let rows = Self { content: Arc::new(content), embeddings, encoder: None, known: None };
+        match rows.embeddings.as_ref().map(ArcArray2::nrows) {
             Some(embeddings) if embeddings != rows.len() => {
                 Err(Error::EmbeddingCount { embeddings, rows: rows.len() }.into())
             }
@@ -88,16 +100,41 @@ impl Rows {
     }
 
     pub(crate) fn len(&self) -> usize {
-        match &self.content {
+        match &*self.content {
             Content::Texts(texts) => texts.len(),
             Content::Tokens(rows) => rows.len(),
             Content::Counts(corpus, _) => corpus.document_count(),
         }
     }
 
+    /// The same rows with a topic for each, if there are any.
+    pub(crate) fn with_known(self, known: Option<Vec<Known>>) -> Self {
+        Self { known: known.map(Arc::from), ..self }
+    }
+
+    /// The same rows with their embeddings, if the encoder of `model` is to read them. It is slow, so it does that once.
+    pub(crate) fn encoded_by(self, model: &Model, watch: &Watch) -> Result<Self> {
+        let needs_encoder = model.encode() == Some(Encode::All) && self.embeddings.is_none();
+        let encoder = model.encoder().zip(model.encoder_fingerprint()).filter(|_| needs_encoder);
+        let (Some((name, fingerprint)), Content::Texts(texts)) = (encoder, &*self.content) else {
+            return Ok(self);
+        };
+        let mut parts = Vec::new();
+        for start in (0..texts.len().max(1)).step_by(ENCODED_CHUNK) {
+            watch.proceed("encode", start, texts.len())?;
+            let batch = Batch::texts(&texts[start..texts.len().min(start + ENCODED_CHUNK)]);
+            parts.extend(
+                model.embeddings(&watch.embedder().into_iter().fold(batch, Batch::embedder))?,
+            );
+        }
+        let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
+        let embeddings = Some(ndarray::concatenate(Axis(0), &parts)?.into_shared());
+        Ok(Self { embeddings, encoder: Some((name.to_owned(), fingerprint.to_owned())), ..self })
+    }
+
     /// A row as the report shows it.
     pub(crate) fn text(&self, row: usize) -> String {
-        match &self.content {
+        match &*self.content {
             Content::Texts(texts) => texts[row].clone(),
             Content::Tokens(rows) => rows[row].join(" "),
             Content::Counts(corpus, vocabulary) => corpus
@@ -113,7 +150,7 @@ impl Rows {
     /// What the cleaning of `model` takes out of them.
     pub(crate) fn removals(&self, model: &Model) -> Removals {
         let mut removals = Removals::default();
-        if let Content::Texts(texts) = &self.content {
+        if let Content::Texts(texts) = &*self.content {
             removals.add_texts(model.cleaner(), texts);
         }
         removals
@@ -146,7 +183,7 @@ impl Rows {
         take: impl FnOnce(&Batch<'_>) -> std::result::Result<T, Error>,
     ) -> Result<T> {
         let subset;
-        let batch = match &self.content {
+        let mut batch = match &*self.content {
             Content::Texts(texts) => Batch::texts(&texts[rows.clone()]),
             Content::Tokens(tokens) => Batch::tokens(&tokens[rows.clone()]),
             Content::Counts(corpus, vocabulary) => {
@@ -154,10 +191,16 @@ impl Rows {
                 Batch::counts(&subset, vocabulary)
             }
         };
-        Ok(match &self.embeddings {
-            Some(vectors) => take(&batch.embeddings(vectors.slice(s![rows, ..]))),
-            None => take(&batch),
-        }?)
+        if let Some(vectors) = &self.embeddings {
+            batch = batch.embeddings(vectors.slice(s![rows.clone(), ..]));
+        }
+        if let Some((name, fingerprint)) = &self.encoder {
+            batch = batch.encoder(name, fingerprint);
+        }
+        if let Some(known) = &self.known {
+            batch = batch.known(known.iter().skip(rows.start).take(rows.len()).cloned());
+        }
+        Ok(take(&batch)?)
     }
 }
 

@@ -2,34 +2,46 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, Once, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use tersely::Embedder;
 
+use crate::embedder::{Encoder, Foreign};
 use crate::failure::Result;
 
 const MEGABYTE: u64 = 1_000_000;
 const POLL: Duration = Duration::from_millis(100);
 
-/// The number of threads, of which 0 is one for each core, and a function to call with progress.
+/// The number of threads, of which 0 is one for each core; a function to call with progress; and the caller's own encoder.
 #[derive(Default, FromPyObject)]
-pub(crate) struct Run(usize, Option<Py<PyAny>>);
+pub(crate) struct Run(usize, Option<Py<PyAny>>, Option<Encoder>);
+
+/// What the work asks of Python. The waiting thread does it, as only there can Ctrl-C interrupt it.
+pub(crate) type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// What the work and the waiting thread tell each other.
 #[derive(Default)]
-pub(crate) struct Watch {
+struct Shared {
     progress: Mutex<Option<(String, usize, usize)>>,
     is_cancelled: AtomicBool,
 }
 
+/// The work's side of a run.
+pub(crate) struct Watch {
+    shared: Arc<Shared>,
+    errands: Sender<Errand>,
+    embedder: Option<Foreign>,
+}
+
 impl Watch {
     pub(crate) fn tick(&self, stage: impl ToString, done: usize, total: usize) -> ControlFlow<()> {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) =
+        *self.shared.progress.lock().unwrap_or_else(PoisonError::into_inner) =
             Some((stage.to_string(), done, total));
-        if self.is_cancelled.load(Ordering::Relaxed) {
+        if self.shared.is_cancelled.load(Ordering::Relaxed) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -42,7 +54,7 @@ impl Watch {
     ) -> impl FnMut(&str, u64, Option<u64>) -> ControlFlow<()> + Send {
         let announcement = Once::new();
         move |name, done, total| {
-            announcement.call_once(|| drop(Python::attach(|py| announce(py, name, total))));
+            announcement.call_once(|| drop(self.errands.send(announcing(name, total))));
             self.tick("download", done as usize, total.unwrap_or(done) as usize)
         }
     }
@@ -50,56 +62,72 @@ impl Watch {
     pub(crate) fn proceed(&self, stage: &str, done: usize, total: usize) -> Result<()> {
         Ok(self.tick(stage, done, total).continue_value().ok_or(tersely::Error::Cancelled)?)
     }
+
+    pub(crate) fn embedder(&self) -> Option<&dyn Embedder> {
+        self.embedder.as_ref().map(|embedder| embedder as &dyn Embedder)
+    }
 }
 
-fn announce(py: Python<'_>, encoder: &str, bytes: Option<u64>) -> PyResult<()> {
+fn announcing(encoder: &str, bytes: Option<u64>) -> Errand {
     let size =
         bytes.map_or("size unknown".into(), |bytes| format!("{} MB", bytes.div_ceil(MEGABYTE)));
     let line = format!("Downloading the encoder {encoder} ({size})\n");
-    py.import("sys")?.getattr("stderr")?.call_method1("write", (line,)).map(drop)
+    Box::new(move |py| {
+        // A program with no standard error is no reason to stop.
+        drop(py.import("sys")?.getattr("stderr")?.call_method1("write", (line,)));
+        Ok(())
+    })
 }
 
 impl Run {
     pub(crate) fn threads(threads: usize) -> Self {
-        Self(threads, None)
+        Self(threads, None, None)
     }
 
-    /// Signals reach only the main thread, so that one waits and the work runs on others. The pool is
-    /// made anew each time, as a lasting one would hang in a forked process.
-    pub(crate) fn run<T: Send>(
-        &self,
+    /// Signals reach only the main thread, so that one waits and the work runs on others. On Ctrl-C it does not wait for them: the
+    /// work owns all that it uses, and ends at its next tick. The pool is made anew each time, as a lasting one would hang in a
+    /// forked process.
+    pub(crate) fn run<T: Send + 'static>(
+        self,
         py: Python<'_>,
-        work: impl FnOnce(&Watch) -> Result<T> + Send,
+        work: impl FnOnce(&Watch) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
+        let Self(threads, on_progress, encoder) = self;
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.0)
+            .num_threads(threads)
             .build()
             .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-        let watch = &Watch::default();
-        py.detach(|| {
-            pool.in_place_scope(|scope| {
-                let (sender, receiver) = channel();
-                scope.spawn(move |_| drop(sender.send(work(watch))));
-                loop {
-                    match receiver.recv_timeout(POLL) {
-                        Ok(result) => return Ok(result?),
-                        Err(RecvTimeoutError::Disconnected) => {
-                            return Err(PyRuntimeError::new_err("the work panicked"));
-                        }
-                        Err(RecvTimeoutError::Timeout) => Python::attach(|py| self.poll(py, watch))
-                            .inspect_err(|_| watch.is_cancelled.store(true, Ordering::Relaxed))?,
-                    }
-                }
-            })
+        let (shared, (sender, errands)) = (Arc::<Shared>::default(), channel());
+        let embedder = encoder.map(|encoder| Foreign::new(encoder, sender.clone()));
+        let watch = Watch { shared: shared.clone(), errands: sender, embedder };
+        let worker = std::thread::Builder::new().spawn(move || pool.install(|| work(&watch)))?;
+
+        py.detach(move || {
+            wait(&errands, &shared, on_progress.as_ref())
+                .inspect_err(|_| shared.is_cancelled.store(true, Ordering::Relaxed))?;
+            Ok(worker.join().map_err(|_| PyRuntimeError::new_err("the work panicked"))??)
         })
     }
+}
 
-    fn poll(&self, py: Python<'_>, watch: &Watch) -> PyResult<()> {
-        py.check_signals()?;
-        let progress = watch.progress.lock().unwrap_or_else(PoisonError::into_inner).take();
-        self.1
-            .as_ref()
-            .zip(progress)
-            .map_or(Ok(()), |(callback, progress)| callback.call1(py, progress).map(drop))
+/// Runs errands, and shows the progress, until the work has ended or Python raises something.
+fn wait(
+    errands: &Receiver<Errand>,
+    shared: &Shared,
+    on_progress: Option<&Py<PyAny>>,
+) -> PyResult<()> {
+    loop {
+        let errand = match errands.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            received => received.ok(),
+        };
+        Python::attach(|py| {
+            py.check_signals()?;
+            let progress = shared.progress.lock().unwrap_or_else(PoisonError::into_inner).take();
+            if let Some((callback, progress)) = on_progress.zip(progress) {
+                callback.call1(py, progress)?;
+            }
+            errand.map_or(Ok(()), |errand| errand(py))
+        })?;
     }
 }

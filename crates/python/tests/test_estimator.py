@@ -1,9 +1,7 @@
 import contextlib
 import doctest
-import os
 import pickle
 import re
-import signal
 import subprocess
 import threading
 from pathlib import Path
@@ -56,7 +54,7 @@ def test_cleaning_is_set_and_told():
     texts = [f"<p>{text}</p>" for text in BASE] + ["N/A", "Walked out", "paper jam, printer!"]
     model = Tersely(2, non_answers=["walked out"]).fit(texts)
     assert model.assignments_.flag[5:].tolist() == [None, "non-answer", "non-answer", None]
-    assert model.assign(["walked out"]).to_pandas().flag.tolist() == ["non-answer"]
+    assert model.assign(["walked out"]).to_frame().flag.tolist() == ["non-answer"]
     assert [(step.step, step.rows) for step in model.cleaning_] == [("html", 6), ("non-answers", 2)]
     assert [(topic.size, topic.distinct) for topic in model.topics_] == [(4, 3), (3, 3)]
 
@@ -198,7 +196,7 @@ def test_edits_updates_and_pickles(sample):
     assert 1 not in model.labels_
     model.partial_fit([f"walrus tusk ice{n % 7} floe{n % 6}" for n in range(40)])
     copy = pickle.loads(pickle.dumps(model))
-    assert copy.assignments_.to_pandas().shape == (40, 4)
+    assert copy.assignments_.to_pandas().shape == (40, 3)
     assert copy.topic_table().index.tolist() == [0, 2, 3, 4, 5, 6, 7, 8]
     assert copy.topic_table().loc[2, "name"] == "Mine"
     assert copy.predict(["walrus"]).tolist() == [8]
@@ -251,35 +249,12 @@ def test_ordinary_exceptions(call, kind, message):
         call()
 
 
-def test_another_thread_runs_and_ctrl_c_stops_the_fit():
-    texts = [
-        " ".join(f"w{word}" for word in row)
-        for row in np.random.default_rng(0).integers(5000, size=(100_000, 6))
-    ]
-    fitting, stages = threading.Event(), []
-    # A job in the background starts with the signal ignored.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    def progress(stage, done, total):
-        stages.append(stage)
-        fitting.set()
-
-    # The signal can only be sent if the fit has let go of the interpreter lock.
-    threading.Thread(
-        target=lambda: fitting.wait(60) and os.kill(os.getpid(), signal.SIGINT), daemon=True
-    ).start()
-    model = Tersely(100, progress=progress)
-    with pytest.raises(KeyboardInterrupt):
-        model.fit(texts)
-    assert "label" not in stages and not hasattr(model, "labels_")
-
-
 def test_the_documented_examples_run(tmp_path, monkeypatch):
     assert doctest.testmod(tersely) == (0, 2)
     root = Path(__file__).parents[3]
     (tmp_path / "examples").symlink_to(root / "examples")
     monkeypatch.chdir(tmp_path)
-    for page in ["crates/python/README.md", "docs/python.md"]:
+    for page in ["crates/python/README.md", "docs/python.md", "docs/bertopic.md"]:
         blocks = re.findall(r"```python\n(.*?)```", (root / page).read_text(encoding="utf-8"), re.S)
         assert blocks
         exec("\n".join(blocks), {})

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pyspark
 import pytest
 from pyspark.ml import Pipeline, PipelineModel
@@ -98,6 +100,47 @@ def test_every_row_gets_a_status(spark, sample):
         estimator().fit(frame)
     with pytest.raises(ValueError, match="already; choose another outputCol"):
         estimator().setParams(topics="auto").setInputCol("a.b").setOutputCol("a.b").fit(frame)
+
+
+def assert_transform_is_predict(spark, model, sample):
+    rows = model.transform(spark.createDataFrame(sample)).orderBy("id").toPandas()
+    local = model.local().assign(sample.text).to_frame().drop(columns="row")
+    for name, cells in local.items():
+        theirs = rows["topic" if name == "topic" else f"topic_{name}"]
+        assert theirs.astype(object).fillna(-1).tolist() == cells.astype(object).fillna(-1).tolist()
+    return rows
+
+
+def test_known_rows_and_groups(spark, sample):
+    rows = sample.assign(known=sample.theme.where(sample.index % 5 == 0, " "))
+    model = SparkTersely(topics=8, groups=3, knownCol="known").fit(spark.createDataFrame(rows))
+    labelled = assert_transform_is_predict(spark, model, sample)
+    alone = Tersely(8, groups=3).fit(rows.text, known=rows.known).assignments_
+    assert labelled.topic_name.tolist() == alone.name.tolist()
+    assert labelled.topic_confidence.tolist() == pytest.approx(alone.confidence.tolist(), abs=1e-4)
+    assert labelled.topic_group.nunique() == 3
+
+
+def test_executors_need_no_encoder(spark, sample, static_model, tmp_path):
+    folder = shutil.copytree(static_model, tmp_path / "encoder")
+    model = estimator().setParams(encoder=str(folder)).fit(spark.createDataFrame(sample))
+    shutil.rmtree(folder)
+    assert scores(sample.theme, assert_transform_is_predict(spark, model, sample).topic).nmi > 0.6
+
+
+def test_trends_and_segments_equal_those_of_one_machine(spark, shops):
+    pasted = pd.DataFrame([["2026-06-10", None, 1, "My wifi keeps dropping"]] * 90)
+    rows = pd.concat([shops, pasted.set_axis(shops.columns, axis=1)], ignore_index=True)
+    local = Tersely(8).fit(shops.text)
+    model, frame = SparkTerselyModel(local), spark.createDataFrame(rows)
+    trends = model.trends(frame, "date")
+    pd.testing.assert_frame_equal(trends, local.trends(rows.text, rows.date))
+    pd.testing.assert_frame_equal(
+        model.segments(frame, "shop"), local.segments(rows.text, rows.shop)
+    )
+    assert trends.trend[trends.name.str.contains("wifi")].isna().all() and trends.trend.any()
+    with pytest.raises(ValueError, match="dateCol"):
+        model.trends(frame, "shop")
 
 
 def test_the_documented_example_runs(spark, sample_file, tmp_path, monkeypatch):

@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 from ._native import VERSION
 
 if TYPE_CHECKING:
+    from ._assignments import Assignments
     from ._blocks import Scores, Transport, coherence, knn_graph, scores, sinkhorn
     from ._estimator import Tersely
-    from ._results import Assignments, Removal, Report, Topic
+    from ._results import NameRequest, Removal, Report, Topic
 
 __version__ = VERSION
 __all__ = [
     "Assignments",
+    "NameRequest",
     "Removal",
     "Report",
     "Scores",
@@ -34,11 +36,10 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from . import _blocks, _estimator, _results
+        from . import _assignments, _blocks, _estimator, _results
 
-        return next(
-            vars(module)[name] for module in (_blocks, _estimator, _results) if name in vars(module)
-        )
+        modules = (_assignments, _blocks, _estimator, _results)
+        return next(vars(module)[name] for module in modules if name in vars(module))
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -2,37 +2,37 @@
 
 import os
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.exceptions import NotFittedError
 from sklearn.utils.metaestimators import available_if
 
 from . import _input, _native
+from ._assignments import Assignments, assignments_of
 from ._blocks import scores
-from ._results import Assignments, Removal, Report, Topic, assignments_of, topics_of
+from ._editing import Editing
+from ._encoder import Encoder, for_native, own_encoder
+from ._exploring import Exploring
+from ._reporting import Reporting
+from ._results import topics_of
 from ._running import OnProgress, encode, lock_of, running
-
-Words = Sequence[str] | None
-
-
-def _is_mixture(estimator: "Tersely") -> bool:
-    return getattr(estimator, "method_", estimator.method) not in ("bstc-p", "bstc-n", "stc")
+from ._state import Words, is_mixture
 
 
 @dataclass(eq=False, repr=False)
-class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Tersely(Editing, Exploring, Reporting, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Finds the topics in short texts.
 
     Each parameter is the flag of that name of `tersely fit`, and None leaves it to the preset.
     `options` takes any other, such as `{"batch_size": 512}`. `stop_words` is `auto`, `none`, a
     language or a list, `clean` is `auto`, `none` or a list of steps, `non_answers` is a list of
     texts, and `seed_words` maps names to lists of words. `progress` is a switch, or a function of
-    the stage, the steps done and their total.
+    the stage, the steps done and their total. `encoder` is `auto`, a name, a folder, or an object
+    with a method `encode`.
 
     `X` holds texts or lists of tokens, in a list, an array, or a pandas, Polars or Arrow column.
     None and NaN are empty rows. It can also be a matrix of counts, whose columns `vocabulary`
@@ -40,13 +40,17 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     A fit or `partial_fit` sets `labels_` (-1 for a row with no topic), `assignments_`,
     `examples_`, which has the positions of each topic's most typical rows, and `cleaning_`, which
-    says what each step took out.
+    says what each step took out. With known rows, `disputed_` maps the positions of likely slips to
+    the topics that suit them, and `worth_labelling_` has the rows to label next.
     """
 
     # Pickles name this, so it must outlast the layout of the package.
     __module__ = "tersely"
-    # With scikit-learn's metadata routing, a search hands each fold its own embeddings.
-    __metadata_request__fit: ClassVar = {"embeddings": True}
+    # With metadata routing, a search hands each fold its own known rows and embeddings.
+    __metadata_request__fit: ClassVar = {"embeddings": True, "known": True}
+    __metadata_request__predict: ClassVar = {"embeddings": True}
+    __metadata_request__predict_proba: ClassVar = {"embeddings": True}
+    __metadata_request__transform: ClassVar = {"embeddings": True}
     __metadata_request__score: ClassVar = {"embeddings": True}
 
     topics: int | Literal["auto"] | None = None
@@ -69,12 +73,13 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     vectors: str | os.PathLike[str] | None = None
     neighbors: int | None = None
     rho: float | None = None
-    encoder: str | os.PathLike[str] | None = None
+    encoder: str | os.PathLike[str] | Encoder | None = None
     encode: str | None = None
     kappa: float | None = None
     alpha: float | None = None
     beta: float | None = None
     max_iterations: int | None = None
+    off_topic: float | None = None
     max_memory: int | None = None
     options: Mapping[str, Any] | None = None
     threads: int | None = None
@@ -85,26 +90,35 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         X: Any,
         y: object = None,
         *,
+        known: Any = None,
         embeddings: ArrayLike | None = None,
         vocabulary: Words = None,
     ) -> "Tersely":
-        """Finds the topics of `X`. `y` is never used."""
-        settings = {
-            name: value
-            for name, value in self.get_params(deep=False).items()
-            if value is not None and name not in ("options", "threads", "progress")
-        }
-        if twice := sorted(settings.keys() & (self.options or {}).keys()):
-            raise ValueError(f"{twice[0]} is set both as a parameter and in options")
+        """Finds the topics of `X`. `y` is never used.
+
+        `known` names the topic of some rows; blanks, None, NaN and -1 are unknown. Other topics are
+        found beside those.
+        """
+        if embeddings is None and len(getattr(y, "shape", ())) == 2 and _input.is_float(y):
+            warnings.warn("y is never used; pass vectors as embeddings=", stacklevel=2)
+        settings = self._settings()
+        encoder = own_encoder(settings.get("encoder"))
+        if encoder is not None:
+            del settings["encoder"]
         columns = _input.column_names(X, vocabulary)
         rows = _input.rows(X, embeddings, columns)
-        with running(self.threads, self.progress) as run:
-            fitted = _native.fit(encode({**settings, **(self.options or {})}), rows, run)
-        with lock_of(self):
-            self._columns = columns
-            return self._take(fitted)
+        _input.require_same_order(X, known, "known")
+        names = None if known is None else _input.unless_blank(_input.known(known, len(rows)))
 
-    @available_if(_is_mixture)  # type: ignore[untyped-decorator]
+        native = None if encoder is None else for_native(encoder, rows)
+        with running(self.threads, self.progress, native) as run:
+            fitted = _native.fit(encode(settings), rows, names, run)
+        with lock_of(self):
+            self._columns, self._encoder = columns, encoder
+            self._take(fitted, X)
+        return self
+
+    @available_if(is_mixture)  # type: ignore[untyped-decorator]
     def partial_fit(
         self,
         X: Any,
@@ -120,44 +134,46 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             if not self.__sklearn_is_fitted__():
                 return self.fit(X, embeddings=embeddings, vocabulary=vocabulary)
             columns = None if vocabulary is None else _input.column_names(X, vocabulary)
-            with running(self.threads, self.progress) as run:
-                fitted = self._model.update(self._rows(X, embeddings, columns), run)
+            rows = self._rows(X, embeddings, columns)
+            with self._running(rows) as run:
+                fitted = _native.update(self._model, rows, run)
             self._columns = columns or self._columns
-            return self._take(fitted)
+            self._take(fitted, X)
+        return self
 
     def fit_predict(
         self,
         X: Any,
         y: object = None,
         *,
+        known: Any = None,
         embeddings: ArrayLike | None = None,
         vocabulary: Words = None,
     ) -> NDArray[np.int64]:
         """Fits `X`, and gives the topic of each row."""
-        return self.fit(X, embeddings=embeddings, vocabulary=vocabulary).labels_
+        return self.fit(X, known=known, embeddings=embeddings, vocabulary=vocabulary).labels_
 
     def fit_transform(
         self,
         X: Any,
         y: object = None,
         *,
+        known: Any = None,
         embeddings: ArrayLike | None = None,
         vocabulary: Words = None,
     ) -> NDArray[np.float32]:
         """Fits `X`, and gives the features of each row."""
         X = list(X) if isinstance(X, Iterator) else X
-        return self.fit(X, embeddings=embeddings, vocabulary=vocabulary).transform(
-            X, embeddings=embeddings
-        )
+        self.fit(X, known=known, embeddings=embeddings, vocabulary=vocabulary)
+        return self.transform(X, embeddings=embeddings)
 
     def assign(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> Assignments:
-        """The topic, confidence, status and flag of each row."""
-        model = self._model
-        with running(self.threads, self.progress) as run:
-            labels = model.predict(self._rows(X, embeddings, vocabulary), run)
-        return assignments_of(model, labels)
+        """The topic of each row, with its confidence, its flag and all other columns."""
+        model, rows = self._model, self._rows(X, embeddings, vocabulary)
+        with self._running(rows) as run:
+            return assignments_of(model, model.predict(rows, run), X)
 
     def predict(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
@@ -165,7 +181,7 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """The topic of each row, or -1 if it has no embedding and no word that the model knows."""
         return self.assign(X, embeddings=embeddings, vocabulary=vocabulary).topic
 
-    @available_if(_is_mixture)  # type: ignore[untyped-decorator]
+    @available_if(is_mixture)  # type: ignore[untyped-decorator]
     def predict_proba(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> NDArray[np.float32]:
@@ -173,15 +189,17 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
         A merged topic has the sum of its parts, but never more than the row's own topic.
         """
-        with running(self.threads, self.progress) as run:
-            return self._model.probabilities(self._rows(X, embeddings, vocabulary), run)
+        rows = self._rows(X, embeddings, vocabulary)
+        with self._running(rows) as run:
+            return self._model.probabilities(rows, run)
 
     def transform(
         self, X: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
     ) -> NDArray[np.float32]:
         """Rows × `topics_`, as input for a classifier: sparse codes, or a mixture's SW features."""
-        with running(self.threads, self.progress) as run:
-            return self._model.features(self._rows(X, embeddings, vocabulary), run)
+        rows = self._rows(X, embeddings, vocabulary)
+        with self._running(rows) as run:
+            return self._model.features(rows, run)
 
     def score(
         self,
@@ -196,76 +214,24 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 "score needs the known classes as y; without them, score in your own way"
             )
+        _input.require_same_order(X, y, "y")
         return scores(y, self.predict(X, embeddings=embeddings, vocabulary=vocabulary)).nmi
 
-    def load_encoder(self, encoder: str | os.PathLike[str] = "auto") -> "Tersely":
-        """Downloads the encoder of the fit, or loads it from a folder.
+    def load_encoder(self, encoder: str | os.PathLike[str] | Encoder = "auto") -> "Tersely":
+        """Downloads the encoder of the fit, loads it from a folder, or takes your own object again.
 
-        One that is on this machine is found without this.
+        A pretrained one that is on this machine is found without this.
         """
+        if not isinstance(encoder, str | os.PathLike):
+            self._encoder = own_encoder(encoder)
+            return self
         with running(self.threads, self.progress) as run:
             self._model.load_encoder(os.fspath(encoder), run)
         return self
 
-    def rename(self, topic: int, name: str) -> "Tersely":
-        """Gives a topic a name, which `partial_fit` keeps."""
-        with lock_of(self):
-            self._fitted = self._model.renamed(_ids([topic])[0], name)
-        return self
-
-    @available_if(_is_mixture)  # type: ignore[untyped-decorator]
-    def merge(self, *topics: int) -> "Tersely":
-        """Merges topics into the first.
-
-        The other ids are never used again, and no other row moves. `labels_` follows, but the
-        confidences in `assignments_` stay those of the fit.
-        """
-        with lock_of(self):
-            self._fitted = self._model.merged(_ids(topics))
-            if hasattr(self, "labels_"):
-                merged = np.where(np.isin(self.labels_, topics), topics[0], self.labels_)
-                self.assignments_: Assignments = replace(self.assignments_, topic=merged)
-                self.examples_: dict[int, list[int]] = {
-                    topic: rows
-                    for topic, rows in self.examples_.items()
-                    if topic == topics[0] or topic not in topics
-                }
-        return self
-
-    def topic_table(self) -> Any:
-        """`topics_` as a pandas DataFrame."""
-        import pandas
-
-        return pandas.DataFrame(self.topics_).set_index("topic")
-
-    def report(
-        self,
-        X: Any,
-        *,
-        classes: Any = None,
-        dates: Any = None,
-        date_order: Literal["dmy", "mdy", "ymd"] | None = None,
-        title: str = "your texts",
-        embeddings: ArrayLike | None = None,
-        vocabulary: Words = None,
-    ) -> Report:
-        """A page on the topics of `X`.
-
-        Known `classes` add a confusion matrix, and `dates` the topics over time. `date_order`
-        settles dates such as 03/04/25.
-        """
-        rows = self._rows(X, embeddings, vocabulary)
-        known = _input.cells(classes, "classes", len(rows))
-        days = _input.cells(dates, "dates", len(rows))
-        with running(self.threads, self.progress) as run:
-            html, notices = _native.report(self._model, rows, title, known, days, date_order, run)
-        for notice in notices:
-            warnings.warn(notice, stacklevel=2)
-        return Report(html)
-
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file, as the command does."""
-        self._model.save(path)
+        self._model.save(_input.path(path))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Tersely":
@@ -273,39 +239,20 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
         Of the parameters, which matter only to a new fit, `topics` and `method` are set.
         """
-        return cls._around(_native.Model.load(path))
-
-    @property
-    def topics_(self) -> list[Topic]:
-        """The topics, in the order of their ids."""
-        return topics_of(self._model)
-
-    @property
-    def labels_(self) -> NDArray[np.int64]:
-        """The topic of each row that it last learned from."""
-        return self.assignments_.topic
-
-    @property
-    def method_(self) -> str:
-        """The method that fitted it."""
-        return self._model.method()
-
-    @property
-    def vocabulary_(self) -> list[str]:
-        """The words that it knows."""
-        return self._model.vocabulary()
+        return cls._around(_native.Model.load(_input.path(path)))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         """The names of the columns of `transform`."""
         return np.array([f"topic{topic.topic}" for topic in self.topics_], dtype=object)
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return "_fitted" in vars(self)
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.estimator_type = "clusterer"
-        tags.input_tags.string = tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.transformer_tags.preserves_dtype = []
+        # Texts come as one column, in which NaN is an empty row; a matrix holds counts.
+        inputs = tags.input_tags
+        inputs.one_d_array = inputs.string = inputs.allow_nan = True
+        inputs.two_d_array = inputs.sparse = inputs.positive_only = True
         return tags
 
     @classmethod
@@ -314,33 +261,12 @@ class Tersely(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         estimator._fitted, estimator._columns = model, None
         return estimator
 
-    @property
-    def _model(self) -> _native.Model:
-        if not self.__sklearn_is_fitted__():
-            raise NotFittedError("this Tersely has no topics yet; call fit or load first")
-        return self._fitted
-
-    def _rows(self, X: Any, embeddings: ArrayLike | None, vocabulary: Words) -> _native.Rows:
-        if _input.is_counts(X) and vocabulary is None:
-            vocabulary = self._columns
-            if vocabulary is None and not all(word.isdigit() for word in self.vocabulary_):
-                raise ValueError("the model knows words by name; name the columns with vocabulary")
-        return _input.rows(X, embeddings, vocabulary)
-
-    def _take(self, fitted: "_native._Fitted") -> "Tersely":
-        self._fitted, labels, notices, examples, removals = fitted
-        self.cleaning_ = [Removal(*removal) for removal in removals]
-        self.assignments_ = assignments_of(self._fitted, labels)
-        self.examples_ = {
-            topic.topic: rows for topic, rows in zip(self.topics_, examples, strict=True)
+    def _settings(self) -> dict[str, Any]:
+        settings = {
+            name: value
+            for name, value in self.get_params(deep=False).items()
+            if value is not None and name not in ("options", "threads", "progress")
         }
-        for notice in notices:
-            warnings.warn(notice, stacklevel=3)
-        return self
-
-
-def _ids(topics: Sequence[int]) -> list[int]:
-    for topic in topics:
-        if not 0 <= topic < 2**32:
-            raise ValueError(f"there is no topic {topic}")
-    return list(topics)
+        if twice := sorted(settings.keys() & (self.options or {}).keys()):
+            raise ValueError(f"{twice[0]} is set both as a parameter and in options")
+        return {**settings, **(self.options or {})}

@@ -1,6 +1,9 @@
 """Whatever holds a caller's rows, as plain lists and arrays."""
 
+import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence, Set
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -38,14 +41,114 @@ def column(values: Any, name: str) -> list[Any]:
     return list(values)
 
 
-def cells(values: Any, name: str, count: int) -> list[str]:
-    """An optional column as text, blank where a cell is missing."""
-    if values is None:
-        return []
+def sized(values: Any, name: str, count: int) -> list[Any]:
+    """A column that must have a cell for each of so many rows."""
     given = column(values, name)
     if len(given) != count:
-        raise ValueError(f"there are {len(given)} {name} for {count} rows")
-    return ["" if is_missing(cell) else str(cell) for cell in given]
+        raise ValueError(f"{name} has {len(given)} cells, but X has {count} rows")
+    return given
+
+
+def cells(values: Any, name: str, count: int) -> list[str] | None:
+    """An optional column as text, blank where a cell is missing."""
+    if values is None:
+        return None
+    return ["" if is_missing(cell) else str(cell) for cell in sized(values, name, count)]
+
+
+def category(cell: Any) -> str:
+    """As text. A column of whole numbers turns into floats as soon as one is missing."""
+    if is_missing(cell):
+        return ""
+    is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
+    return str(int(cell) if is_whole else cell)
+
+
+def known(values: Any, count: int) -> list[str]:
+    """The name or the id of each row's topic, blank where it is not known."""
+    given = sized(values, "known", count)
+    for row, cell in enumerate(given):
+        if not (is_missing(cell) or isinstance(cell, str | Real | np.bool_)):
+            raise TypeError(f"known: row {row + 1} must be a name or an id, but is {cell!r:.40}")
+    # That is the label of a row with no topic.
+    return ["" if name.strip() == "-1" else name for name in map(category, given)]
+
+
+def unless_blank(names: list[str]) -> list[str] | None:
+    """A fold of a search may hold no known row, and must still be fitted."""
+    if any(name.strip() for name in names):
+        return names
+    warnings.warn("known names the topic of no row, so the fit goes without", stacklevel=3)
+    return None
+
+
+def numbers(values: Any, name: str, count: int) -> list[float]:
+    """NaN where a cell is missing."""
+    given = sized(values, name, count)
+    try:
+        return [np.nan if is_missing(cell) else float(cell) for cell in given]
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"{name} must hold numbers: {error}") from None
+
+
+def named_columns(values: Any, unnamed: str) -> dict[str, Any]:
+    """The columns of a table or a dictionary, or else the one column that `values` is."""
+    names = getattr(values, "column_names", None) or getattr(values, "columns", None)
+    if isinstance(values, Mapping) or names is not None:
+        return {str(name): values[name] for name in (values if names is None else names)}
+    return {name_of(values, unnamed): values}
+
+
+def name_of(values: Any, unnamed: str) -> str:
+    name = getattr(values, "name", None)
+    return unnamed if name is None or name == "" else str(name)
+
+
+def index_of(values: Any) -> Any:
+    """The index of a pandas column or table."""
+    return values.index if hasattr(values, "iloc") else None
+
+
+def require_same_order(X: Any, values: Any, name: str) -> None:
+    """Cells go by their positions, which would mix up two Series that were sorted apart."""
+    own, other = index_of(X), index_of(values)
+    if own is None or other is None or len(own) != len(other) or own.equals(other):
+        return
+    if set(own) == set(other):
+        raise ValueError(
+            f"{name} has the index of X in another order; "
+            f"pass {name}.loc[X.index] to go by the index, or {name}.to_numpy() to go by position"
+        )
+
+
+def whole(value: Any, name: str, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, but is {value!r:.40}")
+    if not least <= int(value) < 2**32:
+        raise ValueError(f"{name} is {value}, but must be from {least} to {2**32 - 1}")
+    return int(value)
+
+
+def topic_id(value: Any, name: str = "topic") -> int:
+    if isinstance(value, Integral) and not 0 <= int(value) < 2**32:
+        raise ValueError(f"there is no topic {value}")
+    return whole(value, name)
+
+
+def text(value: Any, name: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, but is {value!r:.40}")
+    return value
+
+
+def path(value: Any) -> str | os.PathLike[str]:
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"path must be a string or a path, but is {value!r:.40}")
+    return value
+
+
+def is_float(values: Any) -> bool:
+    return getattr(getattr(values, "dtype", None), "kind", "") == "f"
 
 
 def is_counts(X: Any) -> bool:
@@ -72,7 +175,10 @@ def csr(X: Any) -> Csr:
 def matrix(values: ArrayLike, name: str) -> NDArray[np.float32]:
     # Parquet gives vectors as a column of lists, and an Arrow column has no shape.
     is_column = len(getattr(values, "shape", ())) == 1 or hasattr(values, "to_pylist")
-    array = np.asarray(column(values, name) if is_column else values, dtype=np.float32)
+    try:
+        array = np.asarray(column(values, name) if is_column else values, dtype=np.float32)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{name} must be a matrix of numbers: {error}") from None
     if array.ndim != 2:
         raise ValueError(f"{name} must be rows × columns, but the shape is {array.shape}")
     return array
@@ -131,5 +237,5 @@ def _are_wrapped_texts(rows: list[list[str]]) -> bool:
 
 def _blank(cell: Any, row: int, expected: str) -> str:
     if not is_missing(cell):
-        raise TypeError(f"row {row + 1} must be {expected} or missing, but is {repr(cell)[:40]}")
+        raise TypeError(f"X: row {row + 1} must be {expected} or missing, but is {cell!r:.40}")
     return ""

@@ -3,11 +3,9 @@
 import html
 import json
 import os
-from dataclasses import dataclass, field, fields
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
 
 from . import _native
 
@@ -39,34 +37,25 @@ class Removal:
     commonest: list[tuple[str, int]]
 
 
-@dataclass(frozen=True, eq=False)
-class Assignments:
-    """An array of each, with a cell for each row.
+@dataclass(frozen=True)
+class NameRequest:
+    """What `name_with` knows about the topic or the group that is to be named."""
 
-    Unless its status is `ok`, a row has the topic -1. Its flag is None, `doubtful`,
-    `off-topic` or `non-answer`.
-    """
-
-    __module__ = "tersely"
-
-    topic: NDArray[np.int64]
-    confidence: NDArray[np.float32]
-    status: NDArray[np.object_]
-    # Pickles of version 0.1.0 have none.
-    flag: NDArray[np.object_] | None = None
-
-    def to_pandas(self) -> Any:
-        """The same as a DataFrame."""
-        import pandas
-
-        return pandas.DataFrame(vars(self))
+    kind: Literal["topic", "group"]
+    id: int
+    name: str
+    keywords: list[str]
+    examples: list[str]
+    # The names of the likest topics, or of the other groups.
+    neighbors: list[str]
 
 
 @dataclass(frozen=True)
 class Report:
-    """One self-contained page. A notebook shows it inline."""
+    """One self-contained page, with its findings as sentences. A notebook shows it inline."""
 
     html: str = field(repr=False)
+    findings: Sequence[str] = ()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the page. An earlier file there stays whole until the new one is."""
@@ -81,8 +70,3 @@ class Report:
 
 def topics_of(model: _native.Model) -> list[Topic]:
     return [Topic(**columns) for columns in json.loads(model.topics())]
-
-
-def assignments_of(model: _native.Model, labels: _native.Labels) -> Assignments:
-    names = [column.name for column in fields(Assignments)]
-    return Assignments(**{name: model.column(labels, name) for name in names})

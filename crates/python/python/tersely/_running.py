@@ -7,10 +7,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from . import _native
+    from ._encoder import Native
 
 OnProgress = Callable[[str, int, int], object]
 
@@ -31,7 +35,8 @@ def encode(settings: Mapping[str, Any]) -> str:
             return os.fspath(value)
         if isinstance(value, Iterable):
             return sorted(value)
-        raise TypeError(f"a setting cannot be a {type(value).__name__}")
+        name = next((name for name, own in settings.items() if own is value), "a setting")
+        raise TypeError(f"{name} cannot be of the type {type(value).__name__}")
 
     chosen = {name: value for name, value in settings.items() if value is not None}
     for name, value in chosen.items():
@@ -44,8 +49,8 @@ def encode(settings: Mapping[str, Any]) -> str:
 
 @contextmanager
 def running(
-    threads: int | None, progress: bool | OnProgress | None
-) -> Iterator[tuple[int, OnProgress | None]]:
+    threads: int | None, progress: bool | OnProgress | None, encoder: "Native | None" = None
+) -> Iterator["_native._Run"]:
     """By default, progress shows on a terminal and in a notebook."""
     if threads is not None and not (isinstance(threads, Integral) and 1 <= int(threads) <= 1024):
         raise ValueError(f"threads is {threads!r}, but must be None or from 1 to 1024")
@@ -64,7 +69,8 @@ def running(
         )
 
     try:
-        yield int(threads or 0), progress if callable(progress) else show if progress else None
+        on_progress = progress if callable(progress) else show if progress else None
+        yield int(threads or 0), on_progress, encoder
     finally:
         if shown:
             print(f"\r{'':44}\r", end="", file=sys.stderr, flush=True)

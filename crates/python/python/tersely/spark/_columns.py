@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from pyspark.ml.param.shared import HasInputCol, HasOutputCol
 from pyspark.sql import functions, types
 
-from .. import _native
+from .. import _input, _native
 
 SPARK_TYPES = {
     "integer": types.IntegerType(),
@@ -15,6 +15,14 @@ SPARK_TYPES = {
 # A newer column yields its name to the input's, so that no program breaks for it.
 FIRST_COLUMNS = ("topic", "name", "confidence", "status")
 Stage = TypeVar("Stage", bound="HasColumns")
+
+
+def column_of(dataset: Any, name: str, argument: str) -> Any:
+    if _input.text(name, argument) not in dataset.columns:
+        raise ValueError(
+            f"{argument}: there is no column {name!r}; the columns are {dataset.columns}"
+        )
+    return functions.col(f"`{name.replace('`', '``')}`")
 
 
 class HasColumns(HasInputCol, HasOutputCol):
@@ -28,13 +36,12 @@ class HasColumns(HasInputCol, HasOutputCol):
 
     def _text_column(self, dataset: Any) -> Any:
         name = self.getInputCol()
-        if name not in dataset.columns:
-            raise ValueError(f"there is no column {name!r}; the columns are {dataset.columns}")
+        column = column_of(dataset, name, "inputCol")
         if not isinstance(kind := dataset.schema[name].dataType, types.StringType):
             raise TypeError(
                 f"the column {name!r} must hold strings, but holds {kind.simpleString()}"
             )
-        return functions.col(f"`{name.replace('`', '``')}`")
+        return column
 
     def _added_columns(self, dataset: Any) -> dict[str, types.DataType]:
         out = self.getOutputCol()

@@ -16,10 +16,11 @@ from pyspark.ml.util import (
     MLWritable,
     MLWriter,
 )
-from pyspark.sql import types
+from pyspark.sql import functions, types
 
 from .. import _native
-from ._columns import HasColumns
+from . import _counting
+from ._columns import HasColumns, column_of
 from ._passes import task_threads
 
 if TYPE_CHECKING:
@@ -30,7 +31,8 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
     """Labels the texts in `inputCol`.
 
     It adds `outputCol`, which is null for a row with no topic, and more columns of that name with
-    the endings `_name`, `_confidence`, `_status`, `_flag`, `_group`, `_group_name` and `_match`.
+    the endings `_name`, `_confidence`, `_status`, `_flag`, `_group`, `_group_name`, `_match` and
+    `_also`.
     """
 
     # Saved pipelines name this, so it must outlast the layout of the package.
@@ -39,7 +41,7 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
     def __init__(
         self, model: "Tersely | _native.Model", *, inputCol: str = "text", outputCol: str = "topic"
     ) -> None:
-        """Wraps any fitted `Tersely` that needs no embeddings."""
+        """Wraps any fitted `Tersely` that goes by words or by stored vectors."""
         super().__init__()
         self._fitted = model if isinstance(model, _native.Model) else model._model
         self._set(inputCol=inputCol, outputCol=outputCol)
@@ -51,6 +53,29 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
         from .._estimator import Tersely
 
         return Tersely._around(self._fitted)
+
+    def trends(self, dataset: Any, dateCol: str) -> Any:
+        """As `Tersely.trends`, a pandas DataFrame. Spark counts, and the driver only tests.
+
+        The column holds dates, timestamps, or strings that Spark can cast to dates.
+        """
+        day = column_of(dataset, dateCol, "dateCol").cast("string").try_cast("date")
+        return _counting.trends(self._fitted, self._labelled(dataset, day))
+
+    def segments(self, dataset: Any, segmentCol: str) -> Any:
+        """As `Tersely.segments` for one column, a pandas DataFrame."""
+        value = column_of(dataset, segmentCol, "segmentCol")
+        if isinstance(dataset.schema[segmentCol].dataType, types.FractionalType):
+            # As on one machine, 3.0 is the category 3, and NaN is blank.
+            value = functions.regexp_replace(value.cast("string"), r"\.0+$|^NaN$", "")
+        return _counting.segments(self._fitted, self._labelled(dataset, value), segmentCol)
+
+    def _labelled(self, dataset: Any, value: Any) -> Any:
+        """The rows that have a topic, with their `text` and their `value` as a string."""
+        rows = dataset.select(
+            self._text_column(dataset).alias("text"), value.cast("string").alias("value")
+        )
+        return SparkTerselyModel(self._fitted).transform(rows).dropna(subset="topic")
 
     def write(self) -> MLWriter:
         return _Writer(self)
@@ -69,7 +94,7 @@ class SparkTerselyModel(Model, HasColumns, MLReadable["SparkTerselyModel"], MLWr
             model = _native.Model(shared.value)
             for batch in batches:
                 texts = [text or "" for text in batch.column(position).to_pylist()]
-                labels = model.predict(_native.Rows.texts(texts, None), (threads, None))
+                labels = model.predict(_native.Rows.texts(texts, None), (threads, None, None))
                 columns = [
                     _with_nulls(model.column(labels, name), kind)
                     for name, kind in _native.label_columns()
