@@ -43,6 +43,7 @@ SUITES = {
     "native": False,
     "python": True,
     "spark": True,
+    "rival": True,
 }
 # What the name `speed` stands for.
 SPEED = ["fits", "gsdmm", "graphs", "approximate", "transport", "kernels", "native"]
@@ -58,7 +59,9 @@ def main() -> int:
         parser.error(f"{args.data} is not a folder")
     WORK.mkdir(parents=True, exist_ok=True)
     if any(SUITES[name] for name in args.suites):
-        peers.enter_environment(with_package=not {"python", "spark"}.isdisjoint(args.suites))
+        peers.enter_environment(
+            with_package=not {"python", "spark", "rival"}.isdisjoint(args.suites)
+        )
     bench = Bench(args.data)
     for name in args.suites:
         importlib.import_module(f".{name}", __package__).run(bench)

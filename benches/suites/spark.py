@@ -9,10 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from .cleaning import dirty_copies
 from .harness import WORK, Bench, Run, fit, measure, rows, score, table, tersely, write_rows
 
+ALL_DIRT = "everything"
 
-def spark_fit(file: str, topics: str, sample: str) -> None:
+
+def spark_fit(file: str, topics: str, sample: str, encoder: str | None = None) -> None:
     """Saves a model, and prints the seconds and the peak memory of Python on the driver, whose JVM
     has 2 GiB.
     """
@@ -41,7 +44,10 @@ def spark_fit(file: str, topics: str, sample: str) -> None:
             spark.read.csv(file, header=True, multiLine=True, escape='"'),
             time.perf_counter(),
         )
-        model = SparkTersely(topics=int(topics), partitions=4, sampleSize=int(sample)).fit(frame)
+        estimator = SparkTersely(
+            topics=int(topics), partitions=4, sampleSize=int(sample), encoder=encoder
+        )
+        model = estimator.fit(frame)
         model.local().save(WORK / "spark.tersely")
         python = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(json.dumps({"seconds": time.perf_counter() - began, "mib": python}))
@@ -52,7 +58,32 @@ def alone_on(file: Path, topics: int) -> Run:
     return fit(file, "--topics", topics)
 
 
+def spread_nmi(file: Path, *settings: object) -> tuple[float, Any]:
+    """That of a fit on Spark, and what the fit used."""
+    usage = measure([sys.executable, "-Wignore", "-m", "suites.spark", file, *settings]).output
+    columns = ["--text", "text", "--label", "label", "--out", WORK / "predicted.csv"]
+    return score(tersely("predict", WORK / "spark.tersely", file, *columns)).nmi, usage
+
+
+def dirt_and_meaning(bench: Bench) -> None:
+    *_, dirty = (file for kind, file in dirty_copies(bench, "banking77") if kind == ALL_DIRT)
+    cases: list[tuple[str, Path, int, list[str]]] = [
+        ("dirty banking77", dirty, 77, []),
+        ("clinc150, stored vectors", bench.file("clinc150"), 150, ["auto"]),
+    ]
+    body = []
+    for name, file, topics, encoder in cases:
+        flags = ["--encoder", *encoder, "--encode", "sample"] if encoder else []
+        alone = score(fit(file, "--topics", topics, *flags)).nmi
+        whole, part = (spread_nmi(file, topics, sample, *encoder)[0] for sample in (50_000, 2000))
+        bench.at_least(f"Spark's NMI on {name}", whole, alone - 0.02)
+        body.append([name, whole, part, alone])
+    table("Spark, 4 partitions", ["Data", "NMI", "From a start of 2,000", "On one machine"], body)
+
+
 def run(bench: Bench) -> None:
+    dirt_and_meaning(bench)
+
     def ordered(name: str) -> Path:
         return write_rows(
             WORK / f"{name}-sorted.csv",
@@ -70,11 +101,7 @@ def run(bench: Bench) -> None:
     peaks = {}
 
     def row(name: str, file: Path, topics: int, sample: int) -> list[object]:
-        usage = measure(
-            [sys.executable, "-Wignore", "-m", "suites.spark", file, topics, sample]
-        ).output
-        columns = ["--text", "text", "--label", "label", "--out", WORK / "predicted.csv"]
-        spread = score(tersely("predict", WORK / "spark.tersely", file, *columns)).nmi
+        spread, usage = spread_nmi(file, topics, sample)
         alone = alone_on(
             bench.file(name.split(",")[0]) if name.endswith("sorted") else file, topics
         )
