@@ -2,7 +2,7 @@
 
 Run it from the root of the checkout. The order of the folders is that of the `mod` lines in
 `lib.rs`: a folder may import only from those above it. Inside a folder, files may not import
-each other in a circle.
+each other in a circle, and a subfolder counts as one file.
 """
 
 import graphlib
@@ -38,8 +38,10 @@ def names_after(prefix: str, code: str) -> Iterator[str]:
 
 def imports_from_below(folders: list[str]) -> Iterator[str]:
     for position, folder in enumerate(folders):
-        allowed = folders[:position]
         for file in sorted((FACADE / folder).rglob("*.rs")):
+            # A subfolder has no `super::` for its folder. `circles_in` checks what it takes there.
+            is_in_subfolder = file.parent != FACADE / folder
+            allowed = folders[: position + 1] if is_in_subfolder else folders[:position]
             for name in names_after("crate", code_of(file)):
                 if name not in allowed:
                     yield f"{file} imports crate::{name}, which is no folder above {folder}"
@@ -67,6 +69,12 @@ def circles_in(folder: Path) -> Iterator[str]:
         else:
             used_files = {owners.get(name, "mod") for name in names_after("super", code)}
             imports[file.stem] = used_files - {file.stem}
+    for index in folder.glob("*/mod.rs"):
+        names = set(names_after("super", code_of(index)))
+        for file in index.parent.rglob("*.rs"):
+            names.update(names_after(f"crate::{folder.name}", code_of(file)))
+        subfolder = index.parent.name
+        imports[subfolder] = {owners.get(name, "mod") for name in names} - {subfolder}
     try:
         graphlib.TopologicalSorter(imports).prepare()
     except graphlib.CycleError as error:

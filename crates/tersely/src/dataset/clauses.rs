@@ -4,11 +4,10 @@ use rayon::prelude::*;
 use tersely_corpus::text::WordTokenizer;
 use tersely_corpus::{Corpus, DocId};
 
-use super::glossary::Gloss;
+use super::gloss::Gloss;
 use super::id_lists::IdLists;
 use super::lexicon::Lexicon;
-use super::reading::RUN_ROWS;
-use super::row_words::RowWords;
+use super::row_words::{RUN_ROWS, RowWords};
 use super::spool::Spool;
 use crate::base::Error;
 

@@ -1,32 +1,13 @@
 //! What a lexicon makes of each spelling, worked out once. Stemming every word anew would be most of the time to label a text.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
-use foldhash::HashMap;
-use tersely_corpus::WordId;
-
+use super::gloss::{Gloss, Seen};
 use super::lexicon::Lexicon;
 
 /// A glossary stops growing at a few megabytes. The common words are in it by then.
 const MOST_WORDS: usize = 50_000;
 const MOST_WORD_BYTES: usize = 40;
-
-/// What one spelling is to a lexicon.
-#[derive(Clone, Copy)]
-pub(super) struct Gloss {
-    pub(super) id: Option<WordId>,
-    /// Whether it is more than a stop word or a negation.
-    pub(super) is_full: bool,
-    /// Whether it has no id, though it is not left out on purpose.
-    pub(super) is_unknown: bool,
-}
-
-#[derive(Default)]
-struct Seen {
-    /// Most words fit in their keys, and are found with no further look into memory.
-    short: HashMap<[u64; 2], Gloss>,
-    long: HashMap<Box<str>, Gloss>,
-}
 
 /// The words that one thread has looked up, and those that it is about to.
 pub(super) struct Glossary<'a> {
@@ -36,10 +17,6 @@ pub(super) struct Glossary<'a> {
     spellings: String,
     waiting: Vec<(Option<[u64; 2]>, usize)>,
 }
-
-/// Those that no thread is using. A copy has none, as a lexicon is copied in order to be changed.
-#[derive(Default)]
-pub(crate) struct IdleGlossaries(Mutex<Vec<Seen>>);
 
 impl Lexicon {
     pub(super) fn glossary(&self) -> Glossary<'_> {
@@ -127,24 +104,6 @@ impl Drop for Glossary<'_> {
     fn drop(&mut self) {
         let mut idle = self.lexicon.glossaries.0.lock().unwrap_or_else(PoisonError::into_inner);
         idle.push(std::mem::take(&mut self.seen));
-    }
-}
-
-impl Clone for IdleGlossaries {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for IdleGlossaries {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl std::fmt::Debug for IdleGlossaries {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("IdleGlossaries").finish_non_exhaustive()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use tersely_corpus::{Vocabulary, WordId};
 
-use super::glossary::IdleGlossaries;
+use super::gloss::IdleGlossaries;
 use crate::text::{TextRules, WordKind};
 
 /// The words that a model knows, and those that it leaves out on purpose.

@@ -3,6 +3,7 @@
 mod bags;
 mod batch;
 mod clauses;
+mod gloss;
 mod glossary;
 mod id_lists;
 mod intake;

@@ -12,12 +12,9 @@ use super::batch::{Batch, Needs};
 use super::clauses::{ClauseRun, Clauses};
 use super::id_lists::IdLists;
 use super::lexicon::Lexicon;
-use super::row_words::RowWords;
+use super::row_words::{RUN_ROWS, RowWords};
 use crate::base::Error;
 use crate::embed::{Embedded, Maker, embed_texts};
-
-/// The rows that one thread reads at a time.
-pub(super) const RUN_ROWS: usize = 512;
 
 /// Some rows in a row, with what their embeddings are to be made of.
 #[derive(Default)]

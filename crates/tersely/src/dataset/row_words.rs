@@ -1,7 +1,11 @@
 //! The words of some rows, on their way through a glossary.
 
-use super::glossary::{Gloss, Glossary};
+use super::gloss::Gloss;
+use super::glossary::Glossary;
 use super::lexicon::Lexicon;
+
+/// The rows that one thread reads at a time.
+pub(super) const RUN_ROWS: usize = 512;
 
 pub(super) struct RowWords<'a> {
     glossary: Glossary<'a>,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::describing::{Described, described};
+use super::draft::{Draft, LABEL_STEPS};
 use super::knowledge::Knowledge;
 use super::notices::{balance, too_few_for_groups};
-use super::pipeline::{Draft, LABEL_STEPS};
 use crate::base::{Error, Monitor, Notice, Stage, TopicId};
 use crate::embed::Meaning;
 use crate::learn::{Learned, Lesson, first_fit};

@@ -1,8 +1,8 @@
 //! The model that goes on from another: by an update, a lesson or a recount.
 
 use super::describing::{Described, described};
+use super::draft::{Draft, LABEL_STEPS};
 use super::knowledge::Knowledge;
-use super::pipeline::{Draft, LABEL_STEPS};
 use super::start::Task;
 use crate::base::{Error, Monitor, Stage, TopicId};
 use crate::dataset::Bags;

@@ -2,6 +2,7 @@
 
 mod advice;
 mod describing;
+mod draft;
 mod drift;
 mod embedding;
 mod first;

@@ -4,6 +4,7 @@ use docgraph::GraphSource;
 
 use super::advice::Outcome;
 use super::describing::labelled;
+use super::draft::Draft;
 use super::drift::{drifted, seed_from_known};
 use super::fit::Fit;
 use super::knowledge::Knowledge;
@@ -13,12 +14,8 @@ use super::{first, further};
 use crate::base::{Error, Monitor, Notice, Stage};
 use crate::dataset::{Bags, Lexicon, Quotes};
 use crate::embed::Meaning;
-use crate::learn::{Lesson, Pin, Summary};
-use crate::model::{Assignment, Labels, Model};
+use crate::learn::{Lesson, Pin};
 use crate::topics::Topic;
-
-/// Labelling and describing are the two steps of [`Stage::Label`].
-pub(super) const LABEL_STEPS: usize = 2;
 
 /// All that a fit needs besides its bags.
 pub(super) struct Pipeline<'a> {
@@ -29,22 +26,6 @@ pub(super) struct Pipeline<'a> {
     pub(super) source: Option<&'a dyn GraphSource>,
     pub(super) notices: Vec<Notice>,
     pub(super) monitor: Monitor<'a>,
-}
-
-/// A model whose new topics have no names yet, and what it made of the rows.
-pub(super) struct Draft {
-    pub(super) model: Model,
-    pub(super) labels: Labels,
-    /// The labels of the model that it went on from, if those were needed.
-    pub(super) before: Option<Vec<Assignment>>,
-    /// The known rows and the disputed ones, by the present indices of the topics.
-    pub(super) known: Vec<Pin>,
-    pub(super) disputed: Vec<Pin>,
-    pub(super) examples: Vec<Vec<usize>>,
-    pub(super) copies: Vec<Option<u64>>,
-    pub(super) summary: Summary,
-    /// The share of rows to flag, if these rows are to set how well one must match.
-    pub(super) off_topic: Option<f64>,
 }
 
 impl Pipeline<'_> {

@@ -8,7 +8,8 @@ use tersely_corpus::Vocabulary;
 use tersely_corpus::clean::Step;
 
 use super::arrays::{Arrays, Place};
-use super::engine::{Extent, Layout};
+use super::counts::Extent;
+use super::engine::Layout;
 use super::meaning::{Embedding, KINDS};
 use super::teaching::take_taught;
 use super::text::Text;

@@ -7,7 +7,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::arrays::Arrays;
-use super::engine::{Extent, MEAN, SIZES, SUMS, push_entries, require_memory, take_entries};
+use super::counts::{Extent, MEAN, SIZES, SUMS, push_entries, require_memory, take_entries};
 use super::teaching::{CorrectionLayout, push_correction};
 use crate::base::FormatError;
 use crate::learn::{Mixture, Split};

@@ -1,6 +1,7 @@
 //! The model file. `docs/model-format.md` specifies it.
 
 mod arrays;
+mod counts;
 mod engine;
 mod frame;
 mod header;

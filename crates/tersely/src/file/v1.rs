@@ -5,7 +5,8 @@ use tersely_corpus::Vocabulary;
 use tersely_corpus::text::StopList;
 
 use super::arrays::{Arrays, Number};
-use super::engine::{self, Layout, SparseLayout};
+use super::counts;
+use super::engine::{Layout, SparseLayout};
 use super::header::{Header, StoredTopic, Topics};
 use super::meaning::Embedding;
 use super::mixture::MixtureLayout;
@@ -119,21 +120,21 @@ fn name_arrays<'a>(header: &OldHeader, mut rest: &'a [u8]) -> Result<Arrays<'a>,
     let rest = &mut rest;
     let words = header.words.len();
     let mut arrays = Arrays::default();
-    let lengths = arrays.cut(engine::LENGTHS, u16::NAME, &[words], rest)?;
+    let lengths = arrays.cut(counts::LENGTHS, u16::NAME, &[words], rest)?;
     let entries = u16::read_all(lengths).into_iter().map(usize::from).sum();
-    arrays.cut(engine::COMPONENTS, u16::NAME, &[entries], rest)?;
+    arrays.cut(counts::COMPONENTS, u16::NAME, &[entries], rest)?;
     match &header.engine {
         OldLayout::Mixture { owners, .. } => {
-            arrays.cut(engine::VALUES, f32::NAME, &[entries], rest)?;
-            arrays.cut(engine::SIZES, f32::NAME, &[owners.len()], rest)?;
+            arrays.cut(counts::VALUES, f32::NAME, &[entries], rest)?;
+            arrays.cut(counts::SIZES, f32::NAME, &[owners.len()], rest)?;
             if let Some(kind) = &header.embeddings {
-                arrays.cut(engine::MEAN, f32::NAME, &[kind.width], rest)?;
-                arrays.cut(engine::SUMS, f32::NAME, &[owners.len(), kind.width], rest)?;
+                arrays.cut(counts::MEAN, f32::NAME, &[kind.width], rest)?;
+                arrays.cut(counts::SUMS, f32::NAME, &[owners.len(), kind.width], rest)?;
             }
         }
         OldLayout::Sparse { .. } => {
-            arrays.cut(engine::VALUES, f64::NAME, &[entries], rest)?;
-            arrays.cut(engine::IDF, f64::NAME, &[words], rest)?;
+            arrays.cut(counts::VALUES, f64::NAME, &[entries], rest)?;
+            arrays.cut(counts::IDF, f64::NAME, &[words], rest)?;
         }
     }
     FormatError::require(rest.is_empty(), "bytes are left over")?;

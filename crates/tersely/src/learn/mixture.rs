@@ -5,8 +5,15 @@ use std::sync::{Arc, OnceLock};
 use dmm_cvb::{Correction, Matcher};
 use ndarray::{Array2, ArrayView2};
 
-use super::splits::Split;
 use crate::base::Error;
+
+/// A small mixture that shares out the rows of some earlier parts.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Split {
+    pub(crate) from: Vec<usize>,
+    /// It has the words, the priors and the centring of the main model.
+    pub(crate) model: dmm_cvb::Model,
+}
 
 /// A row goes to its likeliest pool of components, on through any splits, and to the topic that owns the part where it ends.
 /// The parts are the components of the model, and then those of each split. So neither a merge nor a split moves a row of

@@ -8,16 +8,8 @@ use tersely_corpus::{DocId, Subset};
 
 use super::choosing::Choice;
 use super::lesson::Lesson;
-use super::mixture::Mixture;
+use super::mixture::{Mixture, Split};
 use crate::base::Error;
-
-/// A small mixture that shares out the rows of some earlier parts.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Split {
-    pub(crate) from: Vec<usize>,
-    /// It has the words, the priors and the centring of the main model.
-    pub(crate) model: Model,
-}
 
 impl Mixture {
     /// Takes `topic` out and closes the gap. Each component of `model` becomes a topic, after all others.

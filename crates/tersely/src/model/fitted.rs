@@ -7,7 +7,7 @@ use tersely_corpus::Vocabulary;
 use tersely_corpus::clean::Cleaner;
 
 use super::carried::Carried;
-use super::routing::Routing;
+use super::threshold::Routing;
 use crate::base::{Method, TopicId};
 use crate::dataset::Lexicon;
 use crate::embed::Meaning;

@@ -13,6 +13,7 @@ mod numbering;
 mod predict;
 mod renaming;
 mod routing;
+mod threshold;
 
 pub use assignment::{Assignment, Flag, Status};
 pub(crate) use carried::{Array, Carried};
@@ -22,4 +23,4 @@ pub use fitted::Model;
 pub(crate) use labelling::{Labels, assign};
 pub(crate) use numbering::{Numbered, number_by_size, repinned};
 pub use renaming::{NameRequest, Subject};
-pub(crate) use routing::Routing;
+pub(crate) use threshold::Routing;

@@ -2,12 +2,12 @@
 
 use dmm_cvb::{Candidate, Guidance};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use tersely_corpus::{DocId, Documents};
 
 use super::assignment::{Assignment, Flag};
 use super::fitted::Model;
 use super::labelling::Labels;
+use super::threshold::Routing;
 use crate::base::{Error, TopicId};
 use crate::dataset::Bags;
 use crate::learn::{Engine, Mixture};
@@ -21,28 +21,6 @@ const ALSO_ABOVE_CALIBRATED: f32 = 0.3;
 /// The matches of at most this many rows are kept as so many quantiles.
 const MEASURED_ROWS: usize = 20_000;
 const QUANTILES: usize = 201;
-
-/// What decides that a row is off-topic.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Routing {
-    /// The share of rows like those of the fit that is flagged.
-    off_topic: f64,
-    /// Evenly spaced quantiles of the match of those rows, each left out of its topic.
-    matches: Vec<f32>,
-}
-
-impl Routing {
-    pub(crate) fn is_valid(&self) -> bool {
-        checked_off_topic(self.off_topic).is_ok()
-            && !self.matches.is_empty()
-            && self.matches.is_sorted()
-    }
-
-    fn least_match(&self) -> f32 {
-        let place = self.off_topic * (self.matches.len() - 1) as f64;
-        if self.off_topic == 0.0 { 0.0 } else { self.matches[place.round() as usize] }
-    }
-}
 
 impl Model {
     /// The share of new rows like those of the fit that it flags as [off-topic](Flag::OffTopic). A sparse model has none,

@@ -4,12 +4,12 @@ use ndarray::Array2;
 use tersely_corpus::text::fingerprint;
 use tersely_metrics::{Crosstab, Error};
 
-use super::counted::Count;
+use super::count::Count;
 use super::date::Date;
+use super::days::Days;
 use super::plan::Plan;
 use super::row::Row;
-use super::segments::Values;
-use super::time::Days;
+use super::values::Values;
 use crate::model::Flag;
 
 /// The rows that have a topic. Tests need them one by one, as only all together show which are copies.

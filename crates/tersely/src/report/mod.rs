@@ -19,8 +19,10 @@ mod analysis;
 mod builder;
 mod classes;
 mod comparison;
+mod count;
 mod counted;
 mod date;
+mod days;
 mod examples;
 mod excerpt;
 mod findings;
@@ -33,11 +35,13 @@ mod sample;
 mod segments;
 mod tables;
 mod time;
+mod values;
 mod words;
 
 pub use analysis::Analysis;
 pub use builder::Report;
-pub use counted::{Count, Counted};
+pub use count::Count;
+pub use counted::Counted;
 pub use date::{Date, DateError, DateOrder, DateReader, DateSurvey};
 pub use excerpt::{excerpt, excerpt_of_message};
 pub use findings::{Finding, FindingKind};
@@ -47,3 +51,5 @@ pub use tables::Table;
 
 /// The share of a report's findings of one kind that may be chance.
 const LEVEL: f64 = 0.05;
+/// The largest topics, which the page lists.
+const LISTED: usize = 1000;

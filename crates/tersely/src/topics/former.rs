@@ -1,20 +1,10 @@
 //! The ids and names that topics used to have, by which a table from before an edit is still understood.
 
-use serde::{Deserialize, Serialize};
 use tersely_corpus::text::fingerprint;
 
 use super::taxonomy::Taxonomy;
+use super::topic::Former;
 use crate::base::TopicId;
-
-/// A topic as it once was.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Former {
-    id: TopicId,
-    /// A hash, as the name may have been changed to be rid of it.
-    name: u64,
-    /// The topic that has all its rows now.
-    heir: Option<TopicId>,
-}
 
 impl Taxonomy {
     /// Whether the topic `id` has this name, or had it before an edit, whatever its case and spaces.

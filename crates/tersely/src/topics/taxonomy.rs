@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::former::Former;
 use super::group::{Group, GroupId};
 use super::profile::Profile;
-use super::topic::{KEYWORDS, Topic};
+use super::topic::{Former, KEYWORDS, Topic};
 use super::tree::{Tree, rows_of};
 use crate::base::{Error, TopicId};
 use crate::dataset::Lexicon;

@@ -138,3 +138,13 @@ impl Topic {
         self.is_named.then_some(&self.name)
     }
 }
+
+/// A topic as it once was.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Former {
+    pub(super) id: TopicId,
+    /// A hash, as the name may have been changed to be rid of it.
+    pub(super) name: u64,
+    /// The topic that has all its rows now.
+    pub(super) heir: Option<TopicId>,
+}

@@ -8,11 +8,10 @@ mod texts;
 
 use serde_json::Value;
 
+use super::LISTED;
 use super::analysis::Analysis;
 use super::excerpt::excerpt;
 
-/// The largest topics, which the page lists.
-pub(super) const LISTED: usize = 1000;
 /// Texts fill what the rest leaves of this, up to a limit of their own.
 const DATA_BYTES: usize = 4_700_000;
 const TEXT_BYTES: usize = 2_500_000;

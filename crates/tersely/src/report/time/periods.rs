@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::days::{Day, days_within, gaps, rows_of, usual_gap};
 use super::unit::Unit;
+use crate::report::days::{Day, days_within, gaps, rows_of, usual_gap};
 
 const MOST_PERIODS: usize = 72;
 /// Periods grow longer until they have this many rows, as long as there are enough of them.

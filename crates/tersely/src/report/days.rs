@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use jiff::civil::{self, date};
 
-use crate::report::date::Date;
+use super::date::Date;
 
 /// What programs write for a missing date: their zeros and their "never".
 const PLACEHOLDERS: [civil::Date; 11] = [
@@ -36,7 +36,7 @@ const NEAR_GAP: i32 = 31;
 const NEAR_USUAL_GAPS: i32 = 3;
 
 #[derive(Debug, Clone, Default)]
-pub(in crate::report) struct Days(BTreeMap<Date, Day>);
+pub(super) struct Days(BTreeMap<Date, Day>);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Day {
@@ -45,19 +45,19 @@ pub(super) struct Day {
     first_row: Option<u64>,
 }
 
-pub(in crate::report) struct SortedOut {
+pub(super) struct SortedOut {
     /// In their order.
     pub(super) kept: Vec<Day>,
-    pub(in crate::report) warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Days {
-    pub(in crate::report) fn add(&mut self, first_row: Option<u64>, date: Date, rows: u32) {
+    pub(super) fn add(&mut self, first_row: Option<u64>, date: Date, rows: u32) {
         self.0.entry(date).or_insert(Day { date: date.0, rows: 0, first_row }).rows +=
             u64::from(rows);
     }
 
-    pub(in crate::report) fn sorted_out(&self) -> SortedOut {
+    pub(super) fn sorted_out(&self) -> SortedOut {
         let (placeholders, real): (Vec<Day>, Vec<Day>) =
             self.0.values().partition(|day| self.is_placeholder(day.date));
         let warning = |Day { date, rows, first_row }: &Day| {
