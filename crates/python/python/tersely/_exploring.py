@@ -95,7 +95,8 @@ class Exploring(State):
 
         Each is called after its largest topic. The model keeps its own until you `apply` these.
         """
-        topics, name_of = {own.topic: own for own in self.topics_}, {}
+        topics = {own.topic: own for own in self.topics_}
+        name_of: dict[int, str] = {}
         for members in self._model.cut(_input.whole(groups, "groups", least=1)):
             largest = max(members, key=lambda id: topics[id].size)
             name_of |= dict.fromkeys(members, topics[largest].name)
