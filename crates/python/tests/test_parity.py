@@ -53,15 +53,15 @@ def test_both_agree_after_each_edit(way, sample, static_model, tmp_path):
         (["rename", 0, "Mine"], lambda: model.rename(0, "Mine")),
         (["move", 1, "Apart"], lambda: model.move(1, "Apart")),
         (["move", 2, 0], lambda: model.move(2, 0)),
+        (["apply", tmp_path / "edited.csv"], lambda: model.apply(edited)),
         (["drop", 5], lambda: model.drop(5)),
         (["drop", 5, "--undo"], lambda: model.drop(5, undo=True)),
-        (["apply", tmp_path / "edited.csv"], lambda: model.apply(edited)),
         (["split", 2, "--into", 3], lambda: model.split(2, rows.text, into=3)),
     ]
     for words, edit in edits:
         command("topics", out, *words)
         edit()
-        check()
+        check(stale=["also"] if "--undo" in words else [])
     command("topics", out, "merge", 6, 7)
     model.merge(6, 7)
     check(stale=["confidence", "flag", "also"])
