@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod bands;
+mod costs;
 mod error;
 mod params;
+mod side;
 mod solution;
 mod solver;
 #[cfg(feature = "serde")]

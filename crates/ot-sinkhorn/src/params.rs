@@ -44,7 +44,7 @@ impl Sinkhorn {
     }
 
     /// Moves `a`, of length `n`, onto `b`, of length `m`, at the `n × m` `cost`. Each side is scaled
-    /// to sum 1, and may hold zeros. An iteration costs `O(nm)`.
+    /// to sum 1, and may hold zeros. An iteration costs `O(nm)`, and threads share it beyond about 500 × 500.
     ///
     /// # Errors
     /// If a weight is negative or not finite, a side has no mass, the shapes differ, a cost between
@@ -57,7 +57,7 @@ impl Sinkhorn {
         workspace: &'a mut Workspace<T>,
     ) -> Result<Solution<'a, T>, Error> {
         workspace.load(a, b, cost)?;
-        let report = workspace.solve(self)?;
+        let report = workspace.solve(self, cost)?;
         Ok(Solution::new(workspace, cost, T::nearest_to(self.regularization), report))
     }
 

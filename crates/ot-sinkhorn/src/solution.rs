@@ -1,8 +1,9 @@
 //! What a solve gives back.
 
 use ndarray::{Array1, Array2, ArrayView2};
+use tersely_numerics::Rows;
 
-use crate::workspace::Side;
+use crate::side::Side;
 use crate::{Real, Workspace};
 
 /// How a solve ended.
@@ -55,8 +56,21 @@ impl<'a, T: Real> Solution<'a, T> {
 
     /// The transport cost `⟨P, C⟩`, as POT's `sinkhorn2` gives it. Allocates nothing.
     pub fn cost(&self) -> T {
-        let Workspace { rows, columns, kernel, cost, .. } = self.workspace;
-        T::bilinear_product(&rows.scaling, kernel, cost, &columns.scaling)
+        let Workspace { rows, columns, kernel, costs, .. } = self.workspace;
+        if let Some(padded) = costs.padded() {
+            return T::bilinear_product(&rows.scaling, kernel, padded, &columns.scaling);
+        }
+        // Rows that are read in place have no padding, so their last few columns are added one by one.
+        let (stride, width) = (self.workspace.stride(), columns.support.len());
+        let whole = if width == stride { width } else { stride - Rows::stride_for(1) };
+        let mut total = T::zero();
+        for (index, kernel) in kernel.chunks_exact(stride).enumerate() {
+            let (u, costs, v) =
+                (rows.scaling[index], costs.row(&self.cost, rows, index), &columns.scaling);
+            total += T::bilinear_product(&[u], &kernel[..whole], &costs[..whole], &v[..whole]);
+            (whole..width).for_each(|j| total += u * (kernel[j] * v[j]) * costs[j]);
+        }
+        total
     }
 
     /// The regularised objective `⟨P, C⟩ + ε · KL(P ‖ a bᵀ)`, by its dual `⟨a, f⟩ + ⟨b, g⟩`.

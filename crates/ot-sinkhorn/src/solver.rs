@@ -1,7 +1,10 @@
 //! Sinkhorn's iteration, kept within the range of floating point.
 
+use ndarray::ArrayView2;
+use rayon::prelude::*;
 use tersely_numerics::Scaling;
 
+use crate::bands::{band_rows, is_large};
 use crate::{Error, Method, Real, Report, Sinkhorn, Workspace};
 
 /// A small ε is approached in stages, each this much smaller, solved roughly and briefly.
@@ -27,25 +30,30 @@ impl<T: Real> Limits<T> {
 }
 
 impl<T: Real> Workspace<T> {
-    pub(crate) fn solve(&mut self, settings: &Sinkhorn) -> Result<Report, Error> {
+    pub(crate) fn solve(
+        &mut self,
+        settings: &Sinkhorn,
+        cost: ArrayView2<'_, T>,
+    ) -> Result<Report, Error> {
         let limits = Limits::<T>::new();
         let target = T::nearest_to(settings.regularization);
         let tolerance = settings.tolerance.unwrap_or(limits.tolerance);
         let mut report =
             Report { iterations: 0, marginal_error: f64::MAX, converged: false, stabilized: false };
         // From this ε up, the plain kernel is safe.
-        let mut epsilon = (self.most_cost - self.least_cost) / limits.log_bound;
+        let mut epsilon = (self.costs.most - self.costs.least) / limits.log_bound;
         // Below this, rounding a potential would change the kernel beyond recognition.
-        if !epsilon.is_finite() || target < self.most_cost.max(-self.least_cost) * T::epsilon() {
+        if !epsilon.is_finite() || target < self.costs.most.max(-self.costs.least) * T::epsilon() {
             return Err(Error::Breakdown);
         }
         report.stabilized = epsilon > target || settings.method == Method::LogDomain;
-        self.rows.potential.fill(self.least_cost);
+        self.rows.potential.fill(self.costs.least);
 
         while epsilon * T::nearest_to(STAGE_RATIO) > target
             && 2 * (report.iterations + STAGE_ITERATIONS) < settings.max_iterations
         {
             self.iterate(
+                cost,
                 settings.method,
                 epsilon,
                 STAGE_TOLERANCE,
@@ -55,7 +63,14 @@ impl<T: Real> Workspace<T> {
             self.columns.absorb(epsilon);
             epsilon *= T::nearest_to(STAGE_RATIO);
         }
-        self.iterate(settings.method, target, tolerance, settings.max_iterations, &mut report);
+        self.iterate(
+            cost,
+            settings.method,
+            target,
+            tolerance,
+            settings.max_iterations,
+            &mut report,
+        );
         report.converged = report.marginal_error <= tolerance;
         if report.marginal_error.is_finite() { Ok(report) } else { Err(Error::Breakdown) }
     }
@@ -63,6 +78,7 @@ impl<T: Real> Workspace<T> {
     /// Iterates at one ε until `report` shows `tolerance` or `last_iteration`.
     fn iterate(
         &mut self,
+        cost: ArrayView2<'_, T>,
         method: Method,
         epsilon: T,
         tolerance: f64,
@@ -71,11 +87,13 @@ impl<T: Real> Workspace<T> {
     ) {
         loop {
             if report.stabilized {
-                self.log_step(epsilon);
+                self.log_step(cost, epsilon);
             }
-            self.build_kernel(epsilon);
+            self.fill_kernel(cost, epsilon, |cells| {
+                T::exp_in_place(cells, Limits::new().log_floor)
+            });
             let rows = self.rows.support.len();
-            let (iterations, error) = T::scale(Scaling {
+            let scaling = Scaling {
                 kernel: &self.kernel,
                 a: &self.rows.weights[..rows],
                 b: &self.columns.weights,
@@ -89,7 +107,12 @@ impl<T: Real> Workspace<T> {
                     last_iteration - report.iterations
                 },
                 bound: Limits::<T>::new().log_bound.exp(),
-            });
+            };
+            let (iterations, error) = if is_large(self.kernel.len()) {
+                self.bands.scale(scaling)
+            } else {
+                T::scale(scaling)
+            };
             report.iterations += iterations;
             report.marginal_error = error.into_f64();
             if error <= T::nearest_to(tolerance)
@@ -103,27 +126,38 @@ impl<T: Real> Workspace<T> {
         }
     }
 
-    fn build_kernel(&mut self, epsilon: T) {
-        self.fill_exponents(epsilon);
-        T::exp_in_place(&mut self.kernel, Limits::new().log_floor);
-    }
-
-    /// Sets the kernel to `(f_i + g_j − C_ij) / ε`, and its padding to minus infinity.
-    fn fill_exponents(&mut self, epsilon: T) {
-        let (stride, width, scale) = (self.stride(), self.columns.support.len(), epsilon.recip());
-        let rows = self.kernel.chunks_exact_mut(stride).zip(self.cost.chunks_exact(stride));
-        for ((kernel, cost), &f) in rows.zip(&self.rows.potential) {
-            for ((cell, &cost), &g) in kernel.iter_mut().zip(cost).zip(&self.columns.potential) {
-                *cell = (f + g - cost) * scale;
+    /// Sets the kernel to `(f_i + g_j − C_ij) / ε`, and its padding to minus infinity. Then `finish` gets
+    /// some whole rows at a time, while they are in the cache.
+    fn fill_kernel(
+        &mut self,
+        cost: ArrayView2<'_, T>,
+        epsilon: T,
+        finish: impl Fn(&mut [T]) + Sync,
+    ) {
+        let (stride, scale) = (self.stride(), epsilon.recip());
+        let Self { rows, columns, costs, kernel, .. } = self;
+        let fill = |first: usize, cells: &mut [T]| {
+            for (index, row) in (first..).zip(cells.chunks_exact_mut(stride)) {
+                let (f, costs) = (rows.potential[index], costs.row(&cost, rows, index));
+                for ((cell, &cost), &g) in row.iter_mut().zip(costs).zip(&columns.potential) {
+                    *cell = (f + g - cost) * scale;
+                }
+                row[costs.len()..].fill(T::neg_infinity());
             }
-            kernel[width..].fill(T::neg_infinity());
+            finish(cells);
+        };
+        if is_large(kernel.len()) {
+            let each_row = kernel.par_chunks_mut(stride).with_min_len(band_rows(stride));
+            each_row.enumerate().for_each(|(index, row)| fill(index, row));
+        } else {
+            fill(0, kernel);
         }
     }
 
     /// One iteration on the potentials by log-sum-exp, which nothing can overflow.
-    fn log_step(&mut self, epsilon: T) {
+    fn log_step(&mut self, cost: ArrayView2<'_, T>, epsilon: T) {
         let (stride, floor) = (self.stride(), Limits::new().log_floor);
-        self.fill_exponents(epsilon);
+        self.fill_kernel(cost, epsilon, |_| ());
         for (row, f) in self.kernel.chunks_exact_mut(stride).zip(&mut self.rows.potential) {
             let peak = row.iter().copied().fold(T::neg_infinity(), T::max);
             row.iter_mut().for_each(|cell| *cell -= peak);
@@ -135,7 +169,7 @@ impl<T: Real> Workspace<T> {
             *f -= epsilon * (peak + sum.ln());
         }
 
-        self.fill_exponents(epsilon);
+        self.fill_kernel(cost, epsilon, |_| ());
         self.peaks.fill(T::min_value());
         for row in self.kernel.chunks_exact(stride) {
             self.peaks.iter_mut().zip(row).for_each(|(peak, &cell)| *peak = peak.max(cell));

@@ -46,6 +46,42 @@ fn patient(regularization: f64) -> Sinkhorn {
     Sinkhorn::builder(regularization).max_iterations(1_000_000).build().unwrap()
 }
 
+/// Weights of 1, and costs from 0 to 1.
+fn even_problem(rows: usize, columns: usize) -> Problem {
+    let cost = Array2::from_shape_fn((rows, columns), |(i, j)| {
+        ((i * 7919 + j * j * 31 + i * j) % 101) as f64 / 100.0
+    });
+    Problem { a: Array1::ones(rows), b: Array1::ones(columns), cost }
+}
+
+#[test]
+fn costs_that_are_read_in_place_give_what_a_copy_gives() {
+    // The last is large enough for the threads.
+    for (rows, columns, epsilon) in [(3, 64, 0.1), (9, 77, 0.002), (530, 531, 0.1)] {
+        let mut in_place = even_problem(rows, columns);
+        in_place.a[1] = 0.0;
+        let by_columns = in_place.cost.t().as_standard_layout().into_owned().reversed_axes();
+        let copied = Problem { cost: by_columns, ..in_place.clone() };
+        let [(cost, plan, report), (copys_cost, copys_plan, _)] =
+            [&in_place, &copied].map(|problem| problem.solve::<f64>(patient(epsilon)).unwrap());
+        assert!(report.converged && plan == copys_plan);
+        assert_abs_diff_eq!(cost, copys_cost, epsilon = 1e-12);
+        assert_abs_diff_eq!(plan.sum_axis(Axis(0)), &in_place.b / columns as f64, epsilon = 1e-9);
+    }
+}
+
+#[test]
+fn a_bad_cost_in_a_wide_row_is_found() {
+    for (column, bad) in [(0, f64::NAN), (40, f64::INFINITY), (69, f64::NEG_INFINITY)] {
+        let mut problem = even_problem(3, 70);
+        problem.cost[[2, column]] = bad;
+        assert_eq!(
+            problem.solve::<f64>(patient(0.1)).unwrap_err(),
+            Error::BadCost { row: 2, column }
+        );
+    }
+}
+
 proptest! {
     #[test]
     fn the_marginals_hold_and_the_potentials_give_the_plan(p in problems(), epsilon in regularizations()) {
