@@ -32,6 +32,41 @@ struct Words<'a> {
     length: f32,
 }
 
+impl<'a> Words<'a> {
+    #[inline]
+    fn new(ids: &'a [u32], counts: &'a [u32]) -> Self {
+        Self { ids, counts, length: counts.iter().sum::<u32>() as f32 }
+    }
+}
+
+/// The topics that are evaluated.
+trait Topics: Copy {
+    /// The values that `row` has for `N` blocks of them, from the one at `start`.
+    fn tile<S: Simd, const N: usize>(self, simd: S, row: &[f32], start: usize) -> [f32x8<S>; N];
+}
+
+#[derive(Clone, Copy)]
+struct All;
+
+impl Topics for All {
+    #[inline(always)]
+    fn tile<S: Simd, const N: usize>(self, simd: S, row: &[f32], start: usize) -> [f32x8<S>; N] {
+        load(simd, &row[start..])
+    }
+}
+
+impl Topics for &[u32] {
+    #[inline(always)]
+    fn tile<S: Simd, const N: usize>(self, simd: S, row: &[f32], start: usize) -> [f32x8<S>; N] {
+        let topics = &self[start..][..N * LANES];
+        let mut values = [[0.0; LANES]; N];
+        for (value, &topic) in values.as_flattened_mut().iter_mut().zip(topics) {
+            *value = row[topic as usize];
+        }
+        load(simd, values.as_flattened())
+    }
+}
+
 impl<'a> Posterior<'a> {
     /// The most tokens that a bag may have.
     pub const MAX_TOKENS: u32 = 1 << 23;
@@ -76,6 +111,21 @@ impl<'a> Posterior<'a> {
         self.run::<true>(Level::new(), words, counts, own, weights);
     }
 
+    /// [`leave_one_out`](Self::leave_one_out) among a few `topics`, at a cost that does not grow with the others.
+    /// `own` and `weights` have a value for each of those, and all three are as long as a padded row of no more than all topics.
+    pub fn leave_one_out_among(
+        &mut self,
+        topics: &[u32],
+        words: &[u32],
+        counts: &[u32],
+        own: &[f32],
+        weights: &mut [f32],
+    ) {
+        assert!(topics.len() == weights.len() && topics.len().is_multiple_of(LANES));
+        let words = Words::new(words, counts);
+        dispatch!(Level::new(), simd => evaluate::<_, true>(simd, self, topics, words, own, weights));
+    }
+
     #[inline]
     fn run<const COLLAPSED: bool>(
         &mut self,
@@ -86,8 +136,8 @@ impl<'a> Posterior<'a> {
         weights: &mut [f32],
     ) {
         assert_eq!(weights.len(), self.totals.len());
-        let words = Words { ids, counts, length: counts.iter().sum::<u32>() as f32 };
-        dispatch!(level, simd => evaluate::<_, COLLAPSED>(simd, self, words, own, weights));
+        let words = Words::new(ids, counts);
+        dispatch!(level, simd => evaluate::<_, COLLAPSED>(simd, self, All, words, own, weights));
     }
 }
 
@@ -95,13 +145,14 @@ impl<'a> Posterior<'a> {
 fn evaluate<S: Simd, const COLLAPSED: bool>(
     simd: S,
     table: &mut Posterior<'_>,
+    topics: impl Topics,
     words: Words<'_>,
     own: &[f32],
     weights: &mut [f32],
 ) {
     let mut highest = i32x8::splat(simd, ZERO_EXPONENT);
     for_each_tile!(weights.len(), [1, 2, 3] or 4, |start, N| {
-        let (ratios, exponents) = likelihood::<S, N, COLLAPSED>(simd, table, words, own, start);
+        let (ratios, exponents) = likelihood::<S, N, COLLAPSED>(simd, table, topics, words, own, start);
         let mut products = load::<S, N>(simd, &weights[start..]);
         for block in 0..N {
             let absent = products[block].simd_eq(0.0);
@@ -121,6 +172,7 @@ fn evaluate<S: Simd, const COLLAPSED: bool>(
 fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
     simd: S,
     table: &Posterior<'_>,
+    topics: impl Topics,
     words: Words<'_>,
     own: &[f32],
     start: usize,
@@ -128,14 +180,19 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
     let (values, stride) = (table.counts.values(), table.counts.stride());
     let zeros = [f32x8::splat(simd, 0.0); N];
     let own = if COLLAPSED { load::<S, N>(simd, &own[start..]) } else { zeros };
-    let totals = remaining::<S, N, COLLAPSED>(simd, &table.totals[start..], 1.0, own, words.length);
+    let totals = remaining::<S, N, COLLAPSED>(
+        topics.tile(simd, table.totals, start),
+        1.0,
+        own,
+        words.length,
+    );
     let mut above = [f32x8::splat(simd, 1.0); N];
     let mut below = above;
     let mut exponents = [i32x8::splat(simd, 0); N];
     let (mut tokens, mut until_split) = (0u32, table.factors_per_split);
     for (&word, &count) in words.ids.iter().zip(words.counts) {
-        let row = &values[word as usize * stride + start..];
-        let row = remaining::<S, N, COLLAPSED>(simd, row, table.scale, own, count as f32);
+        let row = topics.tile(simd, &values[word as usize * stride..], start);
+        let row = remaining::<S, N, COLLAPSED>(row, table.scale, own, count as f32);
         for copy in 0..count {
             let (word_rise, total_rise) = if COLLAPSED { (copy, tokens) } else { (0, 0) };
             for block in 0..N {
@@ -162,13 +219,11 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
 /// A tile of `counts` times `scale`, less the bag's own share of `taken` tokens.
 #[inline(always)]
 fn remaining<S: Simd, const N: usize, const COLLAPSED: bool>(
-    simd: S,
-    counts: &[f32],
+    mut counts: [f32x8<S>; N],
     scale: f32,
     own: [f32x8<S>; N],
     taken: f32,
 ) -> [f32x8<S>; N] {
-    let mut counts = load::<S, N>(simd, counts);
     for block in 0..N {
         counts[block] *= scale;
         if COLLAPSED {
@@ -271,6 +326,31 @@ mod tests {
                         prop_assert!(expected > 0.0 || actual == 0.0);
                     }
                 }
+            }
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn a_few_topics_have_the_shares_that_they_have_among_all(
+            blocks in 1..4usize,
+            seed: u64,
+            bag in btree_map(0..40u32, 1..5u32, 0..30),
+        ) {
+            let (counts, own) = (noise(40, 50, 30.0, seed), noise(1, 50, 1.0, !seed));
+            let totals = totals(&counts);
+            let mut table = Posterior::new(&counts, &totals, 0.01, 40);
+            let (ids, repeats): (Vec<u32>, Vec<u32>) = bag.into_iter().unzip();
+            let few = &crate::permutation(50, seed)[..blocks * LANES];
+            let mut among_all = vec![0.0; counts.stride()];
+            few.iter().for_each(|&topic| among_all[topic as usize] = 1.0);
+            table.leave_one_out(&ids, &repeats, own.row(0), &mut among_all);
+
+            let own: Vec<f32> = few.iter().map(|&topic| own.row(0)[topic as usize]).collect();
+            let mut among_few = vec![1.0; few.len()];
+            table.leave_one_out_among(few, &ids, &repeats, &own, &mut among_few);
+            for (&topic, share) in few.iter().zip(among_few) {
+                prop_assert!((share - among_all[topic as usize]).abs() < 1e-5);
             }
         }
     }

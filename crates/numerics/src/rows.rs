@@ -111,8 +111,11 @@ impl Rows {
         visit: impl Fn(&mut T, usize, &mut [f32]) + Sync,
     ) -> Vec<T> {
         const RUN: usize = 128;
+        const RUNS_PER_TASK: usize = 4;
         let stride = self.stride();
-        let runs = self.values_mut().par_chunks_mut(RUN * stride).enumerate();
+        // Rows may differ much in their work, as common and rare words do, so idle threads must find some to take.
+        let runs =
+            self.values_mut().par_chunks_mut(RUN * stride).with_max_len(RUNS_PER_TASK).enumerate();
         runs.map(|(run, values)| {
             let mut state = init();
             for (offset, row) in values.chunks_exact_mut(stride).enumerate() {

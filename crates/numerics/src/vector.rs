@@ -7,12 +7,37 @@ use crate::simd::*;
 /// The index of the first largest value, or 0 for an empty slice.
 #[inline]
 pub fn argmax(values: &[f32]) -> usize {
+    /// From this length on, two passes in SIMD are faster than one without.
+    const LONG: usize = 48;
+    if values.len() >= LONG {
+        return dispatch!(Level::new(), simd => argmax_by_blocks(simd, values));
+    }
     let (mut index, mut largest) = (0, f32::NEG_INFINITY);
     for (position, &value) in values.iter().enumerate() {
         index = select_unpredictable(value > largest, position, index);
         largest = if value > largest { value } else { largest };
     }
     index
+}
+
+#[simd]
+fn argmax_by_blocks<S: Simd>(simd: S, values: &[f32]) -> usize {
+    let (blocks, rest) = values.as_chunks::<LANES>();
+    let mut of_lanes = f32x8::splat(simd, f32::NEG_INFINITY);
+    for block in blocks {
+        let block = f32x8::load_array_ref(simd, block);
+        of_lanes = block.simd_gt(of_lanes).select(block, of_lanes);
+    }
+    let largest = rest.iter().copied().fold(of_lanes.reduce_max(), f32::max);
+
+    let mut start = 0;
+    for block in blocks {
+        if f32x8::load_array_ref(simd, block).simd_eq(largest).any_true() {
+            break;
+        }
+        start += LANES;
+    }
+    values[start..].iter().position(|&value| value == largest).map_or(0, |offset| start + offset)
 }
 
 /// The `count` largest values with their positions, largest first; ties go to the lower position.
@@ -86,6 +111,12 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn argmax_equals_a_plain_search(values in proptest::collection::vec(-90..9i8, 1..200)) {
+            let first = values.iter().position(|value| Some(value) == values.iter().max());
+            prop_assert_eq!(Some(argmax(&values.into_iter().map(f32::from).collect::<Vec<_>>())), first);
+        }
+
         #[test]
         fn largest_equals_a_stable_sort(values in proptest::collection::vec(0..9u8, 0..60), count in 0..9usize) {
             let mut sorted: Vec<(u32, f32)> = (0..).zip(values.iter().map(|&v| f32::from(v))).collect();
