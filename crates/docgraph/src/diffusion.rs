@@ -1,7 +1,7 @@
 //! Spreading vectors along the edges of a graph.
 
 use ndarray::{Array2, ArrayView2};
-use tersely_numerics::add_scaled;
+use tersely_numerics::{add_scaled, dot};
 
 use crate::dense::unit_rows;
 use crate::{DocId, Error, Graph, Neighbors, validate};
@@ -37,19 +37,21 @@ pub fn diffuse(
     let graph =
         Graph::from_lists((0..nodes as DocId).map(|node| graph.neighbors(node)))?.to_symmetric();
 
+    let ones = vec![1; nodes];
     let mut next = current.clone();
     for _ in 0..rounds {
         next.update(
             || (),
             |(), node, row| {
                 let neighbors = graph.neighbors(node as DocId);
-                row.copy_from_slice(current.row(node));
-                for &other in neighbors {
-                    add_scaled(row, 1.0 / neighbors.len() as f32, current.row(other as usize));
-                }
+                current.weighted_sum(neighbors, &ones[..neighbors.len()], row);
+                // Only the direction counts, so the node's own vector is scaled up in place of their sum down.
+                add_scaled(row, neighbors.len().max(1) as f32, current.row(node));
+                let length = dot(row, row).sqrt();
+                let scale = if length.is_normal() { length.recip() } else { 0.0 };
+                row.iter_mut().for_each(|value| *value *= scale);
             },
         );
-        next.normalize();
         std::mem::swap(&mut current, &mut next);
     }
     drop(next);

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod coarse_graph;
 mod coarsening;
 mod communities;
 mod dense;
@@ -13,6 +14,7 @@ mod graph;
 mod knn;
 mod nearest;
 mod source;
+mod spectral;
 mod spreading;
 #[cfg(feature = "serde")]
 mod stored;
@@ -20,8 +22,9 @@ mod stored;
 mod word_movers;
 mod words;
 
+pub use coarse_graph::CoarseGraph;
 pub use coarsening::coarsen;
-pub use communities::{modularity, spectral_clusters};
+pub use communities::modularity;
 pub use dense::{DenseCosine, DenseQuery};
 pub use diffusion::diffuse;
 pub use distance::{Distance, FnDistance, FnQuery, Query};
@@ -34,6 +37,7 @@ pub use ndarray;
 #[cfg(feature = "wmd")]
 pub use ot_sinkhorn::{Error as TransportError, Estimate, Sinkhorn, wmd};
 pub use source::GraphSource;
+pub use spectral::spectral_clusters;
 pub use spreading::spread_labels;
 pub use tersely_corpus::{Bag, Corpus, DocId, Documents, Error as CorpusError, WordId};
 #[cfg(feature = "wmd")]

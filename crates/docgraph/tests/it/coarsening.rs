@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use docgraph::{Error, Flows, Graph, Neighbors, coarsen, modularity};
+use docgraph::{CoarseGraph, Error, Flows, Graph, Neighbors, coarsen, modularity};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 
@@ -59,6 +59,35 @@ fn by_codebooks(graph: &Graph, groups: &[usize], time: f64) -> f64 {
 }
 
 proptest! {
+    #[test]
+    fn a_coarser_graph_joins_whole_groups_and_keeps_their_edges((graph, _) in grouped_graphs(), seed: Option<u64>) {
+        let graph = graph.to_symmetric();
+        let finer = CoarseGraph::new(&graph)?.coarser(2.0, seed)?;
+        let coarser = finer.coarser(1.0, seed)?;
+        let pairs: BTreeSet<_> = finer.groups().iter().zip(coarser.groups()).collect();
+        prop_assert_eq!(pairs.len(), finer.group_count());
+        prop_assert_eq!(BTreeSet::from_iter(coarser.groups().iter().copied()), BTreeSet::from_iter(0..coarser.group_count()));
+
+        // Moves are made on the weights between groups, and must raise the modularity of the nodes.
+        let score = |level: &CoarseGraph| modularity(&graph, level.groups()).unwrap();
+        prop_assert!(score(&coarser) >= score(&finer) - 1e-9);
+    }
+
+    #[test]
+    fn spectral_clusters_of_groups_find_the_parts_of_a_graph(parts in 2..6usize, seed: u64) {
+        // A part is two cliques of five, and each node has an edge to its twin in the other.
+        let list = |node: u32| {
+            let clique = (node / 5 * 5..node / 5 * 5 + 5).filter(|&other| other != node);
+            clique.chain([node / 10 * 10 + (node + 5) % 10]).collect::<Vec<_>>()
+        };
+        let graph = Graph::from_lists((0..10 * parts as u32).map(list))?;
+        let groups = CoarseGraph::new(&graph)?.coarser(parts as f64, Some(seed))?;
+        prop_assert!(groups.group_count() > parts);
+        let clusters = groups.spectral_clusters(parts, seed)?;
+        prop_assert_eq!(BTreeSet::from_iter(&clusters).len(), parts);
+        prop_assert!(clusters.chunks(10).all(|part| part.iter().all(|&own| own == part[0])));
+    }
+
     #[test]
     fn the_map_equation_is_the_length_of_its_codes((graph, groups) in grouped_graphs(), time in 0.0..3.0) {
         let flows = Flows::new(&graph, &groups)?;
