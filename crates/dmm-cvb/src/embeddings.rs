@@ -103,15 +103,25 @@ impl Embeddings {
 
     /// The centroids of `gamma`, on top of any `earlier` ones.
     pub(crate) fn centroids(&self, gamma: &Rows, earlier: Option<&Centroids>) -> Centroids {
+        let shares_of = |id: usize| gamma.row(id).iter().copied().enumerate();
+        self.centroids_by(gamma.width(), gamma.count(), shares_of, earlier)
+    }
+
+    /// The same for `count` documents, given the topics of each with its shares in them.
+    pub(crate) fn centroids_by<I: Iterator<Item = (usize, f32)>>(
+        &self,
+        topics: usize,
+        count: usize,
+        shares_of: impl Fn(usize) -> I + Sync,
+        earlier: Option<&Centroids>,
+    ) -> Centroids {
         /// A fixed number of parts keeps the order of the sums.
         const PARTS: usize = 4;
-        let empty = || Rows::zeros(gamma.width(), self.unit.width());
+        let empty = || Rows::zeros(topics, self.unit.width());
         let sum_part = |part: usize| {
             let mut sums = empty();
-            for id in part * gamma.count() / PARTS..(part + 1) * gamma.count() / PARTS {
-                for (topic, &share) in
-                    gamma.row(id).iter().enumerate().filter(|(_, share)| **share >= LEAST_SHARE)
-                {
+            for id in part * count / PARTS..(part + 1) * count / PARTS {
+                for (topic, share) in shares_of(id).filter(|&(_, share)| share >= LEAST_SHARE) {
                     f32::add_scaled(sums.row_mut(topic), share, self.unit.row(id));
                 }
             }
@@ -236,22 +246,60 @@ impl Pull<'_> {
             self.unit.products(&ids, &self.centroids.sums, &self.topics, &mut self.products);
         }
         let products = &self.products[(id - self.loaded.start) * count..][..count];
-        let (kappa, length) =
-            (self.centroids.space.kappa as f32, dot(self.unit.row(id), self.unit.row(id)));
+        let (kappa, length) = (self.centroids.space.kappa as f32, self.length(id));
         for (topic, (&product, exponent)) in products.iter().zip(&mut self.exponents).enumerate() {
             let share = own.map_or(0.0, |own| own[topic]);
-            let share = if share >= LEAST_SHARE { share } else { 0.0 };
-            let square = self.squares[topic] - share * (2.0 * product - share * length);
-            // What is left of an emptied centroid is rounding, and must not count as a direction.
-            *exponent = kappa * (product - share * length) / square.max(0.01).sqrt();
+            *exponent = kappa * cosine(product, self.squares[topic], length, share);
         }
-        let highest = self.exponents[..count].iter().copied().fold(f32::MIN, f32::max);
-        self.exponents
-            .iter_mut()
-            .for_each(|exponent| *exponent = (*exponent - highest).clamp(LEAST_EXPONENT, 0.0));
-        f32::exp_in_place(&mut self.exponents, LEAST_EXPONENT);
-        weights.iter_mut().zip(&self.exponents).for_each(|(weight, factor)| *weight *= factor);
+        weigh(&mut self.exponents, count, weights);
     }
+
+    /// The same among a few `topics`, for each of which `own` and `weights` have a value.
+    pub(crate) fn apply_among(
+        &mut self,
+        id: usize,
+        topics: &[u32],
+        own: &[f32],
+        weights: &mut [f32],
+    ) {
+        let (kappa, length) = (self.centroids.space.kappa as f32, self.length(id));
+        let exponents = &mut self.exponents[..Rows::stride_for(topics.len())];
+        self.unit.products(
+            &[id as u32],
+            &self.centroids.sums,
+            topics,
+            &mut exponents[..topics.len()],
+        );
+        for ((exponent, &topic), &share) in exponents.iter_mut().zip(topics).zip(own) {
+            *exponent = kappa * cosine(*exponent, self.squares[topic as usize], length, share);
+        }
+        weigh(exponents, topics.len(), weights);
+    }
+
+    /// The squared length of a document's vector: 1, or 0 if it has none.
+    fn length(&self, id: usize) -> f32 {
+        dot(self.unit.row(id), self.unit.row(id))
+    }
+}
+
+/// The cosine of a vector with a sum that holds this `share` of it, once that is taken out. `square` and `length`
+/// are their squared lengths.
+#[inline]
+fn cosine(product: f32, square: f32, length: f32, share: f32) -> f32 {
+    let share = if share >= LEAST_SHARE { share } else { 0.0 };
+    let square = square - share * (2.0 * product - share * length);
+    // What is left of an emptied centroid is rounding, and must not count as a direction.
+    (product - share * length) / square.max(0.01).sqrt()
+}
+
+/// Multiplies `weights` by the exponentials of the padded `exponents`, scaled so that the largest of the first `count` is 1.
+fn weigh(exponents: &mut [f32], count: usize, weights: &mut [f32]) {
+    let highest = exponents[..count].iter().copied().fold(f32::MIN, f32::max);
+    exponents
+        .iter_mut()
+        .for_each(|exponent| *exponent = (*exponent - highest).clamp(LEAST_EXPONENT, 0.0));
+    f32::exp_in_place(exponents, LEAST_EXPONENT);
+    weights.iter_mut().zip(exponents).for_each(|(weight, factor)| *weight *= *factor);
 }
 
 #[cfg(test)]

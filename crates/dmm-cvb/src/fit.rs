@@ -1,21 +1,53 @@
 //! What a fit gives back.
 
+use std::sync::OnceLock;
+
 use ndarray::ArrayView2;
-use tersely_numerics::Rows;
+use tersely_numerics::{Rows, argmax};
 
 use crate::Model;
+use crate::sparse::Live;
 
 /// A fitted model, with what training knew about its documents.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Fit {
     pub(crate) model: Model,
-    pub(crate) gamma: Rows,
+    /// A sparse fit spells it out only when it is asked for.
+    gamma: OnceLock<Rows>,
+    live: Vec<Live>,
     report: Report,
+}
+
+impl PartialEq for Fit {
+    fn eq(&self, other: &Self) -> bool {
+        self.model == other.model && self.report == other.report && self.rows() == other.rows()
+    }
 }
 
 impl Fit {
     pub(crate) fn new(model: Model, gamma: Rows, report: Report) -> Self {
-        Self { model, gamma, report }
+        Self { model, gamma: gamma.into(), live: Vec::new(), report }
+    }
+
+    pub(crate) fn sparse(model: Model, live: Vec<Live>, report: Report) -> Self {
+        Self { model, gamma: OnceLock::new(), live, report }
+    }
+
+    /// γ in padded rows.
+    pub(crate) fn rows(&self) -> &Rows {
+        self.gamma.get_or_init(|| {
+            let mut rows = Rows::zeros(self.live.len(), self.model.topic_count());
+            rows.update(|| (), |(), id, row| self.live[id].add_to(row, 1.0));
+            rows
+        })
+    }
+
+    /// The topic with the largest share of each document's γ.
+    pub(crate) fn into_largest_shares(self) -> Vec<usize> {
+        match self.gamma.get() {
+            Some(rows) => (0..rows.count()).map(|id| argmax(rows.row(id))).collect(),
+            None => self.live.iter().map(Live::first).collect(),
+        }
     }
 
     /// The model.
@@ -30,7 +62,7 @@ impl Fit {
 
     /// γ, documents × topics: each training document's distribution over topics, after smoothing.
     pub fn gamma(&self) -> ArrayView2<'_, f32> {
-        self.gamma.view()
+        self.rows().view()
     }
 
     /// How the fit ended.

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod checking;
 mod counts;
 mod embeddings;
 mod error;
@@ -17,8 +18,10 @@ mod reshaping;
 mod running;
 mod search;
 mod settling;
+mod shares;
 mod smoothing;
 mod solver;
+mod sparse;
 #[cfg(feature = "serde")]
 mod stored;
 mod stream;

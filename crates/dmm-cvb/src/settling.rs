@@ -6,7 +6,7 @@
 use tersely_numerics::{Rows, dot, hash, l1_distance};
 
 /// γ is flipping if two iterations together moved it less than this share of the last one alone.
-const FLIPPING: f64 = 0.25;
+pub(crate) const FLIPPING: f64 = 0.25;
 
 pub(crate) struct Settling {
     /// A random direction. Projecting on it remembers an earlier γ in one number a document.

@@ -1,7 +1,6 @@
 //! The pull of neighbours (Eq 5 and 9).
 
-use rayon::prelude::*;
-use tersely_numerics::{Rows, squared_distance};
+use tersely_numerics::Rows;
 
 use crate::error::require;
 use crate::solver::ahead;
@@ -73,7 +72,7 @@ impl SmoothingBuilder {
     }
 
     /// With λ, from 0 to 1, the steps end early when one would lower `L / D − λR` (Eq 6). That check
-    /// costs several times the step and nearly always passes.
+    /// nearly always passes, and then costs less than the step.
     pub fn lambda(mut self, lambda: Option<f64>) -> Self {
         self.0.lambda = lambda;
         self
@@ -91,14 +90,4 @@ impl SmoothingBuilder {
         require((0.0..=1.0).contains(&lambda), "lambda", lambda, "from 0 to 1")?;
         Ok(self.0)
     }
-}
-
-/// R of Eq 5: half the squared difference of γ, summed over the edges.
-pub(crate) fn roughness(graph: &dyn Neighbors, gamma: &Rows) -> f64 {
-    let around = |id: usize| -> f32 {
-        let neighbors = graph.neighbors(id as DocId).iter();
-        neighbors.map(|&other| squared_distance(gamma.row(id), gamma.row(other as usize))).sum()
-    };
-    let sums: Vec<f32> = (0..gamma.count()).into_par_iter().map(around).collect();
-    sums.into_iter().map(f64::from).sum::<f64>() / 2.0
 }

@@ -5,23 +5,22 @@ use std::ops::ControlFlow;
 
 use tersely_numerics::Rows;
 
+use crate::checking::Check;
 use crate::counts::{Counts, column_sums};
 use crate::embeddings::Centroids;
 use crate::error::require_length;
-use crate::objective::lower_bound;
 use crate::params::Priors;
 use crate::settling::Settling;
-use crate::smoothing::roughness;
 use crate::{
     Corpus, Dmm, DocId, Documents, Embeddings, Error, Fit, Model, Neighbors, Progress, Report,
-    Smoothing,
+    Smoothing, sparse,
 };
 
 /// Checked input, on which any number of fits can run.
 pub(crate) struct Solver<'a> {
-    documents: &'a dyn Documents,
+    pub(crate) documents: &'a dyn Documents,
     pub(crate) postings: Corpus,
-    graph: Option<(&'a dyn Neighbors, Smoothing)>,
+    pub(crate) graph: Option<(&'a dyn Neighbors, Smoothing)>,
     pub(crate) embeddings: Option<&'a Embeddings>,
 }
 
@@ -46,6 +45,28 @@ impl<'a> Solver<'a> {
             count,
         )?;
         Ok(Self { embeddings, ..self })
+    }
+
+    /// A fit from the topics of `start`, on top of any `earlier` counts.
+    pub(crate) fn run_from(
+        &self,
+        dmm: &Dmm,
+        start: &[usize],
+        earlier: Option<&Model>,
+        is_sparse: bool,
+        on_progress: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Fit, Error> {
+        if is_sparse {
+            return sparse::run(self, dmm, start, earlier.map(|model| &model.counts), on_progress);
+        }
+        self.run(dmm, one_hot(start.len(), dmm.topics, |id| start[id]), earlier, on_progress)
+    }
+
+    /// Whether a fit of so many `topics` does better on live topics alone. A check of λ needs all of γ.
+    pub(crate) fn suits_sparse(&self, topics: usize) -> bool {
+        let may_be_sparse = self.graph.is_some_and(|(_, smoothing)| smoothing.lambda.is_none());
+        may_be_sparse
+            && sparse::pays(self.documents.document_count(), topics, self.embeddings.is_some())
     }
 
     /// Iterates from `gamma` until it settles, on top of any `earlier` counts and centroids.
@@ -78,12 +99,29 @@ impl<'a> Solver<'a> {
         counts.recount(&self.postings, &gamma, earlier);
         let mut next = Rows::zeros(gamma.count(), gamma.width());
         let mut spare = Rows::zeros(self.graph.map_or(0, |_| gamma.count()), gamma.width());
+        let check =
+            self.graph.and_then(|(graph, smoothing)| Check::new(self.documents, graph, smoothing));
         let mut settling = Settling::new(gamma.stride());
         let mut report = Report { iterations: 0, change: 1.0, converged: false };
 
         while report.iterations < max_iterations && !report.converged {
-            self.cvb0(&counts, centroids(&gamma).as_ref(), priors, &gamma, &mut next);
-            self.smooth(&mut counts, earlier, priors, &mut next, &mut spare);
+            let centroids = centroids(&gamma);
+            self.cvb0(&counts, centroids.as_ref(), priors, &gamma, &mut next);
+            match &check {
+                None => self.smooth(&mut next, &mut spare),
+                Some(check) if check.smooth_if_sure(&counts, priors, &mut next, &mut spare) => {}
+                Some(check) => {
+                    self.cvb0(&counts, centroids.as_ref(), priors, &gamma, &mut next);
+                    check.smooth(
+                        &self.postings,
+                        &mut counts,
+                        earlier,
+                        priors,
+                        &mut next,
+                        &mut spare,
+                    );
+                }
+            }
             pin(&mut next, pins.iter().copied());
             report.change = settling.settle(&gamma, &mut next);
             swap(&mut gamma, &mut next);
@@ -134,30 +172,11 @@ impl<'a> Solver<'a> {
         );
     }
 
-    /// The inner iteration. With λ it uses `counts` as scratch space.
-    fn smooth(
-        &self,
-        counts: &mut Counts,
-        earlier: Option<&Counts>,
-        priors: Priors,
-        gamma: &mut Rows,
-        spare: &mut Rows,
-    ) {
+    /// The inner iteration, with no check.
+    fn smooth(&self, gamma: &mut Rows, spare: &mut Rows) {
         let Some((graph, smoothing)) = self.graph else { return };
-        let mut objective = |gamma: &Rows| {
-            let lambda = smoothing.lambda?;
-            counts.recount(&self.postings, gamma, earlier);
-            let likelihood = lower_bound(counts, priors, gamma) / gamma.count() as f64;
-            Some(likelihood - lambda * roughness(graph, gamma))
-        };
-        let mut reached = objective(gamma);
         for _ in 0..smoothing.steps {
             smoothing.step(graph, gamma, spare);
-            let value = objective(spare);
-            if value < reached {
-                return;
-            }
-            reached = value;
             swap(gamma, spare);
         }
     }

@@ -82,7 +82,7 @@ impl Stream {
         self.counts.fade(0.5f64.powf(count as f64 / self.half_life));
         for id in 0..count {
             let shares =
-                fit.gamma.row(id).iter().copied().enumerate().filter(|&(_, share)| share > 0.0);
+                fit.rows().row(id).iter().copied().enumerate().filter(|&(_, share)| share > 0.0);
             self.counts.add(batch.document(id as DocId), shares, 1.0);
         }
         Ok(fit.report())

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::error::{require_length, require_topic};
-use crate::solver::{Solver, one_hot, random_start};
+use crate::error::{require, require_length, require_topic};
+use crate::solver::{Solver, random_topic};
 use crate::{Dmm, Documents, Embeddings, Error, Fit, Neighbors, Progress, Smoothing};
 
 pub(crate) type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + 'a>;
@@ -31,13 +31,22 @@ pub struct Trainer<'a> {
     graph: Option<(&'a dyn Neighbors, Smoothing)>,
     embeddings: Option<&'a Embeddings>,
     start: Option<&'a [usize]>,
+    is_sparse: bool,
     on_progress: OnProgress<'a>,
 }
 
 impl<'a> Trainer<'a> {
     pub(crate) fn new(dmm: Dmm, documents: &'a dyn Documents) -> Self {
         let on_progress = Box::new(|_| ControlFlow::Continue(()));
-        Self { dmm, documents, graph: None, embeddings: None, start: None, on_progress }
+        Self {
+            dmm,
+            documents,
+            graph: None,
+            embeddings: None,
+            start: None,
+            is_sparse: false,
+            on_progress,
+        }
     }
 
     /// Smooths γ over `graph`, which has a node for each document. This makes the fit LapDMM.
@@ -57,6 +66,16 @@ impl<'a> Trainer<'a> {
         Self { start: Some(topics), ..self }
     }
 
+    /// Keeps only the eight largest shares of each document, and weighs only those topics and up to eight that its words suggest.
+    /// Neighbours lend their four largest, a share below 2% of the largest is dropped, and a document that has settled is weighed
+    /// in one iteration of three.
+    ///
+    /// An iteration then costs `O(tokens + edges + KV)`, and memory is `4KV + 164D` bytes. That is faster from about 120 topics, or from
+    /// 40 with embeddings. It does best from a good [start](Self::start), and takes no λ.
+    pub fn sparse(self, is_sparse: bool) -> Self {
+        Self { is_sparse, ..self }
+    }
+
     /// Calls `callback` on this thread after each iteration. Breaking cancels the fit.
     pub fn on_progress(self, callback: impl FnMut(Progress) -> ControlFlow<()> + 'a) -> Self {
         Self { on_progress: Box::new(callback), ..self }
@@ -70,15 +89,16 @@ impl<'a> Trainer<'a> {
     pub fn fit(mut self) -> Result<Fit, Error> {
         let solver = Solver::new(self.documents, self.graph)?.with_embeddings(self.embeddings)?;
         let (count, topics) = (self.documents.document_count(), self.dmm.topics);
-        let gamma = match self.start {
-            None => random_start(count, topics, self.dmm.seed),
-            Some(start) => {
-                require_length("the start", start.len(), count)?;
-                start.iter().try_for_each(|&topic| require_topic(topic, topics))?;
-                one_hot(count, topics, |id| start[id])
-            }
+        let start = match self.start {
+            None => (0..count).map(|id| random_topic(id, topics, self.dmm.seed)).collect(),
+            Some(start) => start.to_vec(),
         };
-        solver.run(&self.dmm, gamma, None, &mut self.on_progress)
+        require_length("the start", start.len(), count)?;
+        start.iter().try_for_each(|&topic| require_topic(topic, topics))?;
+        if let Some(lambda) = self.graph.and_then(|(_, smoothing)| smoothing.lambda) {
+            require(!self.is_sparse, "lambda", lambda, "unset in a sparse fit")?;
+        }
+        solver.run_from(&self.dmm, &start, None, self.is_sparse, &mut self.on_progress)
     }
 }
 

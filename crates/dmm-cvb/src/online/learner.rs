@@ -4,11 +4,13 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use tersely_numerics::{Rows, add_scaled};
 
-use super::shares::Shares;
 use super::{Online, Schedule};
 use crate::counts::Counts;
 use crate::running::Running;
 use crate::{DocId, Documents, Error, GraphError, Model, Neighbors, Smoothing};
+
+/// What is kept of each document's γ: 16 bytes.
+pub(super) type Shares = crate::shares::Shares<4>;
 
 pub(super) struct Learner<'a> {
     online: Online,

@@ -2,7 +2,6 @@
 
 mod learner;
 mod params;
-mod shares;
 mod trainer;
 
 pub use params::{Online, OnlineBuilder, Schedule};

@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use tersely_numerics::{hash, permutation};
 
 use super::Online;
-use super::learner::Learner;
-use super::shares::Shares;
+use super::learner::{Learner, Shares};
 use crate::error::{require, require_length};
 use crate::solver::{random_topic, require_words};
 use crate::trainer::OnProgress;
@@ -21,6 +20,8 @@ pub struct OnlineTrainer<'a> {
     documents: &'a dyn Documents,
     graph: Option<(&'a mut dyn GrowingGraph, Smoothing)>,
     start: Option<&'a Model>,
+    /// The documents that a pass visits, if not all.
+    visited: Option<Vec<DocId>>,
     on_progress: OnProgress<'a>,
 }
 
@@ -31,6 +32,7 @@ impl<'a> OnlineTrainer<'a> {
             documents,
             graph: None,
             start: None,
+            visited: None,
             on_progress: Box::new(|_| ControlFlow::Continue(())),
         }
     }
@@ -47,6 +49,11 @@ impl<'a> OnlineTrainer<'a> {
     /// fit on a sample makes a start from which one pass is enough.
     pub fn start(self, model: &'a Model) -> Self {
         Self { start: Some(model), ..self }
+    }
+
+    /// Visits only these documents, of which there must be one. The others keep the shares that they start with.
+    pub(crate) fn visiting(self, ids: Vec<DocId>) -> Self {
+        Self { visited: Some(ids), ..self }
     }
 
     /// Calls `callback` on this thread after each batch. Breaking cancels the fit.
@@ -74,10 +81,14 @@ impl<'a> OnlineTrainer<'a> {
             )?;
         }
         let mut learner = Learner::new(self.online, self.documents, self.first_shares()?);
+        let count = self.visited.as_ref().map_or(count, Vec::len);
         let batches = count.div_ceil(batch_size);
         let mut change = 0.0;
         for pass in 0..passes {
-            let order = permutation(count, hash(seed, pass as u64));
+            let mut order = permutation(count, hash(seed, pass as u64));
+            if let Some(ids) = &self.visited {
+                order.iter_mut().for_each(|place| *place = ids[*place as usize]);
+            }
             change = 0.0;
             // Batches are of even size: scaled up to the corpus, a short last one would be all noise.
             for batch in (0..batches)

@@ -1,6 +1,6 @@
 //! Estimates of the memory that a fit needs, besides its input.
 
-use crate::{Documents, MultiStart};
+use crate::{Documents, MultiStart, sparse};
 
 /// A row of topics is padded to a multiple of this many values, for SIMD.
 const LANES: u64 = 8;
@@ -14,6 +14,8 @@ const POSTING_BYTES: u64 = 8;
 const INDEX_COPIES: u64 = 2;
 /// A neighbour with its distance.
 const EDGE_BYTES: u64 = 8;
+/// An edge of the coarsened graph at both its ends. A sparse fit may start from that of all the texts.
+const COARSE_EDGE_BYTES: u64 = 16;
 /// What a search and its graph keep for each text besides its edges, as measured.
 const NODE_BYTES: u64 = 72;
 /// A sampled text's copy, index and edges, as measured.
@@ -32,6 +34,9 @@ pub(super) struct Size {
     words: u64,
     /// `None` without a graph.
     pub(super) neighbors: Option<usize>,
+    pub(super) has_embeddings: bool,
+    /// Whether the settings allow a sparse fit.
+    pub(super) may_be_sparse: bool,
 }
 
 impl Size {
@@ -39,12 +44,37 @@ impl Size {
         let texts = documents.document_count();
         let ids = (0..).take(texts);
         let postings = ids.map(|id| documents.document(id).words.len() as u64).sum();
-        Self { texts, postings, words: documents.vocabulary_size() as u64, neighbors }
+        Self {
+            texts,
+            postings,
+            words: documents.vocabulary_size() as u64,
+            neighbors,
+            has_embeddings: false,
+            may_be_sparse: false,
+        }
+    }
+
+    /// That of so many of the texts, at most.
+    pub(super) fn of_sample(self, texts: usize) -> Self {
+        let texts = texts.min(self.texts);
+        let postings = (self.postings as f64 * texts as f64 / self.texts as f64) as u64;
+        Self { texts, postings, ..self }
+    }
+
+    /// Whether a batch fit of so many of the texts is sparse.
+    pub(super) fn is_sparse(&self, texts: usize, topics: usize) -> bool {
+        self.may_be_sparse && sparse::pays(texts, topics, self.has_embeddings)
     }
 
     /// A batch fit of all the texts.
     pub(super) fn batch_bytes(&self, topics: usize) -> u64 {
-        let gamma = GAMMA_COPIES * row_bytes(topics) * self.texts as u64;
+        let is_sparse = self.is_sparse(self.texts, topics);
+        let each_text = if is_sparse {
+            sparse::DOCUMENT_BYTES as u64 + COARSE_EDGE_BYTES * self.neighbors.unwrap_or(0) as u64
+        } else {
+            GAMMA_COPIES * row_bytes(topics)
+        };
+        let gamma = each_text * self.texts as u64;
         let transposed_corpus = POSTING_BYTES * self.postings;
         self.model_bytes(topics) + self.graph_bytes() + gamma + transposed_corpus
     }

@@ -3,6 +3,7 @@
 mod fit;
 mod memory;
 mod params;
+mod passes;
 mod pinned;
 mod plan;
 mod run;

@@ -84,9 +84,9 @@ settings! {
     beta: f64,
     /// κ, the weight of [embeddings](crate::RecipeTrainer::embeddings) against words. Default: 15.
     kappa: f64,
-    /// The most iterations of a batch fit. Default: 30.
+    /// The most iterations of a batch fit. Default: 30, or down to 3 where texts and topics are very many.
     max_iterations: usize,
-    /// The change in one iteration at which a batch fit stops. Default: 0.002.
+    /// The change in one iteration at which a batch fit stops. Default: 0.002, or 0.01 from a start in the coarsened graph of words.
     tolerance: f64,
 
     /// R, the neighbours of each text in the graph. Default: 9.

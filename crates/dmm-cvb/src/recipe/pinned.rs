@@ -169,9 +169,7 @@ impl Run<'_> {
 
     /// Counts each text beyond `sample` in the topic that `taught` gives it, so that the model knows all words.
     fn add_other_texts(&self, taught: Model, sample: &Sample<'_>) -> Result<Model, Error> {
-        let sampled: HashSet<DocId> = sample.rows.iter().copied().collect();
-        let is_other = |id: &DocId| !sampled.contains(&self.texts.rows[*id as usize]);
-        let others: Vec<DocId> = (0..self.texts.count() as DocId).filter(is_other).collect();
+        let others = self.texts.beyond(sample);
         let mut model = taught.clone();
         for ids in others.chunks(RUN) {
             let documents = Subset::new(&self.texts.documents, ids.to_vec())?;

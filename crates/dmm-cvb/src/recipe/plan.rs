@@ -4,10 +4,11 @@ use super::memory::Size;
 use super::params::{Mode, Recipe};
 use super::step::Step;
 use crate::Error;
+use crate::search::MOST_TOPICS;
 
-/// Beyond this many texts, or this many texts × topics, a fit goes online.
+/// Beyond this many texts a fit goes online. So does one that cannot be sparse, beyond this many texts × topics.
 const MOST_BATCH_TEXTS: usize = 500_000;
-const MOST_BATCH_CELLS: u64 = 20_000_000;
+pub(super) const MOST_BATCH_CELLS: u64 = 20_000_000;
 /// Topics have settled after this many texts, and finding neighbours is most of the cost.
 const MOST_VISITED: usize = 2_000_000;
 
@@ -39,10 +40,18 @@ pub(super) fn require_memory_for_levels(size: Size, limit: u64) -> Result<(), Er
 pub(super) struct Plan {
     pub(super) mode: Mode,
     pub(super) topics: usize,
-    /// The texts of a batch fit that the fit of everything starts from, if there is one.
-    pub(super) sample: Option<usize>,
-    /// The texts that an online fit visits with a graph.
-    pub(super) visited: usize,
+    /// The texts of the batch fits that come before the fit of everything. Each starts from the one before.
+    pub(super) samples: [Option<usize>; 2],
+    pub(super) passes: Passes,
+}
+
+/// What an online fit does after its start.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Passes {
+    /// It visits so many texts with a graph, and then all without one if that leaves any.
+    WithGraph { visited: usize },
+    /// Its start is the largest batch fit, and the other texts join that without a graph.
+    OverOthers,
 }
 
 impl Plan {
@@ -62,8 +71,17 @@ impl Plan {
             }
         };
 
-        let batch_sample = batch_sample(size.texts, topics);
-        let batch_bytes = size.batch_bytes(topics).max(start_bytes(batch_sample));
+        // A single start needs no sample.
+        let has_trials = has_several_starts && topics <= MOST_TOPICS;
+        let batch_of = |size: Size| {
+            let sample = batch_sample(size.texts, topics);
+            let trial_bytes = if has_trials { start_bytes(sample) } else { 0 };
+            (
+                size.batch_bytes(topics).max(trial_bytes),
+                (has_trials && sample < size.texts).then_some(sample),
+            )
+        };
+        let (batch_bytes, batch_sample) = batch_of(size);
 
         let online_sample = online_sample(recipe, size.texts, topics);
         let visited = visited(recipe, size.texts);
@@ -71,23 +89,36 @@ impl Plan {
         let online_bytes = pass_bytes.max(start_bytes(online_sample));
 
         let cells = size.texts as u64 * topics as u64;
-        let is_large =
-            size.texts > MOST_BATCH_TEXTS || cells > MOST_BATCH_CELLS || batch_bytes > limit;
+        let has_too_many_cells = cells > MOST_BATCH_CELLS && !size.may_be_sparse;
+        let is_large = size.texts > MOST_BATCH_TEXTS || has_too_many_cells || batch_bytes > limit;
         let by_size = if is_large { Mode::Online } else { Mode::Batch };
         let mode = recipe.settled_mode().unwrap_or(by_size);
 
+        // Going on from the largest batch fit, results do not jump where the method changes.
+        let (largest_bytes, largest_sample) = batch_of(size.of_sample(MOST_BATCH_TEXTS));
+        let has_outgrown_batch = recipe.settled_mode().is_none() && size.texts > MOST_BATCH_TEXTS;
+        let largest_bytes = largest_bytes.max(size.online_bytes(topics, 0, recipe.batch_size()));
+        let is_affordable = size.may_be_sparse && !size.has_embeddings && largest_bytes <= limit;
+        if has_outgrown_batch && is_affordable {
+            return Ok(Self {
+                mode,
+                topics,
+                samples: [largest_sample, Some(MOST_BATCH_TEXTS)],
+                passes: Passes::OverOthers,
+            });
+        }
+
         let (needed, sample) = match mode {
-            Mode::Batch => {
-                let is_sampled = has_several_starts && batch_sample < size.texts;
-                (batch_bytes, is_sampled.then_some(batch_sample))
-            }
+            Mode::Batch => (batch_bytes, batch_sample),
             Mode::Online => (online_bytes, (online_sample > 0).then_some(online_sample)),
         };
         if needed > limit {
             let online_fits = online_bytes <= limit;
+            let needed =
+                if recipe.settled_mode().is_none() { needed.min(batch_bytes) } else { needed };
             return Err(Error::Memory { needed, limit, step: Step::Fit, online_fits });
         }
-        Ok(Self { mode, topics, sample, visited })
+        Ok(Self { mode, topics, samples: [sample, None], passes: Passes::WithGraph { visited } })
     }
 }
 

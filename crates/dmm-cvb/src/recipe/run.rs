@@ -8,14 +8,13 @@ use docgraph::Knn;
 use super::fit::RecipeFit;
 use super::memory::Size;
 use super::params::{Mode, Recipe};
-use super::plan::{FINEST_LEVEL, LEVEL_TEXTS, Plan, require_memory_for_levels};
+use super::plan::{FINEST_LEVEL, LEVEL_TEXTS, Passes, Plan, require_memory_for_levels};
 use super::step::Step;
 use super::texts::{Sample, Texts};
 use crate::mending::Mending;
 use crate::search::Survey;
 use crate::{
-    Dmm, DocId, Documents, Error, Fit, Graph, GraphSource, GrowingGraph, Level, Model, MultiStart,
-    OnlineFit, Progress, Report,
+    Dmm, DocId, Documents, Error, Fit, Graph, GraphSource, Level, Model, MultiStart, Progress,
 };
 
 /// Levels are compared under one β, whatever that of the fit.
@@ -52,27 +51,28 @@ impl<'a> Run<'a> {
         let Survey { levels, islands } = survey;
         let plan = Plan::new(self.recipe, size, self.topic_count(&levels)?, max_memory)?;
 
-        let mut start = None;
-        if let Some(count) = plan.sample {
+        let mut start: Option<Start> = None;
+        let mut last_sample = None;
+        for count in plan.samples.into_iter().flatten() {
             let sample =
                 self.reuse_or_draw(spare.take(), count)?.weighed_for(self.recipe, plan.topics);
-            let dmm = self.dmm_for(plan.topics, &sample)?;
-            let model = self.fit_batch(Step::Start, &sample, dmm, None)?.into_model();
+            let (dmm, earlier) = self.next_from(start, plan, &sample)?;
+            let model = self.fit_batch(Step::Start, size, &sample, dmm, earlier)?.into_model();
             start = Some(Start { dmm, model });
+            last_sample = (plan.passes == Passes::OverOthers).then_some(sample);
         }
         let (sample, (report, model)) = match plan.mode {
             Mode::Batch => {
                 let all = self
                     .reuse_or_draw(spare, self.texts.count())?
                     .weighed_for(self.recipe, plan.topics);
-                let fit = self.fit_all_at_once(plan, &all, start)?;
-                (all, fit)
+                let (dmm, earlier) = self.next_from(start, plan, &all)?;
+                let fit = self.fit_batch(Step::Fit, size, &all, dmm, earlier)?;
+                (all, (fit.report(), fit.into_model()))
             }
             Mode::Online => {
                 drop(spare);
-                let visited = self.texts.for_online(plan.visited)?;
-                let fit = self.fit_all_online(plan, &visited, start.map(|start| start.model))?;
-                (visited, fit)
+                self.fit_all_online(plan, start.map(|start| start.model), last_sample)?
             }
         };
         let model = self.mend(model, &sample, &islands)?;
@@ -140,36 +140,41 @@ impl<'a> Run<'a> {
         self.recipe.dmm_for(topics, sample.documents(), self.texts.count())
     }
 
-    fn fit_all_at_once(
+    /// The settings for a batch fit of `sample`, and the model that it starts from, if any.
+    fn next_from(
         &self,
-        plan: Plan,
-        all: &Sample<'_>,
         start: Option<Start>,
-    ) -> Result<(Report, Model), Error> {
-        let fit = match start {
-            Some(Start { dmm, model }) => self.fit_batch(Step::Fit, all, dmm, Some(model))?,
-            None => self.fit_batch(Step::Fit, all, self.dmm_for(plan.topics, all)?, None)?,
-        };
-        Ok((fit.report(), fit.into_model()))
+        plan: Plan,
+        sample: &Sample<'_>,
+    ) -> Result<(Dmm, Option<Model>), Error> {
+        Ok(match start {
+            Some(Start { dmm, model }) => (dmm, Some(model)),
+            None => (self.dmm_for(plan.topics, sample)?, None),
+        })
     }
 
     /// A batch fit from the labels of `start`, or else from several starts, or else from a random one.
     fn fit_batch(
         &self,
         step: Step,
+        size: Size,
         sample: &Sample<'_>,
         dmm: Dmm,
         start: Option<Model>,
     ) -> Result<Fit, Error> {
-        let graph = self.graph_of(sample)?;
+        let (graph, texts) = (self.graph_of(sample)?, sample.rows.len());
         self.begin(step)?;
         if let Some(graph) = graph
             && start.is_none()
             && !self.recipe.is_paper()
         {
+            let is_by_words = sample.embeddings.is_none();
+            let dmm = if is_by_words { self.recipe.after_coarse_start(dmm, texts) } else { dmm };
             return self.starts(step, sample, graph)?.guidance(self.texts.seeds.clone()).fit(&dmm);
         }
 
+        let is_continued = start.is_some() && graph.is_some();
+        let dmm = if is_continued { self.recipe.after_sample(dmm, texts) } else { dmm };
         let labels = start.map(|model| labels_of(&model, sample.documents())).transpose()?;
         let mut trainer = dmm.trainer(sample.documents());
         if let Some(graph) = graph {
@@ -179,7 +184,7 @@ impl<'a> Run<'a> {
             trainer = trainer.embeddings(embeddings);
         }
         if let Some(labels) = &labels {
-            trainer = trainer.start(labels);
+            trainer = trainer.start(labels).sparse(size.is_sparse(texts, dmm.topics));
         }
         trainer.on_progress(|progress| self.report(step, progress)).fit()
     }
@@ -198,62 +203,6 @@ impl<'a> Run<'a> {
         Ok(starts.on_progress(move |progress| self.report(step, progress)))
     }
 
-    /// OLapDMM; then, if that left texts unvisited, passes over all of them without a graph.
-    fn fit_all_online(
-        &self,
-        plan: Plan,
-        visited: &Sample<'_>,
-        start: Option<Model>,
-    ) -> Result<(Report, Model), Error> {
-        self.begin(Step::Fit)?;
-        let mut fit = match self.source {
-            Some(source) => self.fit_over_growing_graph(plan, visited, source, start.as_ref())?,
-            None => self.fit_online(plan, visited.documents(), None, start.as_ref())?,
-        };
-        if plan.visited < self.texts.count() {
-            fit = self.fit_online(plan, &self.texts.documents, None, Some(fit.model()))?;
-        }
-        let OnlineFit { mut model, report } = fit;
-        if let Some(embeddings) = &visited.embeddings {
-            model = model.fit_centroids(visited.documents(), embeddings)?;
-        }
-        Ok((report, model))
-    }
-
-    fn fit_over_growing_graph(
-        &self,
-        plan: Plan,
-        sample: &Sample<'_>,
-        source: &dyn GraphSource,
-        start: Option<&Model>,
-    ) -> Result<OnlineFit, Error> {
-        let documents = sample.documents();
-        let mut outcome =
-            Err(Error::Unsupported { what: "an online fit", needs: "its source to lend a graph" });
-        source.grow(documents, &sample.rows, self.knn(), &mut |graph| {
-            outcome = self.fit_online(plan, documents, Some(graph), start);
-        })?;
-        outcome
-    }
-
-    fn fit_online(
-        &self,
-        plan: Plan,
-        documents: &dyn Documents,
-        graph: Option<&mut dyn GrowingGraph>,
-        start: Option<&Model>,
-    ) -> Result<OnlineFit, Error> {
-        let passes = self.recipe.passes(self.texts.count());
-        let mut trainer = self.recipe.online(plan.topics, passes)?.trainer(documents);
-        if let Some(graph) = graph {
-            trainer = trainer.graph(graph, self.recipe.smoothing(Mode::Online)?);
-        }
-        if let Some(start) = start {
-            trainer = trainer.start(start);
-        }
-        trainer.on_progress(|progress| self.report(Step::Fit, progress)).fit()
-    }
-
     /// The graph of `sample`, if the fit has a source of graphs.
     pub(super) fn graph_of<'s>(&self, sample: &'s Sample<'_>) -> Result<Option<&'s Graph>, Error> {
         if let Some(source) = self.source
@@ -266,7 +215,7 @@ impl<'a> Run<'a> {
         Ok(sample.graph.get())
     }
 
-    fn knn(&self) -> Knn<'_> {
+    pub(super) fn knn(&self) -> Knn<'_> {
         Knn::new(self.recipe.neighbor_count()).on_progress(|search| {
             self.report(Step::Graph, Progress { done: search.done, total: search.total })
         })

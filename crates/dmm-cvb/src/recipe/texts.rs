@@ -82,6 +82,13 @@ impl Texts<'_> {
         self.sample(&ids, Box::new(drawn))
     }
 
+    /// The texts that `sample` lacks.
+    pub(super) fn beyond(&self, sample: &Sample<'_>) -> Vec<DocId> {
+        let sampled: HashSet<DocId> = sample.rows.iter().copied().collect();
+        let is_other = |id: &DocId| !sampled.contains(&self.rows[*id as usize]);
+        (0..self.count() as DocId).filter(is_other).collect()
+    }
+
     /// `count` texts at random, and the `needed` ones.
     fn draw(&self, count: usize, needed: &[DocId]) -> Result<Subset<'_>, CorpusError> {
         if count >= self.count() {

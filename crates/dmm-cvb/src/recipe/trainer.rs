@@ -124,7 +124,11 @@ impl<'a> RecipeTrainer<'a> {
             source: self.source,
             on_progress: RefCell::new(Box::new(&mut on_progress)),
         };
-        let size = Size::new(&learned, neighbors);
+        let mut size = Size::new(&learned, neighbors);
+        size.has_embeddings = self.vectors.is_some();
+        // A check of λ needs all of γ.
+        size.may_be_sparse =
+            neighbors.is_some() && !self.recipe.is_paper() && self.recipe.chosen.lambda.is_none();
         let outcome = match pins {
             Some(pins) => run.fit_pinned(&pins, size, self.max_memory),
             None => run.fit(size, self.max_memory),

@@ -4,8 +4,9 @@ use docgraph::Knn;
 use ndarray::Array2;
 
 use super::params::{Mode, Recipe, RecipeBuilder};
+use super::plan::MOST_BATCH_CELLS;
 use crate::params::Priors;
-use crate::search::are_topics_small;
+use crate::search::{LEAST_DOCUMENTS, MOST_TOPICS, are_topics_small};
 use crate::{Dmm, Documents, Embeddings, Error, Online, Schedule, Smoothing, TopicPrior};
 
 /// The values in which the tuned fit and the paper's differ.
@@ -40,6 +41,14 @@ const PAPER: Preset = Preset {
     online_smoothing_steps: 10,
     visits: 1_000_000,
 };
+
+/// A fit by words from the coarsened graph starts near its end, and the last moves make its topics no better.
+const COARSE_TOLERANCE: f64 = 0.01;
+/// With hundreds of topics γ drifts for long. Such a fit ends after so many visits of texts, but takes at least so many iterations.
+const MANY_TOPICS_VISITS: usize = 300_000;
+const LEAST_ITERATIONS: usize = 3;
+/// An iteration of a very large fit takes long, and later ones add little.
+const LARGE_FIT_ITERATIONS: usize = 8;
 
 const NEIGHBORS: usize = 9;
 const KAPPA: f64 = 15.0;
@@ -176,6 +185,27 @@ impl Recipe {
         let tokens: u64 = ids.map(|id| sample.document(id).token_count()).sum();
         let beta = Self::tuned_beta(topics, tokens as f64, sample.vocabulary_size(), texts);
         self.dmm(topics, Some(beta))
+    }
+
+    /// `dmm` for a fit that starts from the word graph of so many `texts`.
+    pub(super) fn after_coarse_start(&self, mut dmm: Dmm, texts: usize) -> Dmm {
+        if texts < LEAST_DOCUMENTS {
+            return dmm;
+        }
+        dmm.tolerance = self.chosen.tolerance.unwrap_or(COARSE_TOLERANCE);
+        if dmm.topics > MOST_TOPICS {
+            let enough = (MANY_TOPICS_VISITS / texts).clamp(LEAST_ITERATIONS, TUNED.max_iterations);
+            dmm.max_iterations = self.chosen.max_iterations.unwrap_or(enough);
+        }
+        dmm
+    }
+
+    /// `dmm` for a fit of so many `texts` that starts from the model of a sample.
+    pub(super) fn after_sample(&self, mut dmm: Dmm, texts: usize) -> Dmm {
+        if texts as u64 * dmm.topics as u64 > MOST_BATCH_CELLS {
+            dmm.max_iterations = self.chosen.max_iterations.unwrap_or(LARGE_FIT_ITERATIONS);
+        }
+        dmm
     }
 
     pub(super) fn dmm(&self, topics: usize, tuned_beta: Option<f64>) -> Result<Dmm, Error> {

@@ -1,13 +1,13 @@
 //! The starts that come from embeddings.
 
-use docgraph::{Distance, Query, WordCosine, diffuse};
+use docgraph::{Distance, Query, WordCosine};
 use rayon::prelude::*;
 use tersely_numerics::{dot, largest};
 
-use super::small_groups::{MOST_GROUPS, SmallGroups};
-use crate::{Dmm, DocId, Documents, Embeddings, Error, Graph, Neighbors};
+use super::small_groups::MOST_GROUPS;
+use crate::{DocId, Documents, Embeddings, Error, Graph, Neighbors};
 
-/// There is a start for each of these powers of [`SmallGroups::joined`]: for even topics, and for uneven ones.
+/// There is a start for each of these powers of [`SmallGroups::joined`](crate::SmallGroups::joined): for even topics, and for uneven ones.
 pub(super) const SIZE_POWERS: [f32; 2] = [1.0, 0.1];
 /// One more start stops at twice the topics with this power, and leaves the last joins to the words.
 pub(super) const HALFWAY_POWER: f32 = 0.5;
@@ -21,7 +21,6 @@ const COHESION_OF_SMALL_TOPICS: f64 = 1.5;
 /// Vectors spread to the nearer half of the neighbours, and to at least this many, by the cosine of embeddings and this much of that of words.
 const NEIGHBORS: usize = 10;
 const WORD_WEIGHT: f32 = 0.3;
-const DIFFUSION_ROUNDS: usize = 6;
 /// There are this many small groups for each topic, and at least this many, if each can have this many texts.
 const GROUPS_PER_TOPIC: usize = 4;
 const LEAST_GROUPS: usize = 200;
@@ -35,17 +34,10 @@ pub(super) fn cohesion_weight(documents: &dyn Documents, topics: usize) -> f64 {
     if are_topics_small(documents, topics) { COHESION_OF_SMALL_TOPICS } else { COHESION }
 }
 
-pub(super) fn small_groups(
-    dmm: &Dmm,
-    documents: &dyn Documents,
-    graph: &dyn Neighbors,
-    embeddings: &Embeddings,
-) -> Result<SmallGroups, Error> {
-    let spread =
-        diffuse(&closest(documents, graph, embeddings)?, embeddings.view(), DIFFUSION_ROUNDS)?;
-    let wanted = (GROUPS_PER_TOPIC * dmm.topics).clamp(LEAST_GROUPS, MOST_GROUPS);
-    let count = wanted.min(documents.document_count() / TEXTS_PER_GROUP).max(dmm.topics);
-    SmallGroups::new(spread.view(), count, dmm.seed)
+/// The number of small groups to aim for.
+pub(super) fn small_group_count(documents: &dyn Documents, topics: usize) -> usize {
+    let wanted = (GROUPS_PER_TOPIC * topics).clamp(LEAST_GROUPS, MOST_GROUPS);
+    wanted.min(documents.document_count() / TEXTS_PER_GROUP).max(topics)
 }
 
 /// The edges of `graph` that embeddings and words together speak for most.

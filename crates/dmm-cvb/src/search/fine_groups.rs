@@ -42,7 +42,7 @@ impl FineGroups {
 }
 
 /// Keeps the `most` largest groups, numbered by size, and says how many are left.
-fn largest_groups(groups: &[usize], most: usize) -> (Vec<Option<usize>>, usize) {
+pub(super) fn largest_groups(groups: &[usize], most: usize) -> (Vec<Option<usize>>, usize) {
     let mut sizes = vec![0; groups.len()];
     groups.iter().for_each(|&group| sizes[group] += 1);
     let mut kept: Vec<usize> = (0..sizes.len()).filter(|&group| sizes[group] > 0).collect();

@@ -1,40 +1,36 @@
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use docgraph::spectral_clusters;
-
-use super::by_meaning::{self, are_topics_small, closest};
+use super::by_meaning::{are_topics_small, closest};
+use super::coarse_starts::CoarseStarts;
 use super::levels::Level;
+use super::random_starts;
 use super::seeds::Seeds;
-use super::starts::{CONSENSUS_ITERATIONS, ROUGH_ITERATIONS, Starts, TRIAL_ITERATIONS, Tick};
+use super::starts::{MOST_TOPICS, Starts, fine_topics, fits_in_cache};
 use super::survey::Survey;
 use crate::error::require;
-use crate::solver::{Solver, one_hot};
-use crate::trainer::{OnProgress, counting};
+use crate::solver::Solver;
+use crate::trainer::OnProgress;
 use crate::{
     Dmm, Documents, Embeddings, Error, Fit, Guidance, Neighbors, Progress, Smoothing, WordId,
 };
-
-/// Beyond this many topics, joining groups and finding eigenvectors would cost more than the fit.
-const MOST_TOPICS: usize = 400;
-/// A γ of up to this many cells stays in the cache. Cores that share a fit then lose their time in
-/// passing rows back and forth, so each takes a start of its own.
-const CACHED_CELLS: usize = 5_000_000;
 
 /// LapDMM from several starts, each tried briefly. The one with the highest [modularity](docgraph::modularity) on the graph goes on.
 ///
 /// | Start | How it is made |
 /// |---|---|
-/// | Merged, twice | A rough fit of 2.5 K topics, whose cheapest pairs then join until K are left |
-/// | Consensus | The groups on which those two results agree, joined likewise |
-/// | Spectral | [`spectral_clusters`] of the graph |
-/// | By meaning, three times | With embeddings: [`SmallGroups`](crate::SmallGroups) of them, after they [diffuse](docgraph::diffuse), joined with two weights of size, or at the last by their words |
+/// | Merged | Groups of the [coarsened](docgraph::CoarseGraph) graph join into 2.5 K topics. Those are fitted roughly, and their cheapest pairs join until K are left |
+/// | Spectral | Unless topics are many and small: 1.5 K spectral clusters of the coarsened graph, joined likewise |
+/// | By meaning, three times | With embeddings: small groups of them, after they [diffuse](docgraph::diffuse), [joined](crate::SmallGroups::joined) with two weights of size, or at the last by their words |
+/// | Consensus | With embeddings: the groups on which the best two agree, joined likewise |
+///
+/// A graph of fewer than 2,000 documents, or with fewer groups than topics, is too small to coarsen. Two rough fits then start at
+/// random, and there is always their consensus.
 ///
 /// With embeddings, the mean cosine of a document with its topic's centroid counts beside the modularity.
 /// Where topics have fewer than 60 documents it counts twice as much, and each document keeps only its closer neighbours.
 ///
-/// It costs about five plain fits, and 2.5 times the memory of one, or 5 times while that is small. Beyond 400 topics there is a
-/// single start, a rough fit of K topics.
+/// It costs about 25 iterations, and 2.5 times the memory of a plain fit, or 5 times while that is small. Fits of many topics are
+/// [sparse](crate::Trainer::sparse). Beyond 400 topics there is a single start, from the K largest groups of the graph.
 ///
 /// ```
 /// use dmm_cvb::{Corpus, Dmm, Graph, MultiStart, Smoothing, TopicPrior};
@@ -105,7 +101,7 @@ impl<'a> MultiStart<'a> {
     pub fn peak_topics(documents: usize, topics: usize) -> usize {
         match fine_topics(documents, topics) {
             _ if topics > MOST_TOPICS => topics,
-            fine if documents.saturating_mul(fine) <= CACHED_CELLS => 2 * fine,
+            fine if fits_in_cache(documents, fine) => 2 * fine,
             fine => fine,
         }
     }
@@ -129,42 +125,12 @@ impl<'a> MultiStart<'a> {
     }
 
     fn search(self, dmm: &Dmm) -> Result<Fit, Error> {
-        let (starts, on_progress) = (self.checked()?, self.on_progress);
-        let (topics, documents, seeded) =
-            (dmm.topics, starts.documents.document_count(), starts.seeds.count());
-        require_seedable(topics, seeded)?;
-        if topics > MOST_TOPICS {
-            let tick = &mut counting(on_progress, ROUGH_ITERATIONS + dmm.max_iterations);
-            return starts.run(dmm, starts.rough(dmm, topics, 0, tick)?.gamma, false, tick);
+        let starts = self.checked()?;
+        require_seedable(dmm.topics, starts.seeds.count())?;
+        match CoarseStarts::new(&starts, dmm)? {
+            Some(coarse) => coarse.fit(self.on_progress),
+            None => random_starts::fit(&starts, dmm, self.on_progress),
         }
-        let fine = fine_topics(documents, topics);
-        let is_small = documents * fine <= CACHED_CELLS;
-        let each = ROUGH_ITERATIONS + CONSENSUS_ITERATIONS + 2 * TRIAL_ITERATIONS;
-        let by_words = if is_small { each } else { 2 * each };
-        let by_meaning = self.embeddings.map_or(0, |_| by_meaning::STARTS * TRIAL_ITERATIONS);
-        let tick = &mut counting(on_progress, by_words + by_meaning + dmm.max_iterations);
-
-        let merged = |round: u64, tick: Tick<'_>| {
-            let groups = starts.labels(&starts.rough(dmm, fine, round, tick)?);
-            starts.trial(dmm, &groups, fine, tick)
-        };
-        let (first, second) = both(is_small, tick, |tick| merged(0, tick), |tick| merged(1, tick))?;
-        let consensus = |tick: Tick<'_>| {
-            starts.trial(
-                dmm,
-                &starts.consensus(dmm, &first.labels, &second.labels, tick)?,
-                2 * topics,
-                tick,
-            )
-        };
-        let spectral = |tick: Tick<'_>| {
-            starts.trial(dmm, &spectral_clusters(starts.graph, topics, dmm.seed)?, topics, tick)
-        };
-        let (third, fourth) = both(is_small, tick, consensus, spectral)?;
-        let others = [second, third, fourth].into_iter().chain(starts.by_meaning(dmm, tick)?);
-        let best =
-            others.fold(first, |best, other| if other.score > best.score { other } else { best });
-        starts.run(dmm, one_hot(documents, topics, |id| best.labels[id]), true, tick)
     }
 
     /// How well each number of topics would suit, from few to many. The steps are about a tenth apart, and the
@@ -195,37 +161,6 @@ impl<'a> MultiStart<'a> {
             Solver::new(documents, Some((graph, smoothing)))?.with_embeddings(embeddings)?;
         Ok(Starts { documents, graph, solver, seeds: Seeds::new(documents, &self.guidance)? })
     }
-}
-
-/// The topics of a rough fit.
-fn fine_topics(documents: usize, topics: usize) -> usize {
-    let extra = (topics.saturating_mul(3) / 2).max(20);
-    topics.saturating_add(extra).min(documents / 2).max(topics)
-}
-
-/// Runs two jobs, in turn or at once. At once, only the first reports its steps.
-fn both<T: Send>(
-    at_once: bool,
-    tick: Tick<'_>,
-    first: impl FnOnce(Tick<'_>) -> Result<T, Error>,
-    second: impl FnOnce(Tick<'_>) -> Result<T, Error> + Send,
-) -> Result<(T, T), Error> {
-    if !at_once {
-        return Ok((first(tick)?, second(tick)?));
-    }
-    let (has_failed, mut other) = (AtomicBool::new(false), Err(Error::Cancelled));
-    let follow = || {
-        if has_failed.load(Ordering::Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    };
-    let own = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| other = second(&mut &follow));
-        first(tick).inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
-    });
-    Ok((own?, other?))
 }
 
 impl std::fmt::Debug for MultiStart<'_> {

@@ -39,8 +39,13 @@ impl SmallGroups {
         require((1..=MOST_GROUPS).contains(&count), "groups", count as f64, "from 1 to 2000")?;
         let unit = directions(vectors)?;
         let (labels, _) = spherical_kmeans(&unit, count, seed);
-        let (means, sizes) = means_of(&unit, &labels, count);
-        Ok(Self { labels, means, sizes })
+        Ok(Self::of_labels(&unit, labels, count))
+    }
+
+    /// The `count` groups that the `labels` make of some `unit` vectors.
+    pub(super) fn of_labels(unit: &Rows, labels: Vec<usize>, count: usize) -> Self {
+        let (means, sizes) = means_of(unit, &labels, count);
+        Self { labels, means, sizes }
     }
 
     /// The group of each vector, from 0, once at most `count` are left.

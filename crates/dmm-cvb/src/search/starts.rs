@@ -1,25 +1,27 @@
 //! The short fits that a search is made of.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use docgraph::modularity;
-use tersely_numerics::{Rows, hash};
+use foldhash::HashMap;
+use rayon::prelude::*;
 
-use super::by_meaning::{HALFWAY_POWER, SIZE_POWERS, cohesion_weight, small_groups};
+use super::by_meaning::{HALFWAY_POWER, SIZE_POWERS, cohesion_weight};
 use super::seeds::Seeds;
+use super::small_groups::SmallGroups;
 use crate::params::Priors;
-use crate::solver::{Solver, one_hot, random_start};
+use crate::solver::Solver;
 use crate::tree::Shape;
 use crate::{Dmm, Documents, Error, Fit, Model, Neighbors, TopicTree};
 
+/// Beyond this many topics, joining groups and finding eigenvectors would cost more than the fit.
+pub(crate) const MOST_TOPICS: usize = 400;
 /// A rough fit has a smaller β, under which topics separate sooner.
 pub(super) const ROUGH_BETA: f64 = 0.3;
-pub(super) const ROUGH_ITERATIONS: usize = 18;
-pub(super) const CONSENSUS_ITERATIONS: usize = 4;
-/// Starts rank after this many as they would at the end.
-pub(super) const TRIAL_ITERATIONS: usize = 6;
+/// A γ of up to this many cells stays in the cache. Cores that share a fit then lose their time in
+/// passing rows back and forth, so each takes a start of its own.
+const CACHED_CELLS: usize = 5_000_000;
 
 /// Called after each iteration.
 pub(super) type Tick<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
@@ -38,88 +40,68 @@ pub(super) struct Trial {
     pub(super) score: f64,
 }
 
+impl Trial {
+    /// Of equals it is the first.
+    pub(super) fn better(self, other: Self) -> Self {
+        if other.score > self.score { other } else { self }
+    }
+}
+
 impl Starts<'_> {
-    /// A fit of `topics` topics from the random start of this `round`.
-    pub(super) fn rough(
+    /// The trials that start from small `groups` of embeddings.
+    pub(super) fn by_meaning(
         &self,
-        dmm: &Dmm,
-        topics: usize,
-        round: u64,
+        brief: &Dmm,
+        groups: &SmallGroups,
         tick: Tick<'_>,
-    ) -> Result<Fit, Error> {
-        let priors = Priors { beta: (dmm.priors.beta * ROUGH_BETA).max(1e-9), ..dmm.priors };
-        let start = random_start(self.documents.document_count(), topics, hash(dmm.seed, round));
-        self.run(&Dmm { priors, max_iterations: ROUGH_ITERATIONS, ..*dmm }, start, false, tick)
+    ) -> Result<Vec<Trial>, Error> {
+        let whole_ways = SIZE_POWERS.map(|power| (brief.topics, power));
+        let ways = whole_ways.into_par_iter().chain([(2 * brief.topics, HALFWAY_POWER)]);
+        let joined = ways.map(|(count, power)| Ok((groups.joined(count, power)?, count)));
+        let joined: Vec<(Vec<usize>, usize)> = joined.collect::<Result<_, Error>>()?;
+        joined.iter().map(|(groups, count)| self.trial(brief, groups, *count, tick)).collect()
     }
 
-    /// Twice as many groups as topics, grown from where two groupings agree.
-    pub(super) fn consensus(
-        &self,
-        dmm: &Dmm,
-        first: &[usize],
-        second: &[usize],
-        tick: Tick<'_>,
-    ) -> Result<Vec<usize>, Error> {
-        let start = one_hot(first.len(), 2 * dmm.topics, agreements(first, second, 2 * dmm.topics));
-        Ok(self.labels(&self.run(
-            &Dmm { max_iterations: CONSENSUS_ITERATIONS, ..*dmm },
-            start,
-            false,
-            tick,
-        )?))
-    }
-
-    /// The trials that start from the embeddings, if there are any.
-    pub(super) fn by_meaning(&self, dmm: &Dmm, tick: Tick<'_>) -> Result<Vec<Trial>, Error> {
-        let Some(embeddings) = self.solver.embeddings else { return Ok(Vec::new()) };
-        let groups = small_groups(dmm, self.documents, self.graph, embeddings)?;
-        let whole_ways = SIZE_POWERS.map(|power| (dmm.topics, power));
-        let ways = whole_ways.into_iter().chain([(2 * dmm.topics, HALFWAY_POWER)]);
-        ways.map(|(count, power)| self.trial(dmm, &groups.joined(count, power)?, count, tick))
-            .collect()
-    }
-
-    /// Joins `count` groups down to the topics asked for, and fits briefly from there.
+    /// Joins `count` groups down to the topics of `brief`, and fits from there.
     pub(super) fn trial(
         &self,
-        dmm: &Dmm,
+        brief: &Dmm,
         groups: &[usize],
         count: usize,
         tick: Tick<'_>,
     ) -> Result<Trial, Error> {
         let (groups, seeded) = (self.seeds.claim(self.documents, groups), self.seeds.count());
-        let shape = Shape { leaves: count + seeded, roots: dmm.topics, apart: seeded };
-        let tree = TopicTree::grow(self.documents, &groups, shape, dmm.priors.beta);
-        let start = tree.relabel(&groups, dmm.topics);
-        let brief = Dmm { max_iterations: dmm.max_iterations.min(TRIAL_ITERATIONS), ..*dmm };
-        let labels = self.labels(&self.run(
-            &brief,
-            one_hot(start.len(), dmm.topics, |id| start[id]),
-            true,
-            tick,
-        )?);
-        let cohesion = self
-            .solver
-            .embeddings
-            .map_or(0.0, |embeddings| embeddings.cohesion(&labels, dmm.topics));
-        let weight = cohesion_weight(self.documents, dmm.topics);
+        let shape = Shape { leaves: count + seeded, roots: brief.topics, apart: seeded };
+        let start = self.joined(&groups, shape, brief.priors.beta);
+        let labels = self.labels(&self.run_anchored(brief, &start, tick)?);
+
+        let cohesion =
+            self.solver.embeddings.map_or(0.0, |all| all.cohesion(&labels, brief.topics));
+        let weight = cohesion_weight(self.documents, brief.topics);
         Ok(Trial { score: modularity(self.graph, &labels)? + weight * cohesion, labels })
     }
 
-    /// If `anchored`, the first topics are the guided ones.
-    pub(super) fn run(
+    /// The group of each document, once the cheapest pairs of `groups` have joined.
+    pub(super) fn joined(&self, groups: &[usize], shape: Shape, beta: f64) -> Vec<usize> {
+        TopicTree::grow(self.documents, groups, shape, beta).relabel(groups, shape.roots)
+    }
+
+    /// A fit whose first topics are the guided ones.
+    pub(super) fn run_anchored(
         &self,
         dmm: &Dmm,
-        start: Rows,
-        anchored: bool,
+        start: &[usize],
         tick: Tick<'_>,
     ) -> Result<Fit, Error> {
-        if !anchored {
-            return self.solver.run(dmm, start, None, &mut |_| tick());
-        }
-        let anchors = self.seeds.anchors(self.documents.vocabulary_size(), start.width());
+        let anchors = self.seeds.anchors(self.documents.vocabulary_size(), dmm.topics);
         let anchors = anchors.map(|counts| Model::new(counts, dmm.priors));
-        self.solver.run(dmm, start, anchors.as_ref(), &mut |_| tick())
+        let is_sparse = self.solver.suits_sparse(dmm.topics);
+        self.solver.run_from(dmm, start, anchors.as_ref(), is_sparse, &mut |_| tick())
+    }
+
+    pub(super) fn run(&self, dmm: &Dmm, start: &[usize], tick: Tick<'_>) -> Result<Fit, Error> {
+        self.solver
+            .run_from(dmm, start, None, self.solver.suits_sparse(dmm.topics), &mut |_| tick())
     }
 
     pub(super) fn labels(&self, fit: &Fit) -> Vec<usize> {
@@ -131,17 +113,36 @@ impl Starts<'_> {
     }
 }
 
+/// The topics of a rough fit.
+pub(super) fn fine_topics(documents: usize, topics: usize) -> usize {
+    let extra = (topics.saturating_mul(3) / 2).max(20);
+    topics.saturating_add(extra).min(documents / 2).max(topics)
+}
+
+pub(super) fn fits_in_cache(documents: usize, topics: usize) -> bool {
+    documents.saturating_mul(topics) <= CACHED_CELLS
+}
+
+/// The settings of a rough fit.
+pub(super) fn rough(dmm: &Dmm, topics: usize, max_iterations: usize) -> Dmm {
+    let priors = Priors { beta: (dmm.priors.beta * ROUGH_BETA).max(1e-9), ..dmm.priors };
+    Dmm { topics, priors, max_iterations, ..*dmm }
+}
+
 /// Groups documents by their pair of labels. The `count` largest pairs stand; a document of another
 /// goes to the largest that shares its first label.
-fn agreements(first: &[usize], second: &[usize], count: usize) -> impl Fn(usize) -> usize + Sync {
-    let mut sizes = BTreeMap::<(usize, usize), usize>::new();
-    first.iter().zip(second).for_each(|(&a, &b)| *sizes.entry((a, b)).or_default() += 1);
+pub(super) fn agreements(first: &[usize], second: &[usize], count: usize) -> Vec<usize> {
+    let pairs = || first.iter().copied().zip(second.iter().copied());
+    let mut sizes = HashMap::<(usize, usize), usize>::default();
+    pairs().for_each(|pair| *sizes.entry(pair).or_default() += 1);
     let mut largest: Vec<(usize, usize)> = sizes.keys().copied().collect();
-    largest.sort_by_key(|pair| Reverse(sizes[pair]));
+    largest.sort_by_key(|&pair| (Reverse(sizes[&pair]), pair));
     largest.truncate(count);
-    for (pair, group) in &mut sizes {
-        let place = largest.iter().position(|kept| kept == pair);
-        *group = place.or_else(|| largest.iter().position(|kept| kept.0 == pair.0)).unwrap_or(0);
-    }
-    move |id| sizes[&(first[id], second[id])]
+
+    let group_of = |pair: (usize, usize)| {
+        let place = largest.iter().position(|&kept| kept == pair);
+        place.or_else(|| largest.iter().position(|kept| kept.0 == pair.0)).unwrap_or(0)
+    };
+    let groups: HashMap<_, _> = sizes.keys().map(|&pair| (pair, group_of(pair))).collect();
+    pairs().map(|pair| groups[&pair]).collect()
 }

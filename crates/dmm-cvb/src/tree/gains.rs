@@ -18,6 +18,8 @@ pub(super) struct GroupCounts {
     holders: Vec<Vec<(usize, u64)>>,
     words: Vec<Vec<WordId>>,
     tokens: Vec<f64>,
+    /// `ln Γ(Vβ + tokens)` of each group.
+    totals: Vec<f64>,
     /// For each pair of groups, what they gain by the words that they share.
     shared: Vec<Vec<f64>>,
 }
@@ -47,12 +49,14 @@ impl GroupCounts {
                 }
             }
         }
+        let total_beta = beta * documents.vocabulary_size() as f64;
         let mut counts = Self {
             beta,
-            total_beta: beta * documents.vocabulary_size() as f64,
+            total_beta,
             rising: (0..TABULATED).map(|n| lgamma(beta + f64::from(n)) - lgamma(beta)).collect(),
             holders,
             words,
+            totals: tokens.iter().map(|tokens| lgamma(total_beta + tokens)).collect(),
             tokens,
             shared: Vec::new(),
         };
@@ -88,16 +92,17 @@ impl GroupCounts {
     /// The change in likelihood from joining `group` with each of the `others`.
     pub(super) fn gains(&self, group: usize, others: &[usize]) -> impl Iterator<Item = f64> {
         let total = |tokens: f64| lgamma(self.total_beta + tokens);
-        let (own, alone) = (self.tokens[group], total(self.tokens[group]) - total(0.0));
+        let (own, alone) = (self.tokens[group], self.totals[group] - total(0.0));
         others.iter().map(move |&other| {
             let tokens = self.tokens[other];
-            alone + total(tokens) - total(own + tokens) + self.shared[group][other]
+            alone + self.totals[other] - total(own + tokens) + self.shared[group][other]
         })
     }
 
     pub(super) fn join(&mut self, kept: usize, gone: usize) {
         self.join_shared_gains(kept, gone);
         self.tokens[kept] += std::mem::take(&mut self.tokens[gone]);
+        self.totals[kept] = lgamma(self.total_beta + self.tokens[kept]);
         for word in std::mem::take(&mut self.words[gone]) {
             let holders = &mut self.holders[word as usize];
             let count: u64 =

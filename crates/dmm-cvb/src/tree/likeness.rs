@@ -1,8 +1,7 @@
 //! How alike the topics of any model are.
 
 use ndarray::{ArrayView1, ArrayView2, Axis};
-use rayon::prelude::*;
-use tersely_numerics::{Rows, dot, largest};
+use tersely_numerics::{Rows, dot, largest, map_nonzeros};
 
 use crate::embeddings::directions;
 use crate::error::{require, require_topic};
@@ -39,12 +38,18 @@ impl Likeness {
     /// # Errors
     /// If a weight is negative or not finite.
     pub fn of_words(weights: ArrayView2<'_, f32>) -> Result<Self, Error> {
-        if let Some(&wrong) = weights.iter().find(|weight| !(0.0..=f32::MAX).contains(weight)) {
+        if let Some(&wrong) =
+            weights.fold(
+                None,
+                |wrong, weight| {
+                    if (0.0..=f32::MAX).contains(weight) { wrong } else { Some(weight) }
+                },
+            )
+        {
             require(false, "a word's weight", wrong.into(), "finite and not negative")?;
         }
         let overall = shares(weights.sum_axis(Axis(0)).view());
-        let direction = |topic| telling_words(&shares(weights.row(topic)), &overall);
-        let topics = (0..weights.nrows()).into_par_iter().map(direction).collect();
+        let topics = map_nonzeros(weights, |own| telling_words(own, &overall));
         Ok(Self(Directions::Words { topics, vocabulary_size: weights.ncols() }))
     }
 
@@ -95,12 +100,15 @@ fn shares(weights: ArrayView1<'_, f32>) -> Vec<f32> {
     weights.iter().map(share).collect()
 }
 
-fn telling_words(own: &[f32], overall: &[f32]) -> Vec<(WordId, f32)> {
-    let score = |(&own, &overall): (&f32, &f32)| {
+fn telling_words(weights: &[(WordId, f32)], overall: &[f32]) -> Vec<(WordId, f32)> {
+    let total: f64 = weights.iter().map(|&(_, weight)| f64::from(weight)).sum();
+    let score = |&(word, weight): &(WordId, f32)| {
+        let (own, overall) = ((f64::from(weight) / total) as f32, overall[word as usize]);
         if own > overall && overall.is_normal() { own * (own / overall).ln() } else { 0.0 }
     };
-    let mut words = largest(own.iter().zip(overall).map(score), TELLING_WORDS);
+    let mut words = largest(weights.iter().map(score), TELLING_WORDS);
     words.retain(|&(_, score)| score > 0.0);
+    words.iter_mut().for_each(|(place, _)| *place = weights[*place as usize].0);
     let total: f32 = words.iter().map(|&(_, score)| score).sum();
     words.iter_mut().for_each(|(_, score)| *score = (*score / total).sqrt());
     words

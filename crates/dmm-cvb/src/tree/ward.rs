@@ -80,6 +80,9 @@ impl Joining {
         let pairs = self.left.iter().filter_map(|&higher| Some((self.partners[higher]?, higher)));
         let cost = |&(lower, higher): &(usize, usize)| self.costs[higher][lower];
         let (kept, gone) = pairs.min_by(|first, second| cost(first).total_cmp(&cost(second)))?;
+        let least_of =
+            |group: usize| self.partners[group].map(|partner| self.costs[group][partner]);
+        let least_before: Vec<Option<f32>> = (0..self.sizes.len()).map(least_of).collect();
         let before = self.length_of_sum(kept) + self.length_of_sum(gone);
         self.absorb(kept, gone);
         let gain = self.length_of_sum(kept) - before;
@@ -89,10 +92,14 @@ impl Joining {
             self.costs[higher][lower] = self.cost(lower, higher);
         }
         for &group in self.left.iter().filter(|&&group| group >= kept) {
-            let costs = &self.costs[group];
-            let is_stale =
-                |partner: usize| [kept, gone].contains(&partner) || costs[kept] < costs[partner];
-            if group == kept || self.partners[group].is_none_or(is_stale) {
+            let has_lost_partner =
+                self.partners[group].is_none_or(|partner| [kept, gone].contains(&partner));
+            let least = least_before[group].unwrap_or(f32::NEG_INFINITY);
+            // Among equal vectors all have one partner, and looking through the others again would take cubic time.
+            let prefers_kept = |cost: f32| cost < least || (cost == least && has_lost_partner);
+            if group > kept && prefers_kept(self.costs[group][kept]) {
+                self.partners[group] = Some(kept);
+            } else if group == kept || has_lost_partner {
                 self.partners[group] = self.partner_of(group);
             }
         }

@@ -126,7 +126,7 @@ impl<'a> Updater<'a> {
             let mut fit =
                 solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
             if let Some(weights) = self.weights {
-                let mut gamma = fit.gamma.clone();
+                let mut gamma = fit.rows().clone();
                 gamma.update(
                     || (),
                     |(), id, row| row[..topics].iter_mut().for_each(|share| *share *= weights[id]),

@@ -1,6 +1,7 @@
 //! The crate's tests, as one program, which compiles faster than many.
 #![cfg(test)]
 
+mod coarse_starts;
 mod common;
 mod equations;
 mod extensions;
@@ -9,5 +10,6 @@ mod levels;
 mod meaning;
 mod online;
 mod recipe;
+mod sparse;
 mod teaching;
 mod tree;
