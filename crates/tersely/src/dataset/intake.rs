@@ -175,15 +175,17 @@ impl Intake {
                 wave.par_iter().map(|text| cleaner.clean(text)).collect();
             let texts: Vec<&str> = cleaned.iter().map(Cleaned::text).collect();
             self.clauses.offer(self.contents.len(), &texts, *tokenizer)?;
-            for text in &cleaned {
-                self.removals.add(text);
-                self.quotes.offer(self.contents.len() as DocId, text.text());
-                self.contents.push(Content::of_cleaned(text));
-            }
             if let Some(kept) = &mut self.cleaned {
                 kept.add(texts)?;
             }
-            self.counted.add_texts(&cleaned, tokenizer)?;
+            let take_notes = || {
+                for text in &cleaned {
+                    self.removals.add(text);
+                    self.quotes.offer(self.contents.len() as DocId, text.text());
+                    self.contents.push(Content::of_cleaned(text));
+                }
+            };
+            rayon::join(take_notes, || self.counted.add_texts(&cleaned, tokenizer)).1?;
         }
         self.count_postings(before);
         Ok(())

@@ -22,7 +22,13 @@ impl Drawn {
         if text.trim().is_empty() {
             return;
         }
-        let key = text.bytes().fold(self.seed, |key, byte| hash(key, byte.into()));
+        let (blocks, rest) = text.as_bytes().as_chunks();
+        let parts = blocks
+            .iter()
+            .copied()
+            .map(u64::from_le_bytes)
+            .chain(rest.iter().copied().map(u64::from));
+        let key = parts.fold(self.seed, hash);
         let is_full = self.texts.len() == self.capacity;
         if is_full && self.texts.last_key_value().is_some_and(|(&last, _)| key > last) {
             return;

@@ -1,9 +1,8 @@
 //! The words that set a topic apart.
 
-use ndarray::{ArrayView1, ArrayView2, Axis};
-use rayon::prelude::*;
+use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 use tersely_corpus::{Vocabulary, WordId};
-use tersely_numerics::largest;
+use tersely_numerics::{largest, map_nonzeros};
 
 use super::topic::{KEYWORDS, Topic};
 use crate::base::TopicId;
@@ -31,19 +30,22 @@ impl Profile {
     /// The profile of each row of a topics × words matrix.
     pub(crate) fn all(weights: ArrayView2<'_, f32>) -> Vec<Self> {
         let overall = shares(weights.sum_axis(Axis(0)).view());
-        let profile = |topic| Self::new(&shares(weights.row(topic)), &overall);
-        (0..weights.nrows()).into_par_iter().map(profile).collect()
+        map_nonzeros(weights, |own| Self::new(own, &overall))
     }
 
-    fn new(own: &[f32], overall: &[f32]) -> Self {
-        let mut probable = largest(own.iter().copied(), WORDS);
+    fn new(weights: &[(WordId, f32)], overall: &[f32]) -> Self {
+        let own = shares(Array1::from_iter(weights.iter().map(|&(_, weight)| weight)).view());
+        let with_words = |places: Vec<(u32, f32)>| -> Vec<(WordId, f32)> {
+            places.into_iter().map(|(place, value)| (weights[place as usize].0, value)).collect()
+        };
+        let mut probable = with_words(largest(own.iter().copied(), WORDS));
         let trace = probable.first().map_or(0.0, |&(_, share)| share * TRACE);
         probable.retain(|&(_, share)| share > trace);
 
-        let score = |(&own, &overall): (&f32, &f32)| {
-            if own > trace { own * (own / overall).ln() } else { 0.0 }
+        let score = |(&own, &(word, _)): (&f32, &(WordId, f32))| {
+            if own > trace { own * (own / overall[word as usize]).ln() } else { 0.0 }
         };
-        let mut telling = largest(own.iter().zip(overall).map(score), TELLING_WORDS);
+        let mut telling = with_words(largest(own.iter().zip(weights).map(score), TELLING_WORDS));
         telling.retain(|&(_, score)| score > LEAST_SCORE);
         // A lone topic differs from nothing.
         if telling.is_empty() {

@@ -19,6 +19,9 @@ const FOR_LONE_WORD: f64 = 0.4;
 /// A phrase, and each of up to so many words that follow it, has at least this share of the highest worth of a word.
 const MOST_ADDED: usize = 2;
 const TELLING_SHARE: f64 = 0.25;
+/// Phrases are looked for in at most this many texts, and spelt as in at most this many places. A rarer one would make a poor name.
+const MOST_TEXTS: usize = 500;
+const MOST_PLACES: usize = 40;
 /// The phrases that are kept, in case the better ones are taken.
 const CANDIDATES: usize = 12;
 
@@ -34,7 +37,8 @@ type Place = (usize, Range<usize>);
 
 /// The distinct texts of one cluster.
 pub(super) struct Cluster<'a> {
-    texts: &'a [&'a Text<'a>],
+    /// All of them, or an even sample.
+    texts: Vec<&'a Text<'a>>,
     /// For each key that several of them hold, how much more of them do than of the other texts, times the root of
     /// the share of its texts that lie here.
     worths: HashMap<usize, f64>,
@@ -55,6 +59,7 @@ impl<'a> Cluster<'a> {
             worths.insert(key, lead.max(0.0) * (here / everywhere).sqrt());
         }
         let highest_worth = worths.values().copied().fold(0.0, f64::max);
+        let texts = evenly(texts, MOST_TEXTS).copied().collect();
         Self { texts, worths, highest_worth }
     }
 
@@ -87,43 +92,44 @@ impl<'a> Cluster<'a> {
         let least = TELLING_SHARE * self.highest_worth;
         for (number, text) in self.texts.iter().enumerate() {
             for start in 0..text.tokens.len() {
-                for run in self.runs_from(text, start, least) {
+                self.runs_from(text, start, least, |run| {
                     let places = phrases.entry(text.phrase(run.clone())).or_default();
                     if places.last().is_none_or(|(last, _)| *last != number) {
                         places.push((number, run));
                     }
-                }
+                });
             }
         }
         phrases.retain(|_, places| places.len() >= LEAST_TEXTS);
         phrases
     }
 
-    /// The runs of tokens from `start` that may be phrases, and whose words have the `least` worth.
-    fn runs_from(&self, text: &Text<'_>, start: usize, least: f64) -> Vec<Range<usize>> {
-        let mut runs = Vec::new();
+    /// Calls `found` with each run of tokens from `start` that may be a phrase, and whose words have the `least` worth.
+    fn runs_from(
+        &self,
+        text: &Text<'_>,
+        start: usize,
+        least: f64,
+        mut found: impl FnMut(Range<usize>),
+    ) {
         let mut worth = 0.0;
         for (at, token) in text.tokens.iter().enumerate().skip(start).take(MOST_WORDS) {
-            let may_stand = match token.kind.key() {
-                Some(key) => self.worths.contains_key(&key),
-                None => token.kind == Kind::Filler && at > start,
+            let own = match token.kind.key() {
+                Some(key) => self.worths.get(&key).copied(),
+                None => (token.kind == Kind::Filler).then_some(0.0),
             };
-            // A number says nothing until a word says what it counts.
-            let fits_here = if at == start { !text.is_of_number(at) } else { token.runs_on };
-            if !may_stand || !fits_here {
-                break;
-            }
-            let own = token.kind.key().map_or(0.0, |key| self.worths[&key]);
-            // What every cluster says may only stand between other words.
-            if at == start && own == 0.0 {
+            let Some(own) = own else { break };
+            // What every cluster says may only stand between other words. A number says nothing until a word says what it counts.
+            let fits_here =
+                if at == start { own > 0.0 && !text.is_of_number(at) } else { token.runs_on };
+            if !fits_here {
                 break;
             }
             worth += own;
             if matches!(token.kind, Kind::Content { .. }) && own > 0.0 && worth >= least {
-                runs.push(start..at + 1);
+                found(start..at + 1);
             }
         }
-        runs
     }
 
     fn score(&self, places: &[Place]) -> f64 {
@@ -186,7 +192,7 @@ impl<'a> Cluster<'a> {
     /// The commonest spelling of a phrase. Of equals it is the last in order, which has the fewest capitals.
     fn spelling(&self, places: &[Place]) -> String {
         let mut counts = BTreeMap::<String, usize>::new();
-        for (number, run) in places {
+        for (number, run) in evenly(places, MOST_PLACES) {
             // The opening of a text does not show whether its first word has a capital.
             let votes = if run.start == 0 { 1 } else { 2 };
             *counts.entry(self.texts[*number].spelling(run.clone())).or_default() += votes;
@@ -197,6 +203,12 @@ impl<'a> Cluster<'a> {
             .map(|(spelling, _)| spelling)
             .unwrap_or_default()
     }
+}
+
+/// At most so many of the `items`, evenly spaced.
+fn evenly<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
+    let count = items.len().min(most);
+    (0..count).map(move |place| &items[place * items.len() / count])
 }
 
 /// As `card payment: declined, refused`, with the marks of a script that has no spaces if it is in one.

@@ -11,10 +11,19 @@ const USER_PREFIXES: [&str; 2] = ["u/", "/u/"];
 
 /// Whether `chunk`, which has no space, holds a handle, an address or a long number.
 pub(super) fn is_private(chunk: &str) -> bool {
+    if !may_be_private(chunk) {
+        return false;
+    }
     let is_handle =
         chunk.contains('@') || USER_PREFIXES.iter().any(|prefix| chunk.starts_with(prefix));
     let mut names = chunk.split(|c: char| !c.is_alphanumeric() && c != '.');
     is_handle || chunk.contains("://") || names.any(is_host) || digit_count(chunk) > MOST_DIGITS
+}
+
+/// A quick test, which is false only if nothing in `text` can be private.
+pub(super) fn may_be_private(text: &str) -> bool {
+    let is_sign = |byte: u8| matches!(byte, b'@' | b'/' | b'.' | b'0'..=b'9') || !byte.is_ascii();
+    text.trim_end_matches('.').bytes().any(is_sign)
 }
 
 fn is_host(name: &str) -> bool {

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::WordRole;
-use super::privacy::{MOST_DIGITS, digit_count, is_private};
+use super::privacy::{MOST_DIGITS, digit_count, is_private, may_be_private};
 use crate::text::WordTokenizer;
 use crate::text::scripts::{is_unspaced, is_word_part};
 
@@ -138,8 +138,10 @@ impl<'a> Text<'a> {
 
     fn set_kinds(&mut self, kinds: impl Iterator<Item = Kind>) {
         self.tokens.iter_mut().zip(kinds).for_each(|(token, kind)| token.kind = kind);
-        self.bar_private_chunks();
-        self.bar_long_numbers();
+        if may_be_private(&self.normal) {
+            self.bar_private_chunks();
+            self.bar_long_numbers();
+        }
         self.keys = self.tokens.iter().filter_map(|token| token.kind.key()).collect();
         self.keys.sort_unstable();
         self.keys.dedup();
