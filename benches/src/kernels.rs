@@ -10,6 +10,38 @@ use tersely_numerics::{Posterior, Rows};
 
 const BETA: f32 = 0.1;
 
+fn settings(topics: usize) -> Result<Dmm> {
+    Ok(Dmm::builder(topics)
+        .prior(TopicPrior::Uniform)
+        .beta(BETA.into())
+        .max_iterations(10)
+        .build()?)
+}
+
+/// The mean time of an iteration, in a fit that goes on from ten others.
+///
+/// # Errors
+/// If a fit fails.
+pub fn iteration_seconds(
+    documents: &dyn Documents,
+    graph: &Graph,
+    topics: usize,
+    is_sparse: bool,
+) -> Result<f64> {
+    let dmm = settings(topics)?;
+    let trainer = || dmm.trainer(documents).graph(graph, Smoothing::default()).sparse(is_sparse);
+    let labels = trainer().fit()?.model().predict(documents)?;
+    let start: Vec<usize> = labels.iter().map(|label| label.topic).collect();
+
+    let mut ends = Vec::new();
+    let note_time = |_| {
+        ends.push(Instant::now());
+        ControlFlow::Continue(())
+    };
+    trainer().start(&start).on_progress(note_time).fit()?;
+    Ok((ends[ends.len() - 1] - ends[0]).as_secs_f64() / (ends.len() - 1) as f64)
+}
+
 /// A fit well under way, as speed depends on how sharp γ is.
 pub struct Kernels<'a> {
     documents: &'a dyn Documents,
@@ -18,34 +50,20 @@ pub struct Kernels<'a> {
     next: Rows,
     counts: Rows,
     totals: Vec<f32>,
-    /// The time of its fastest whole iteration.
-    pub iteration_seconds: f64,
 }
 
 impl<'a> Kernels<'a> {
-    /// Runs ten iterations.
+    /// Runs ten iterations that keep all of γ.
     ///
     /// # Errors
     /// If the fit fails.
     pub fn new(documents: &'a dyn Documents, graph: &'a Graph, topics: usize) -> Result<Self> {
-        let dmm = Dmm::builder(topics)
-            .prior(TopicPrior::Uniform)
-            .beta(BETA.into())
-            .max_iterations(10)
-            .build()?;
-        let (mut last, mut iteration_seconds) = (Instant::now(), f64::INFINITY);
-        let time = |_| {
-            iteration_seconds = iteration_seconds
-                .min(std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64());
-            ControlFlow::Continue(())
-        };
-        let fit =
-            dmm.trainer(documents).graph(graph, Smoothing::default()).on_progress(time).fit()?;
+        let fit = settings(topics)?.trainer(documents).graph(graph, Smoothing::default()).fit()?;
         let (gamma, counts) =
             (Rows::from_view(fit.gamma()), Rows::from_view(fit.model().word_counts().t()));
         let mut totals = counts.view().sum_axis(ndarray::Axis(0)).to_vec();
         totals.resize(counts.stride(), 0.0);
-        Ok(Self { documents, graph, next: gamma.clone(), gamma, counts, totals, iteration_seconds })
+        Ok(Self { documents, graph, next: gamma.clone(), gamma, counts, totals })
     }
 
     /// One pass of Eq 8.

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
-pub use kernels::Kernels;
+pub use kernels::{Kernels, iteration_seconds};
 pub use planted::Planted;
 use tersely::corpus::table::{Row, Table};
 use tersely::corpus::text::{StopList, WordTokenizer};

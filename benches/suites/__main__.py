@@ -40,13 +40,14 @@ SUITES = {
     "graphs": True,
     "approximate": True,
     "kernels": False,
+    "release": False,
     "native": False,
     "python": True,
     "spark": True,
     "rival": True,
 }
 # What the name `speed` stands for.
-SPEED = ["fits", "gsdmm", "graphs", "approximate", "transport", "kernels", "native"]
+SPEED = ["fits", "gsdmm", "graphs", "approximate", "transport", "kernels", "release", "native"]
 
 
 def main() -> int:

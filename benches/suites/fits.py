@@ -101,12 +101,16 @@ def sparse(bench: Bench) -> Iterator[Race]:
         peer, *owns = map(median, zip(*turns, strict=True))
         for method, own in zip(methods, owns, strict=True):
             work = f"{method} on 20newsgroups"
-            yield Race(work, "scikit-learn NMF, 30 iterations", threads, own, peer, 1.5)
+            yield Race(work, "scikit-learn NMF, 30 iterations", threads, own, peer, 2)
 
 
 def cores(bench: Bench) -> None:
     file = bench.reddit(300_000)
-    one, two = (fit(file, "--topics", 50, "--threads", threads).seconds for threads in THREADS)
+    turns = [
+        [fit(file, "--topics", 50, "--threads", threads).seconds for threads in THREADS]
+        for _ in range(3)
+    ]
+    one, two = map(statistics.median, zip(*turns, strict=True))
     bench.at_least("two threads over one", one / two, 1.6)
     table(
         "300,000 rows of reddit-1m, K = 50",

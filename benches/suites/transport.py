@@ -11,7 +11,8 @@ import numpy as np
 import ot
 from threadpoolctl import threadpool_limits
 
-from .harness import WORK, Bench, probe, rows, seconds, table
+from .harness import WORK, Bench, rows, seconds, table
+from .race import ours as on_threads
 
 Problem = tuple[Any, Any, Any]
 TOLERANCE = 1e-9
@@ -20,7 +21,7 @@ TOLERANCE = 1e-9
 def ours(problems: Sequence[Problem], regularization: float, *flags: str) -> Any:
     parts = [part.ravel() for a, b, cost in problems for part in (np.array(cost.shape), a, b, cost)]
     np.concatenate(parts).astype("<f8").tofile(WORK / "problems")
-    return probe("transport", WORK / "problems", regularization, TOLERANCE, *flags).output
+    return on_threads(1, "transport", WORK / "problems", regularization, TOLERANCE, *flags).output
 
 
 def random_problem(n: int, m: int) -> Problem:
@@ -82,8 +83,8 @@ def race(
 def run(bench: Bench) -> None:
     races = [
         race(bench, "short-text pairs, ε = 0.1", list(text_pairs(bench, 2000)), 0.1, 50),
-        race(bench, "1,000 × 1,000, ε = 0.1", [random_problem(1000, 1000)], 0.1, 1),
-        race(bench, "1,000 × 1,000, ε = 0.01", [random_problem(1000, 1000)], 0.01, 1),
+        race(bench, "1,000 × 1,000, ε = 0.1", [random_problem(1000, 1000)], 0.1, 1.5),
+        race(bench, "1,000 × 1,000, ε = 0.01", [random_problem(1000, 1000)], 0.01, 1.5),
     ]
     table("Sinkhorn in f64, one thread", ["Problem", "Tersely, µs", "POT, µs", "Speed"], races)
     table("Largest gap to POT's sinkhorn_log", ["Size", "ε", "Cost", "Plan"], agreement(bench))

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use tersely::corpus::{Documents, Subset};
 use tersely::docgraph::{Knn, WordCosine};
-use tersely_benches::{Kernels, best_time, read_corpus};
+use tersely_benches::{Kernels, best_time, iteration_seconds, read_corpus};
 use tersely_numerics::{Rows, add_scaled};
 
 #[derive(clap::Args)]
@@ -27,7 +27,8 @@ pub(crate) fn run(args: &Args) -> Result<Value> {
         let mut kernels = Kernels::new(&documents, &graph, topics)?;
         sizes.push(json!({
             "topics": topics,
-            "iteration": kernels.iteration_seconds,
+            "dense": iteration_seconds(&documents, &graph, topics, false)?,
+            "sparse": iteration_seconds(&documents, &graph, topics, true)?,
             "cvb0": fastest(|| kernels.cvb0())?,
             "smoothing": fastest(|| kernels.smooth())?,
             "cvb0_operations": operations * topics,
