@@ -22,6 +22,22 @@ pub(crate) fn unknown_words(
 }
 
 #[pyfunction]
+pub(crate) fn known_forms(
+    py: Python<'_>,
+    model: Model,
+    rows: Rows,
+    threads: usize,
+) -> PyResult<Vec<(String, u32)>> {
+    Run::threads(threads)
+        .run(py, move |_| rows.whole(|batch| partitioned::known_forms(&model.0, batch)))
+}
+
+#[pyfunction]
+pub(crate) fn respell(py: Python<'_>, model: Model, forms: Vec<(String, u64)>) -> PyResult<Model> {
+    Run::default().run(py, move |_| Ok(partitioned::respell(&model.0, &forms)?.into()))
+}
+
+#[pyfunction]
 pub(crate) fn add_words(py: Python<'_>, model: Model, words: Vec<String>) -> PyResult<Model> {
     Run::default().run(py, move |_| Ok(partitioned::add_words(&model.0, words)?.into()))
 }

@@ -68,10 +68,7 @@ def test_a_pipeline_gives_an_ordinary_model(spark, fitted, sample, sample_file, 
     assert scores(rows.theme, rows.topic).nmi > 0.7
 
     local = fitted.stages[0].local()
-    # The sample chooses the form in which a word is shown, so the lists differ in their spelling.
-    alone = Tersely(8).fit(sample.text)
-    assert len(local.vocabulary_) == len(alone.vocabulary_)
-    assert local.assign(alone.vocabulary_).status.tolist().count("unknown") == 0
+    assert sorted(local.vocabulary_) == sorted(Tersely(8).fit(sample.text).vocabulary_)
     assert [topic.size for topic in local.topics_] == rows.topic.value_counts().tolist()
     local.save(tmp_path / "model")
     printed = subprocess.run(

@@ -103,20 +103,38 @@ impl Lexicon {
         Ok(())
     }
 
+    /// Shows each word in the best of these `forms` of it, which come with the rows that hold them.
+    pub(crate) fn respell<'a>(
+        &mut self,
+        forms: impl Iterator<Item = (&'a str, u64)>,
+    ) -> Result<(), Error> {
+        let mut best: Vec<Option<(&str, u64)>> = vec![None; self.vocabulary.len()];
+        for (form, rows) in forms {
+            let Some(id) = self.id(form) else { continue };
+            let is_better = |(other, its_rows)| self.rank(form, rows) < self.rank(other, its_rows);
+            if best[id as usize].is_none_or(is_better) {
+                best[id as usize] = Some((form, rows));
+            }
+        }
+        let mut vocabulary = Vocabulary::new();
+        for (shown, best) in self.vocabulary.iter().zip(best) {
+            vocabulary.insert(best.map_or(shown, |(form, _)| form))?;
+        }
+        self.vocabulary = vocabulary;
+        Ok(())
+    }
+
+    /// Of the forms of a word, that of the lowest rank is shown.
+    fn rank<'a>(&self, form: &'a str, rows: u64) -> impl Ord + use<'a> {
+        (!self.rules.is_kept(form), spelling_rank(form, rows), form.len(), form)
+    }
+
     /// Gives the words of one key one spelling: the known one, or a kept one, or the commonest.
     fn join_forms(&self, counted: &mut CorpusBuilder) -> Result<(), Error> {
         let vocabulary = counted.vocabulary().clone();
         let words: Vec<&str> = vocabulary.iter().collect();
         let frequencies = document_frequencies(counted.corpus())?;
-        let rank = |id: usize| {
-            let word = words[id];
-            (
-                !self.rules.is_kept(word),
-                spelling_rank(word, frequencies[id].into()),
-                word.len(),
-                word,
-            )
-        };
+        let rank = |id: usize| self.rank(words[id], frequencies[id].into());
 
         let mut keys = self.keys.clone();
         let own_keys: Vec<_> = words.par_iter().map(|word| self.rules.key(word)).collect();

@@ -154,11 +154,39 @@ impl Counts {
 /// # Errors
 /// As [`Model::predict_batch`].
 pub fn unknown_words(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u32)>, Error> {
+    rows_with_words(model, batch, |word| model.lexicon.is_new(word))
+}
+
+/// The forms of the model's words that `batch` holds, such as `parcels` for `parcel`, each with the rows that hold it.
+///
+/// # Errors
+/// As [`Model::predict_batch`].
+pub fn known_forms(model: &Model, batch: &Batch<'_>) -> Result<Vec<(String, u32)>, Error> {
+    rows_with_words(model, batch, |word| model.lexicon.id(word).is_some())
+}
+
+fn rows_with_words(
+    model: &Model,
+    batch: &Batch<'_>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Result<Vec<(String, u32)>, Error> {
     let intake = intake_of(model, batch)?;
     let frequencies = document_frequencies(intake.counted.corpus())?;
     let words = intake.counted.vocabulary().iter().zip(frequencies);
-    let unknown = words.filter(|(word, _)| model.lexicon.is_new(word));
-    Ok(unknown.map(|(word, rows)| (word.to_owned(), rows)).collect())
+    let wanted = words.filter(|(word, _)| is_wanted(word));
+    Ok(wanted.map(|(word, rows)| (word.to_owned(), rows)).collect())
+}
+
+/// The model with each word in the commonest of its `forms`, as a fit of all the rows would show it. They come with
+/// the rows that hold them in the whole corpus. No label changes, and the topics show the new forms once they are [finished](finish).
+///
+/// # Errors
+/// If the model is sparse or needs an encoder.
+pub fn respell(model: &Model, forms: &[(String, u64)]) -> Result<Model, Error> {
+    mixture(model)?;
+    let mut respelt = model.clone();
+    respelt.lexicon.respell(forms.iter().map(|(form, rows)| (form.as_str(), *rows)))?;
+    Ok(respelt)
 }
 
 /// The model with more words, which no topic uses yet, and a β that suits them. Of the forms of one stem, the first is shown.

@@ -184,9 +184,7 @@ def _learn(
         lambda row: row[0]
     )
     room = chosen["maxWords"] - len(model.vocabulary())
-    model = _native.add_words(
-        model, _passes.commonest_unknown_words(shuffled, model, chosen["minDocuments"], room)
-    )
+    model = _passes.with_all_words(shuffled, model, chosen["minDocuments"], room)
     parts = _passes.make_parts(shuffled, model).persist(StorageLevel.MEMORY_AND_DISK)
     try:
         for _ in range(chosen["passes"]):

@@ -16,23 +16,27 @@ def task_threads(context: Any) -> int:
     return int(context.getConf().get("spark.task.cpus", "1"))
 
 
-def commonest_unknown_words(texts: Any, model: _native.Model, least: int, most: int) -> list[str]:
-    """Up to `most` words that the model lacks and `least` texts hold, from an RDD of texts."""
+def with_all_words(texts: Any, model: _native.Model, least: int, most: int) -> _native.Model:
+    """The model with up to `most` more words that `least` of an RDD's texts hold.
+
+    Each of its words is then in the form that is commonest there.
+    """
     shared, threads = texts.context.broadcast(model.to_bytes()), task_threads(texts.context)
 
-    def count(rows: Iterator[str]) -> Iterator[tuple[str, int]]:
+    def count(rows: Iterator[str]) -> Iterator[tuple[tuple[bool, str], int]]:
         known = _native.Model(shared.value)
         while chunk := list(islice(rows, CHUNK_ROWS)):
-            yield from _native.unknown_words(known, _native.Rows.texts(chunk, None), threads)
+            batch = _native.Rows.texts(chunk, None)
+            for is_new, find in ((True, _native.unknown_words), (False, _native.known_forms)):
+                yield from (((is_new, word), held) for word, held in find(known, batch, threads))
 
-    totals = (
-        texts.mapPartitions(count).reduceByKey(add, FAN_IN).filter(lambda entry: entry[1] >= least)
-    )
-    commonest = (
-        totals.takeOrdered(most, key=lambda entry: (-entry[1], entry[0])) if most > 0 else []
-    )
+    totals = texts.mapPartitions(count).reduceByKey(add, FAN_IN)
+    forms = totals.filter(lambda entry: not entry[0][0]).collect()
+    unknown = totals.filter(lambda entry: entry[0][0] and entry[1] >= least)
+    new = unknown.takeOrdered(most, key=lambda entry: (-entry[1], entry[0])) if most > 0 else []
     shared.unpersist()
-    return [word for word, _ in commonest]
+    wider = _native.add_words(model, [word for (_, word), _ in new])
+    return _native.respell(wider, [(word, held) for (_, word), held in forms + new])
 
 
 def make_parts(texts: Any, model: _native.Model) -> Any:
