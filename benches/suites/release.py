@@ -1,5 +1,6 @@
 """Fits beside those of the first release, as whole processes from file to written results."""
 
+import shutil
 import statistics
 from collections.abc import Iterator
 from itertools import islice
@@ -30,6 +31,8 @@ def race(file: Path, runs: int, *flags: object) -> tuple[float, list[object], fl
     def run(command: Path, seed: int) -> Run:
         columns = ["--text", "text", "--label", "label"]
         out = WORK / ("released" if command == released_command() else "own")
+        # Only we would read an earlier model, to see whether it was edited.
+        shutil.rmtree(out, ignore_errors=True)
         return measure(
             [command, "fit", file, *columns, *flags, "--seed", seed, "--json", "--out", out]
         )
@@ -69,11 +72,11 @@ def paper(bench: Bench) -> Iterator[list[object]]:
 
 def reddit(bench: Bench) -> Iterator[list[object]]:
     works = [
-        ("100,000 Reddit titles, K = 500", bench.reddit(100_000), 500, 1, 3.0),
-        ("reddit-1m, K = 100, two threads", bench.file("reddit-1m"), 100, 2, 1.3),
+        ("100,000 Reddit titles, K = 500", bench.reddit(100_000), 500, 1, 3, 3.0),
+        ("reddit-1m, K = 100, two threads", bench.file("reddit-1m"), 100, 2, 1, 1.3),
     ]
-    for work, file, topics, threads, floor in works:
-        speed, cells, gain = race(file, 1, "--topics", topics, "--threads", threads)
+    for work, file, topics, threads, runs, floor in works:
+        speed, cells, gain = race(file, runs, "--topics", topics, "--threads", threads)
         bench.at_least(f"the speed on {work}", speed, floor)
         bench.at_least(f"the NMI gained on {work}", gain, -MOST_NMI_LOSS)
         yield [work, *cells]

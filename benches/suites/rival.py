@@ -12,6 +12,7 @@ import numpy as np
 from .harness import Bench, measure, rows, table
 
 SETS = ["banking77", "clinc150", "stackoverflow"]
+TIMED = ["banking77", "stackoverflow"]
 # UMAP compiles other code for fewer than 4,096 rows.
 WARMING_ROWS = 4200
 
@@ -44,15 +45,18 @@ def run(bench: Bench) -> None:
     body = []
     for name in SETS:
         file, vectors, nmi = labelled(bench, name), embedded(bench, name), {}
+        times = {}
         for tool in TOOLS:
             done = measure([sys.executable, "-m", "suites.rival", tool, file, vectors])
             topics, seconds = done.output
             score = score_groups(file, np.array(topics))
-            nmi[tool] = score.nmi
+            nmi[tool], times[tool] = score.nmi, seconds
             body.append(
                 [name, tool, len(set(topics)), score, f"{seconds:.1f}", round(done.peak_mib)]
             )
         bench.at_least(f"NMI on {name}, beside BERTopic's", nmi["Tersely"], nmi["BERTopic"])
+        if name in TIMED:
+            bench.at_least(f"the speed on {name}", times["BERTopic"] / times["Tersely"], 2.5)
     table("Beside BERTopic", ["Data", "Tool", "Topics", "ACC/NMI", "Seconds", "MiB"], body)
 
 

@@ -5,6 +5,7 @@ mod columns;
 mod error;
 mod fit;
 mod keywords;
+mod lookup;
 mod matrix;
 mod model;
 mod params;

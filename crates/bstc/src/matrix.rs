@@ -97,6 +97,16 @@ impl<'a> Row<'a> {
         dense.fill(0.0);
         self.add_to(dense, 1.0);
     }
+
+    /// Writes its entries over `zeros`.
+    #[inline]
+    pub(crate) fn round_into(self, zeros: &mut [f32]) {
+        if self.is_dense() {
+            zeros.iter_mut().zip(self.values).for_each(|(zero, &value)| *zero = value as f32);
+        } else {
+            self.for_each(|column, value| zeros[column] = value as f32);
+        }
+    }
 }
 
 impl Run {
@@ -223,6 +233,11 @@ impl Matrix {
 
     pub(crate) fn width(&self) -> usize {
         self.width
+    }
+
+    /// The values that it stores: every entry that is not zero, and the zeros of its dense rows.
+    pub(crate) fn stored(&self) -> usize {
+        self.runs.iter().map(|run| run.values.len()).sum()
     }
 
     #[inline(always)]

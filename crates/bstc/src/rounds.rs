@@ -13,8 +13,8 @@ use crate::solvers::{Data, Solver};
 use crate::{Bstc, Codes, DocId, Documents, Error, Fit, Model, Progress, Report, Variant, start};
 
 const MAX_ROUNDS: usize = 10;
-/// Rounds end when one adds at most this share of keywords.
-const LEAST_GROWTH: f64 = 1e-3;
+/// Rounds end when one adds at most this share of keywords. Later ones would each add a trickle, at the cost of two iterations.
+const LEAST_GROWTH: f64 = 5e-3;
 
 impl Bstc {
     pub(crate) fn run(

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use tersely_numerics::{hash, permutation};
 
+use crate::lookup::Lookup;
 use crate::matrix::Matrix;
 use crate::solvers::normal::Normal;
 use crate::solvers::{Data, Solver};
@@ -90,20 +91,25 @@ fn cluster(settings: &Bstc, y: &Matrix, go_on: &mut dyn FnMut() -> bool) -> Vec<
         let scales: Vec<f64> =
             squares.iter().map(|square| square.max(1e-9).sqrt().recip()).collect();
         let by_word = sums.transpose();
-        clusters.par_iter_mut().enumerate().for_each_init(Vec::new, |scores, (document, own)| {
-            scores.clear();
-            scores.resize(settings.topics, 0.0);
-            by_word.combine(y.row(document).iter(), scores);
-            let others = squares[*own] - 2.0 * scores[*own] + 1.0;
-            let mut best =
-                if others > 1e-9 { (scores[*own] - 1.0) / others.sqrt() } else { 0.0 }.max(1e-9);
-            scores[*own] = 0.0;
-            for (cluster, (score, scale)) in scores.iter().zip(&scales).enumerate() {
-                if score * scale > best {
-                    (*own, best) = (cluster, score * scale);
+        let by_word = Lookup::new(&by_word, y.stored());
+        let init = || (vec![0.0; settings.topics], by_word.reader());
+        clusters.par_iter_mut().enumerate().for_each_init(
+            init,
+            |(scores, by_word), (document, own)| {
+                scores.fill(0.0);
+                by_word.combine(y.row(document).iter(), scores);
+                let others = squares[*own] - 2.0 * scores[*own] + 1.0;
+                let mut best =
+                    if others > 1e-9 { (scores[*own] - 1.0) / others.sqrt() } else { 0.0 }
+                        .max(1e-9);
+                scores[*own] = 0.0;
+                for (cluster, (score, scale)) in scores.iter().zip(&scales).enumerate() {
+                    if score * scale > best {
+                        (*own, best) = (cluster, score * scale);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
     clusters
 }

@@ -43,7 +43,7 @@ impl Fit {
     }
 
     /// The topic with the largest share of each document's γ.
-    pub(crate) fn into_largest_shares(self) -> Vec<usize> {
+    pub(crate) fn largest_shares(&self) -> Vec<usize> {
         match self.gamma.get() {
             Some(rows) => (0..rows.count()).map(|id| argmax(rows.row(id))).collect(),
             None => self.live.iter().map(Live::first).collect(),

@@ -242,7 +242,7 @@ impl Model {
     }
 
     /// A function that writes a document's posterior into a padded row. Make one for each thread.
-    fn reader<'a>(
+    pub(crate) fn reader<'a>(
         &'a self,
         documents: &'a dyn Documents,
         embeddings: Option<&'a Embeddings>,

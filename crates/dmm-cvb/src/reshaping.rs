@@ -17,13 +17,22 @@ impl Model {
         require_topic_count(groups.len())?;
         let mut members = groups.iter().flat_map(AsRef::as_ref);
         members.try_for_each(|&topic| require_topic(topic, self.topic_count()))?;
-        let regroup = |old: &[f32], new: &mut [f32]| {
-            for (new, group) in new.iter_mut().zip(groups) {
-                *new = group.as_ref().iter().fold(0.0, |sum, &topic| sum + old[topic]);
-            }
+        // One flat list is several times faster to go through than a list for each group.
+        let moves: Vec<(usize, usize)> = (groups.iter().enumerate())
+            .flat_map(|(group, topics)| topics.as_ref().iter().map(move |&topic| (topic, group)))
+            .collect();
+        let regroup = |old: &[f32], zeros: &mut [f32]| {
+            moves.iter().for_each(|&(topic, group)| zeros[group] += old[topic]);
         };
         let mut counts = Counts::zeros(self.vocabulary_size(), groups.len());
-        counts.words.update(|| (), |(), word, row| regroup(self.counts.words.row(word), row));
+        counts.words.update(
+            || (),
+            |(), word, row| {
+                // Reading new memory before writing to it would make the system map each page twice.
+                row.fill(0.0);
+                regroup(self.counts.words.row(word), row);
+            },
+        );
         counts.tokens = column_sums(&counts.words);
         regroup(&self.counts.sizes, &mut counts.sizes);
         let centroids = self.centroids.as_ref().map(|old| {

@@ -1,8 +1,8 @@
 //! The cosine of dense vectors, such as sentence embeddings.
 
-use ndarray::{ArrayView1, ArrayView2, Axis};
+use ndarray::{ArrayView1, ArrayView2, Axis, s};
 use rayon::prelude::*;
-use tersely_numerics::Rows;
+use tersely_numerics::{Quantized, Rows};
 
 use crate::error::node_count;
 use crate::nearest::Nearest;
@@ -46,27 +46,55 @@ impl DenseCosine {
         })
     }
 
-    /// The points that have a direction, among those of `lists`.
-    fn ids(&self, lists: &[Nearest]) -> Vec<DocId> {
-        lists.iter().map(Nearest::of).filter(|&id| !self.is_zero[id as usize]).collect()
+    /// A copy of the vectors of some `lists`, which are of consecutive points.
+    fn vectors_of(&self, lists: &[Nearest]) -> Rows {
+        let first = lists.first().map_or(0, |list| list.of() as usize);
+        Rows::from_view(self.unit.view().slice(s![first..first + lists.len(), ..]))
     }
 
-    /// Offers each pair of a point of `near` and a point of `far` to the lists of both.
-    fn compare(&self, near: &mut [Nearest], far: &mut [Nearest], cosines: &mut Vec<f32>) {
-        let (left, right) = (self.ids(near), self.ids(far));
-        cosines.resize(left.len() * right.len(), 0.0);
-        self.unit.products(&left, &self.unit, &right, cosines);
-        let mut far_cutoffs: Vec<f32> =
-            right.iter().map(|&b| far[b as usize % BLOCK].cutoff()).collect();
-        for (&a, cosines) in left.iter().zip(cosines.chunks_exact(right.len().max(1))) {
-            let list = &mut near[a as usize % BLOCK];
-            for ((&b, &cosine), far_cutoff) in right.iter().zip(cosines).zip(&mut far_cutoffs) {
-                if 1.0 - cosine <= list.cutoff() || 1.0 - cosine <= *far_cutoff {
-                    list.offer(b, distance(cosine));
-                    far[b as usize % BLOCK].offer(a, distance(cosine));
-                    *far_cutoff = far[b as usize % BLOCK].cutoff();
+    /// Offers each pair of a point of `near` and a point of `far` to the lists of both, unless its `rough` cosine rules it out.
+    fn compare(&self, near: &mut [Nearest], far: &mut [Nearest], rough: &Rows) {
+        let slack = Quantized::most_error(self.unit.width());
+        let floor = |list: &Nearest| match self.is_zero[list.of() as usize] {
+            true => f32::INFINITY,
+            false => 1.0 - list.cutoff() - slack,
+        };
+        let mut far_floors: Vec<f32> = far.iter().map(floor).collect();
+        let mut hits = Vec::new();
+        for (row, list) in near.iter_mut().enumerate() {
+            let cosines = &rough.row(row)[..far.len()];
+            reaching(cosines, floor(list), &far_floors, &mut hits);
+            for &place in &hits {
+                // The floor has risen since.
+                if cosines[place] < floor(list).min(far_floors[place]) {
+                    continue;
                 }
+                let other = &mut far[place];
+                let Some(distance) = self.query(list.of()).distance_to(other.of(), f32::INFINITY)
+                else {
+                    continue;
+                };
+                list.offer(other.of(), distance);
+                other.offer(list.of(), distance);
+                far_floors[place] = floor(other);
             }
+        }
+    }
+}
+
+/// Sets `hits` to the places of the `cosines` that reach `floor` or their own of the `floors`.
+fn reaching(cosines: &[f32], floor: f32, floors: &[f32], hits: &mut Vec<usize>) {
+    /// Hits are rare, so this many are ruled out at once.
+    const TOGETHER: usize = 16;
+    let reaches = |(&cosine, &own): (&f32, &f32)| (cosine >= floor) | (cosine >= own);
+    hits.clear();
+    for (chunk, (cosines, floors)) in
+        cosines.chunks(TOGETHER).zip(floors.chunks(TOGETHER)).enumerate()
+    {
+        let pairs = || cosines.iter().zip(floors);
+        if pairs().fold(false, |any, pair| any | reaches(pair)) {
+            let places = (chunk * TOGETHER..).zip(pairs());
+            hits.extend(places.filter(|&(_, pair)| reaches(pair)).map(|(place, _)| place));
         }
     }
 }
@@ -117,8 +145,8 @@ impl Query for DenseQuery<'_> {
 }
 
 impl Knn<'_> {
-    /// The exact graph of dense cosine, by blocked matrix products that visit each pair once.
-    /// It equals [`brute_force`](Self::brute_force).
+    /// The exact graph of dense cosine, by blocked matrix products that visit each pair once. Those are
+    /// in 16-bit integers, and the pairs that they leave in doubt are measured again. It equals [`brute_force`](Self::brute_force).
     ///
     /// # Errors
     /// If a setting is out of range, or the search is cancelled.
@@ -127,22 +155,27 @@ impl Knn<'_> {
         let count = distance.point_count();
         let mut lists: Vec<Nearest> =
             (0..count as DocId).map(|id| Nearest::for_point(id, self.neighbors)).collect();
-        let blocks = count.div_ceil(BLOCK);
+        let round = |lists: &[Nearest]| Quantized::new(&distance.vectors_of(lists));
+        let rounded: Vec<Quantized> = lists.par_chunks(BLOCK).map(round).collect();
+        let blocks = rounded.len();
         for block in 0..blocks {
             let (near, later) =
                 lists[block * BLOCK..].split_at_mut(BLOCK.min(count - block * BLOCK));
-            distance.compare(near, &mut near.to_vec(), &mut Vec::new());
-            // Each thread owns some later blocks and a copy of this one. Offers commute.
-            let compare = |(mut copy, mut cosines): (Vec<Nearest>, Vec<f32>),
-                           far: &mut [Nearest]| {
-                distance.compare(&mut copy, far, &mut cosines);
-                (copy, cosines)
+            let vectors = distance.vectors_of(near);
+            let rough = |far: &[Nearest], rounded: &Quantized| {
+                let mut cosines = Rows::zeros(vectors.count(), far.len());
+                rounded.multiply(&vectors, &mut cosines);
+                cosines
             };
-            let shares = later
-                .par_chunks_mut(BLOCK)
-                .with_min_len(4)
-                .fold(|| (near.to_vec(), Vec::new()), compare);
-            for (copy, _) in shares.collect::<Vec<_>>() {
+            distance.compare(near, &mut near.to_vec(), &rough(near, &rounded[block]));
+            // Each thread owns some later blocks and a copy of this one. Offers commute.
+            let compare = |mut copy: Vec<Nearest>, (far, rounded): (&mut [Nearest], &Quantized)| {
+                distance.compare(&mut copy, far, &rough(far, rounded));
+                copy
+            };
+            let far_blocks = later.par_chunks_mut(BLOCK).zip(&rounded[block + 1..]);
+            let shares = far_blocks.with_min_len(4).fold(|| near.to_vec(), compare);
+            for copy in shares.collect::<Vec<_>>() {
                 for (list, copy) in near.iter_mut().zip(copy) {
                     copy.iter().for_each(|(id, distance)| list.offer(id, distance));
                 }

@@ -86,13 +86,24 @@ impl<'a> Knn<'a> {
         )
     }
 
-    /// Runs `search` for every point, with scratch space from `init`, in waves between which
-    /// progress is reported.
+    /// Runs `search` for every point, with scratch space from `init`.
     pub(crate) fn search_each<S: Send>(
-        mut self,
+        self,
         count: usize,
         init: impl Fn() -> S + Sync,
         search: impl Fn(&mut S, &mut Nearest) -> Result<(), Error> + Sync,
+    ) -> Result<Graph, Error> {
+        self.search_runs(count, init, |scratch, lists| {
+            lists.iter_mut().try_for_each(|nearest| search(scratch, nearest))
+        })
+    }
+
+    /// The same for a few points at a time, in waves between which progress is reported.
+    pub(crate) fn search_runs<S: Send>(
+        mut self,
+        count: usize,
+        init: impl Fn() -> S + Sync,
+        search: impl Fn(&mut S, &mut [Nearest]) -> Result<(), Error> + Sync,
     ) -> Result<Graph, Error> {
         self.validate()?;
         let neighbors = self.neighbors;
@@ -101,12 +112,11 @@ impl<'a> Knn<'a> {
         let search_run = |start: usize| {
             let reused = spare.lock().ok().and_then(|mut spare| spare.pop());
             let mut scratch = reused.unwrap_or_else(&init);
-            let (mut part, mut nearest) = (Graph::empty(), Nearest::for_point(0, neighbors));
-            for id in start..(start + RUN).min(count) {
-                nearest.reset(id as DocId);
-                search(&mut scratch, &mut nearest)?;
-                part.push(nearest.iter());
-            }
+            let ids = start as DocId..(start + RUN).min(count) as DocId;
+            let mut lists: Vec<Nearest> = ids.map(|id| Nearest::for_point(id, neighbors)).collect();
+            search(&mut scratch, &mut lists)?;
+            let mut part = Graph::empty();
+            lists.iter().for_each(|nearest| part.push(nearest.iter()));
             if let Ok(mut spare) = spare.lock() {
                 spare.push(scratch);
             }

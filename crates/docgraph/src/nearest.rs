@@ -39,12 +39,6 @@ impl Nearest {
         Self { of, capacity, list: Vec::with_capacity(capacity.min(16)), cutoff: f32::INFINITY }
     }
 
-    /// Starts the search for the neighbours of `of`.
-    pub(crate) fn reset(&mut self, of: DocId) {
-        (self.of, self.cutoff) = (of, f32::INFINITY);
-        self.list.clear();
-    }
-
     /// The point whose neighbours these are.
     #[inline]
     pub(crate) fn of(&self) -> DocId {
@@ -107,8 +101,13 @@ impl Nearest {
             return;
         }
         self.list.truncate(self.capacity - 1);
-        let nearer = self.list.iter().rposition(|old| old.order(&new).is_lt());
-        self.list.insert(nearer.map_or(0, |index| index + 1), new);
+        let mut place = self.list.len();
+        self.list.push(new);
+        while place > 0 && new.order(&self.list[place - 1]).is_lt() {
+            self.list[place] = self.list[place - 1];
+            place -= 1;
+        }
+        self.list[place] = new;
         if self.list.len() == self.capacity {
             self.cutoff = self.list[self.capacity - 1].distance;
         }

@@ -13,6 +13,12 @@ impl Rows {
         dispatch!(Level::new(), simd => weighted_sum(simd, self, ids, weights, out));
     }
 
+    /// [`weighted_sum`](Self::weighted_sum) with weights that need not be whole.
+    pub fn combination(&self, ids: &[u32], weights: &[f32], out: &mut [f32]) {
+        assert_eq!(ids.len(), weights.len());
+        dispatch!(Level::new(), simd => weighted_sum(simd, self, ids, weights, out));
+    }
+
     /// Sets the padded row `out` to `(1 − rate) · row(own) + rate · mean of row(ids[i])`, or to
     /// `row(own)` if `ids` is empty. Rows are probabilities: negligible ones become zero.
     pub fn blend_with_mean(&self, own: usize, ids: &[u32], rate: f32, out: &mut [f32]) {
@@ -20,8 +26,32 @@ impl Rows {
     }
 }
 
+trait Weight: Copy {
+    fn as_f32(self) -> f32;
+}
+
+impl Weight for u32 {
+    #[inline(always)]
+    fn as_f32(self) -> f32 {
+        self as f32
+    }
+}
+
+impl Weight for f32 {
+    #[inline(always)]
+    fn as_f32(self) -> f32 {
+        self
+    }
+}
+
 #[simd]
-fn weighted_sum<S: Simd>(simd: S, rows: &Rows, ids: &[u32], weights: &[u32], out: &mut [f32]) {
+fn weighted_sum<S: Simd>(
+    simd: S,
+    rows: &Rows,
+    ids: &[u32],
+    weights: &[impl Weight],
+    out: &mut [f32],
+) {
     let (values, stride) = (rows.values(), rows.stride());
     for_each_tile!(stride, [1, 2, 3, 4, 5, 6, 7] or 8, |start, N| {
         let mut total = [f32x8::splat(simd, 0.0); N];
@@ -30,7 +60,7 @@ fn weighted_sum<S: Simd>(simd: S, rows: &Rows, ids: &[u32], weights: &[u32], out
             for (&id, &weight) in ids.iter().zip(weights) {
                 let row = load::<S, N>(simd, &values[id as usize * stride + start..]);
                 for block in 0..N {
-                    sum[block] = row[block].mul_add(weight as f32, sum[block]);
+                    sum[block] = row[block].mul_add(weight.as_f32(), sum[block]);
                 }
             }
             for block in 0..N {
@@ -94,6 +124,10 @@ mod tests {
             for level in levels() {
                 let mut out = vec![f32::NAN; rows.stride()];
                 dispatch!(level, simd => weighted_sum(simd, &rows, &ids, &weights, &mut out));
+                let (mut halves, mut half) = (Vec::new(), out.clone());
+                halves.extend(weights.iter().map(|&weight| weight as f32 / 2.0));
+                dispatch!(level, simd => weighted_sum(simd, &rows, &ids, &halves, &mut half));
+                prop_assert!(half.iter().zip(&out).all(|(half, whole)| 2.0 * half == *whole));
                 for (column, &value) in out.iter().enumerate() {
                     let expected = plain_sum(&rows, &terms, column);
                     prop_assert!((f64::from(value) - expected).abs() <= 2e-5 * expected);

@@ -46,6 +46,13 @@ impl Quantized {
         Self { lines, steps, pairs }
     }
 
+    /// A product of rows of this `width` is off by at most this, times the lengths of both.
+    pub fn most_error(width: usize) -> f32 {
+        // Each value is off by half a step, so each row by this share of its length. The rest is for the floats.
+        let of_row = 0.5 * (width as f32).sqrt() / LENGTH;
+        of_row * (2.0 + of_row) + (width + LINE) as f32 * f32::EPSILON
+    }
+
     /// Sets row `i`, column `j` of `out` to the dot product of row `i` of `inputs` and this matrix's row `j`.
     pub fn multiply(&self, inputs: &Rows, out: &mut Rows) {
         assert!(inputs.stride() == 2 * self.pairs);
@@ -160,7 +167,10 @@ mod tests {
             for level in levels() {
                 let mut out = Rows::zeros(count, outputs);
                 dispatch!(level, simd => multiply(simd, &quantized, &inputs, &mut out));
-                prop_assert!((&out.view() - &exact).iter().all(|error| error.abs() < 5e-3));
+                for ((i, j), error) in (&out.view() - &exact).indexed_iter() {
+                    let lengths = (dot(inputs.row(i), inputs.row(i)) * dot(matrix.row(j), matrix.row(j))).sqrt();
+                    prop_assert!(error.abs() <= (lengths * Quantized::most_error(width)).min(5e-3));
+                }
                 for row in 0..count {
                     let input = Rows::from_view(inputs.view().slice(ndarray::s![row..=row, ..]));
                     let mut alone = Rows::zeros(1, outputs);

@@ -44,20 +44,18 @@ fn argmax_by_blocks<S: Simd>(simd: S, values: &[f32]) -> usize {
 pub fn largest(values: impl Iterator<Item = f32>, count: usize) -> Vec<(u32, f32)> {
     let mut kept: Vec<(u32, f32)> = Vec::new();
     let mut floor = f32::NEG_INFINITY;
-    let trim = |kept: &mut Vec<(u32, f32)>| {
-        kept.sort_by(|a, b| b.1.total_cmp(&a.1));
-        kept.truncate(count);
-    };
+    let order = |a: &(u32, f32), b: &(u32, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
     for (position, value) in (0..).zip(values) {
         if value > floor {
             kept.push((position, value));
             if kept.len() / 2 > count {
-                trim(&mut kept);
-                floor = kept.last().map_or(f32::INFINITY, |last| last.1);
+                (_, floor) = *kept.select_nth_unstable_by(count, order).1;
+                kept.truncate(count);
             }
         }
     }
-    trim(&mut kept);
+    kept.sort_unstable_by(order);
+    kept.truncate(count);
     kept
 }
 
@@ -73,7 +71,32 @@ pub fn l1_distance(a: &[f32], b: &[f32]) -> f32 {
 
 /// `Σ (a − b)²` over two padded rows.
 pub fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
-    dispatch!(Level::new(), simd => sum_terms(simd, a, b, #[inline(always)] |a, b| (a - b) * (a - b)))
+    assert!(a.len() == b.len() && a.len().is_multiple_of(LANES));
+    dispatch!(Level::new(), simd => sum_squared_gaps(simd, a, b))
+}
+
+#[simd]
+fn sum_squared_gaps<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+    /// Each addition to one sum would wait for the one before.
+    const SUMS: usize = 4;
+    let ((a_tiles, a_rest), (b_tiles, b_rest)) =
+        (a.as_chunks::<{ SUMS * LANES }>(), b.as_chunks::<{ SUMS * LANES }>());
+    let mut sums = [f32x8::splat(simd, 0.0); SUMS];
+    for (a, b) in a_tiles.iter().zip(b_tiles) {
+        let (a, b) = (load::<S, SUMS>(simd, a), load::<S, SUMS>(simd, b));
+        for block in 0..SUMS {
+            let gap = a[block] - b[block];
+            sums[block] += gap * gap;
+        }
+    }
+    let rest = sum_terms(
+        simd,
+        a_rest,
+        b_rest,
+        #[inline(always)]
+        |a, b| (a - b) * (a - b),
+    );
+    rest + ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum()
 }
 
 /// Adds `scale · values` to `sum`.

@@ -5,6 +5,7 @@ use tersely_numerics::{Real, solve_positive_definite, vectorized};
 
 use super::{Data, Solver};
 use crate::Bstc;
+use crate::lookup::Lookup;
 use crate::matrix::Matrix;
 
 const ENCODING_STEPS: usize = 10;
@@ -52,13 +53,14 @@ impl Normal {
 
     fn update_codes(&mut self, data: &Data, update: impl Fn(&Coder, &[f64], &mut [f64]) + Sync) {
         let (x, topics) = (&data.by_document, self.codes.width());
+        let by_word = Lookup::new(&self.by_word, x.stored());
         let codes = Matrix::build(
             x.height(),
             topics,
-            || vec![0.0; topics],
-            |correlations, document, code| {
+            || (vec![0.0; topics], by_word.reader()),
+            |(correlations, by_word), document, code| {
                 correlations.fill(0.0);
-                self.by_word.combine(x.row(document).iter(), correlations);
+                by_word.combine(x.row(document).iter(), correlations);
                 self.codes.row(document).add_to(code, 1.0);
                 update(&self.coder, correlations, code);
             },

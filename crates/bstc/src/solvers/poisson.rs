@@ -2,6 +2,8 @@
 
 use super::shrinkage::{shrunk, shrunk_and_cost};
 use super::{Data, Solver};
+use crate::columns::Columns;
+use crate::lookup::{Lookup, Reader};
 use crate::matrix::Matrix;
 
 /// Added to every Poisson rate, so that no count is impossible.
@@ -41,40 +43,9 @@ impl Solver for Poisson {
             (shrunk / totals[topic], cost)
         });
 
-        let topics = totals.len();
-        let init = || (0.0, Vec::new(), vec![0.0; topics]);
-        let states;
-        (self.codes, states) = Matrix::build(
-            x.height(),
-            topics,
-            init,
-            |(likelihood, ratios, own), document, counts| {
-                codes.row(document).copy_to(own);
-                split(x.row(document).iter(), own, &words, counts, |count, rate| {
-                    *likelihood += count * rate.ln();
-                    ratios.push(count / rate);
-                });
-            },
-        );
-        let likelihood: f64 = states.iter().map(|state| state.0).sum();
-
-        // The words' side divides the same counts by the same rates.
-        let ratios: Vec<f64> = states.into_iter().map(|state| state.1).collect::<Vec<_>>().concat();
-        (self.words, _) = Matrix::build(
-            x.width(),
-            topics,
-            || (vec![0.0; topics], Vec::new()),
-            |(own, weights), word, counts| {
-                // In a loop of their own, many of these scattered reads wait at once.
-                weights.clear();
-                weights.extend(
-                    data.holders.entries(word).map(|(document, place)| (document, ratios[place])),
-                );
-                codes.combine(weights.iter().copied(), counts);
-                words.row(word).copy_to(own);
-                weigh(counts, own);
-            },
-        );
+        let Split { counts, ratios, likelihood } = split_by_document(x, &codes, &words);
+        self.codes = counts;
+        self.words = split_by_word(&data.holders, &ratios, &codes, &words);
         code_cost + word_cost - likelihood
     }
 
@@ -93,6 +64,57 @@ impl Solver for Poisson {
     }
 }
 
+/// What dividing each document's counts among the topics gives.
+struct Split {
+    /// Documents × topics.
+    counts: Matrix,
+    /// Each count over its Poisson rate.
+    ratios: Vec<f64>,
+    likelihood: f64,
+}
+
+fn split_by_document(x: &Matrix, codes: &Matrix, words: &Matrix) -> Split {
+    let (topics, words) = (codes.width(), Lookup::new(words, x.stored()));
+    let init = || (0.0, Vec::new(), vec![0.0; topics], words.reader());
+    let (counts, runs) = Matrix::build(
+        x.height(),
+        topics,
+        init,
+        |(likelihood, ratios, own, words), document, counts| {
+            codes.row(document).copy_to(own);
+            split(x.row(document).iter(), own, words, counts, |count, rate| {
+                *likelihood += count * rate.ln();
+                ratios.push(count / rate);
+            });
+        },
+    );
+    let likelihood = runs.iter().map(|(likelihood, ..)| likelihood).sum();
+    let ratios: Vec<Vec<f64>> = runs.into_iter().map(|(_, ratios, ..)| ratios).collect();
+    Split { counts, ratios: ratios.concat(), likelihood }
+}
+
+/// Words × topics: the same counts, divided by the same rates.
+fn split_by_word(
+    holders: &Columns<usize>,
+    ratios: &[f64],
+    codes: &Matrix,
+    words: &Matrix,
+) -> Matrix {
+    let (topics, codes) = (words.width(), Lookup::new(codes, ratios.len()));
+    let init = || (vec![0.0; topics], Vec::new(), codes.reader());
+    let (counts, _) =
+        Matrix::build(words.height(), topics, init, |(own, weights, codes), word, counts| {
+            // In a loop of their own, many of these scattered reads wait at once.
+            weights.clear();
+            weights
+                .extend(holders.entries(word).map(|(document, place)| (document, ratios[place])));
+            codes.combine(weights.iter().copied(), counts);
+            words.row(word).copy_to(own);
+            weigh(counts, own);
+        });
+    counts
+}
+
 /// `g(B) / B_k`, by which a fitted dictionary codes new documents.
 pub(crate) fn frozen(by_word: &Matrix, totals: &[f64]) -> Matrix {
     by_word.map(|_, topic, share| shrunk(share * totals[topic]) / totals[topic])
@@ -103,12 +125,13 @@ pub(crate) fn encode(x: &[(usize, f64)], frozen: &Matrix, code: &mut [f64]) {
     if code.iter().all(|&count| count == 0.0) {
         code.fill(x.iter().map(|(_, count)| count).sum::<f64>() / code.len() as f64);
     }
-    let mut own = code.to_vec();
+    let frozen = Lookup::exact(frozen);
+    let (mut own, mut words) = (code.to_vec(), frozen.reader());
     for _ in 0..ENCODING_STEPS {
         for (own, count) in own.iter_mut().zip(code.iter_mut()) {
             *own = if *count > 0.0 { shrunk(std::mem::take(count)) } else { 0.0 };
         }
-        split(x.iter().copied(), &own, frozen, code, |_, _| ());
+        split(x.iter().copied(), &own, &mut words, code, |_, _| ());
     }
 }
 
@@ -118,15 +141,16 @@ pub(crate) fn encode(x: &[(usize, f64)], frozen: &Matrix, code: &mut [f64]) {
 fn split(
     x: impl Iterator<Item = (usize, f64)>,
     own: &[f64],
-    words: &Matrix,
+    words: &mut Reader<'_>,
     counts: &mut [f64],
     mut on_rate: impl FnMut(f64, f64),
 ) {
-    words.for_each_row(x, |row, count| {
-        let rate = LEAST_RATE + row.dot(own);
-        row.add_to(counts, count / rate);
+    let ratio = |count, product| {
+        let rate = LEAST_RATE + product;
         on_rate(count, rate);
-    });
+        count / rate
+    };
+    words.combine_by_products(x, own, ratio, counts);
     weigh(counts, own);
 }
 

@@ -4,6 +4,7 @@ mod parting;
 mod small_themes;
 mod splits;
 mod strangers;
+mod witnesses;
 
 use rayon::prelude::*;
 
@@ -11,6 +12,7 @@ use crate::counts::{Counts, column_sums};
 use crate::{DocId, Documents, Embeddings, Error, Model};
 use small_themes::small_themes;
 use splits::{Split, best_split};
+pub(crate) use witnesses::is_surely_filled;
 
 /// A new topic can empty an old one, or fail to hold its texts, so filling is repeated.
 const MOST_ROUNDS: usize = 12;

@@ -1,44 +1,21 @@
 //! The online part of a recipe.
 
 use super::params::Mode;
-use super::plan::{Passes, Plan};
+use super::plan::Plan;
 use super::run::Run;
 use super::step::Step;
 use super::texts::Sample;
 use crate::{Documents, Error, GraphSource, GrowingGraph, Model, Online, OnlineFit, Report};
 
-impl<'a> Run<'a> {
-    /// The online part of `plan`, with the texts that its model is to be mended on.
-    pub(super) fn fit_all_online(
-        &self,
-        plan: Plan,
-        start: Option<Model>,
-        its_sample: Option<Sample<'a>>,
-    ) -> Result<(Sample<'a>, (Report, Model)), Error> {
-        self.begin(Step::Fit)?;
-        match (plan.passes, &start, its_sample) {
-            (Passes::WithGraph { visited }, ..) => {
-                let visited = self.texts.for_online(visited)?;
-                let fit = self.visit(plan, &visited, start.as_ref())?;
-                Ok((visited, fit))
-            }
-            (Passes::OverOthers, Some(start), Some(mut sample)) => {
-                // Its graph is needed no more, and the pass can use the memory.
-                drop(sample.graph.take());
-                let fit = self.take_in_others(start, &sample)?;
-                Ok((sample, fit))
-            }
-            (Passes::OverOthers, ..) => unreachable!("such a plan has a batch fit to go on from"),
-        }
-    }
-
+impl Run<'_> {
     /// OLapDMM; then, if that left texts unvisited, passes over all of them without a graph.
-    fn visit(
+    pub(super) fn visit(
         &self,
         plan: Plan,
         visited: &Sample<'_>,
         start: Option<&Model>,
     ) -> Result<(Report, Model), Error> {
+        self.begin(Step::Fit)?;
         let mut fit = match self.source {
             Some(source) => self.fit_over_growing_graph(plan, visited, source, start)?,
             None => self.fit_online(plan, visited.documents(), None, start)?,
@@ -54,7 +31,12 @@ impl<'a> Run<'a> {
     }
 
     /// One pass without a graph, over the texts beyond the `sample` that `start` was fitted to.
-    fn take_in_others(&self, start: &Model, sample: &Sample<'_>) -> Result<(Report, Model), Error> {
+    pub(super) fn take_in_others(
+        &self,
+        start: &Model,
+        sample: &Sample<'_>,
+    ) -> Result<(Report, Model), Error> {
+        self.begin(Step::Fit)?;
         let online = Online { priors: start.priors, ..self.recipe.online(start.topic_count(), 1)? };
         let trainer =
             online.trainer(&self.texts.documents).start(start).visiting(self.texts.beyond(sample));

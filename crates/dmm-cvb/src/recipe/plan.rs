@@ -5,10 +5,10 @@ use super::params::{Mode, Recipe};
 use super::step::Step;
 use crate::Error;
 use crate::search::MOST_TOPICS;
+use crate::sparse::is_too_large_for_dense;
 
-/// Beyond this many texts a fit goes online. So does one that cannot be sparse, beyond this many texts × topics.
-const MOST_BATCH_TEXTS: usize = 500_000;
-pub(super) const MOST_BATCH_CELLS: u64 = 20_000_000;
+/// Beyond this many texts a fit goes online. So does one that is too large for all of γ, and cannot be sparse.
+pub(super) const MOST_BATCH_TEXTS: usize = 500_000;
 /// Topics have settled after this many texts, and finding neighbours is most of the cost.
 const MOST_VISITED: usize = 2_000_000;
 
@@ -38,20 +38,21 @@ pub(super) fn require_memory_for_levels(size: Size, limit: u64) -> Result<(), Er
 /// How a corpus is to be fitted.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Plan {
-    pub(super) mode: Mode,
     pub(super) topics: usize,
-    /// The texts of the batch fits that come before the fit of everything. Each starts from the one before.
-    pub(super) samples: [Option<usize>; 2],
-    pub(super) passes: Passes,
+    /// The texts of a batch fit that comes first, and that the rest starts from.
+    pub(super) sample: Option<usize>,
+    pub(super) rest: Rest,
 }
 
-/// What an online fit does after its start.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Passes {
-    /// It visits so many texts with a graph, and then all without one if that leaves any.
-    WithGraph { visited: usize },
-    /// Its start is the largest batch fit, and the other texts join that without a graph.
-    OverOthers,
+/// What follows the fit of the sample.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Rest {
+    /// A batch fit of all the texts.
+    Batch,
+    /// An online fit that visits so many texts with a graph, and then all without one if that leaves any.
+    Online { visited: usize },
+    /// The largest batch fit, which the other texts then join without a graph.
+    LargestBatch,
 }
 
 impl Plan {
@@ -88,8 +89,7 @@ impl Plan {
         let pass_bytes = size.online_bytes(topics, visited, updated_at_once(recipe));
         let online_bytes = pass_bytes.max(start_bytes(online_sample));
 
-        let cells = size.texts as u64 * topics as u64;
-        let has_too_many_cells = cells > MOST_BATCH_CELLS && !size.may_be_sparse;
+        let has_too_many_cells = is_too_large_for_dense(size.texts, topics) && !size.may_be_sparse;
         let is_large = size.texts > MOST_BATCH_TEXTS || has_too_many_cells || batch_bytes > limit;
         let by_size = if is_large { Mode::Online } else { Mode::Batch };
         let mode = recipe.settled_mode().unwrap_or(by_size);
@@ -100,17 +100,16 @@ impl Plan {
         let largest_bytes = largest_bytes.max(size.online_bytes(topics, 0, recipe.batch_size()));
         let is_affordable = size.may_be_sparse && !size.has_embeddings && largest_bytes <= limit;
         if has_outgrown_batch && is_affordable {
-            return Ok(Self {
-                mode,
-                topics,
-                samples: [largest_sample, Some(MOST_BATCH_TEXTS)],
-                passes: Passes::OverOthers,
-            });
+            return Ok(Self { topics, sample: largest_sample, rest: Rest::LargestBatch });
         }
 
-        let (needed, sample) = match mode {
-            Mode::Batch => (batch_bytes, batch_sample),
-            Mode::Online => (online_bytes, (online_sample > 0).then_some(online_sample)),
+        let (needed, sample, rest) = match mode {
+            Mode::Batch => (batch_bytes, batch_sample, Rest::Batch),
+            Mode::Online => (
+                online_bytes,
+                (online_sample > 0).then_some(online_sample),
+                Rest::Online { visited },
+            ),
         };
         if needed > limit {
             let online_fits = online_bytes <= limit;
@@ -118,7 +117,14 @@ impl Plan {
                 if recipe.settled_mode().is_none() { needed.min(batch_bytes) } else { needed };
             return Err(Error::Memory { needed, limit, step: Step::Fit, online_fits });
         }
-        Ok(Self { mode, topics, samples: [sample, None], passes: Passes::WithGraph { visited } })
+        Ok(Self { topics, sample, rest })
+    }
+
+    pub(super) fn mode(&self) -> Mode {
+        match self.rest {
+            Rest::Batch => Mode::Batch,
+            Rest::Online { .. } | Rest::LargestBatch => Mode::Online,
+        }
     }
 }
 

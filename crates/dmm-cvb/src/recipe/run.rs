@@ -8,10 +8,12 @@ use docgraph::Knn;
 use super::fit::RecipeFit;
 use super::memory::Size;
 use super::params::{Mode, Recipe};
-use super::plan::{FINEST_LEVEL, LEVEL_TEXTS, Passes, Plan, require_memory_for_levels};
+use super::plan::{
+    FINEST_LEVEL, LEVEL_TEXTS, MOST_BATCH_TEXTS, Plan, Rest, require_memory_for_levels,
+};
 use super::step::Step;
 use super::texts::{Sample, Texts};
-use crate::mending::Mending;
+use crate::mending::{Mending, is_surely_filled};
 use crate::search::Survey;
 use crate::{
     Dmm, DocId, Documents, Error, Fit, Graph, GraphSource, Level, Model, MultiStart, Progress,
@@ -51,39 +53,55 @@ impl<'a> Run<'a> {
         let Survey { levels, islands } = survey;
         let plan = Plan::new(self.recipe, size, self.topic_count(&levels)?, max_memory)?;
 
-        let mut start: Option<Start> = None;
-        let mut last_sample = None;
-        for count in plan.samples.into_iter().flatten() {
-            let sample =
-                self.reuse_or_draw(spare.take(), count)?.weighed_for(self.recipe, plan.topics);
-            let (dmm, earlier) = self.next_from(start, plan, &sample)?;
-            let model = self.fit_batch(Step::Start, size, &sample, dmm, earlier)?.into_model();
-            start = Some(Start { dmm, model });
-            last_sample = (plan.passes == Passes::OverOthers).then_some(sample);
-        }
-        let (sample, (report, model)) = match plan.mode {
-            Mode::Batch => {
-                let all = self
-                    .reuse_or_draw(spare, self.texts.count())?
-                    .weighed_for(self.recipe, plan.topics);
+        let mut draw = |count: usize| -> Result<Sample<'a>, Error> {
+            Ok(self.reuse_or_draw(spare.take(), count)?.weighed_for(self.recipe, plan.topics))
+        };
+        let start = plan.sample.map(|count| self.start_on(&draw(count)?, size, plan, None));
+        let start = start.transpose()?;
+        let (report, model) = match plan.rest {
+            Rest::Batch => {
+                let all = draw(self.texts.count())?;
                 let (dmm, earlier) = self.next_from(start, plan, &all)?;
                 let fit = self.fit_batch(Step::Fit, size, &all, dmm, earlier)?;
-                (all, (fit.report(), fit.into_model()))
+                (fit.report(), self.mend_batch(fit, &all, &islands)?)
             }
-            Mode::Online => {
+            Rest::Online { visited } => {
                 drop(spare);
-                self.fit_all_online(plan, start.map(|start| start.model), last_sample)?
+                let visited = self.texts.for_online(visited)?;
+                let start = start.map(|start| start.model);
+                let (report, model) = self.visit(plan, &visited, start.as_ref())?;
+                (report, self.mend(model, &visited, &islands)?)
+            }
+            Rest::LargestBatch => {
+                let mut largest = draw(MOST_BATCH_TEXTS)?;
+                let start = self.start_on(&largest, size, plan, start)?;
+                // Its graph is needed no more, and the pass can use the memory.
+                drop(largest.graph.take());
+                let (report, model) = self.take_in_others(&start.model, &largest)?;
+                (report, self.mend(model, &largest, &islands)?)
             }
         };
-        let model = self.mend(model, &sample, &islands)?;
         Ok(RecipeFit {
             model,
             report,
-            mode: plan.mode,
+            mode: plan.mode(),
             levels,
             correction: None,
             disputed: Vec::new(),
         })
+    }
+
+    /// A batch fit of `sample` for others to go on from. It may itself go on from an `earlier` one.
+    fn start_on(
+        &self,
+        sample: &Sample<'_>,
+        size: Size,
+        plan: Plan,
+        earlier: Option<Start>,
+    ) -> Result<Start, Error> {
+        let (dmm, earlier) = self.next_from(earlier, plan, sample)?;
+        let model = self.fit_batch(Step::Start, size, sample, dmm, earlier)?.into_model();
+        Ok(Start { dmm, model })
     }
 
     /// How well each number of topics suits `sample`. The islands hold input rows.
@@ -96,6 +114,19 @@ impl<'a> Run<'a> {
             *text = sample.rows[*text as usize];
         }
         Ok(survey)
+    }
+
+    /// [`mend`](Self::mend), unless the fit of `sample` shows that there is nothing to do.
+    fn mend_batch(
+        &self,
+        fit: Fit,
+        sample: &Sample<'_>,
+        islands: &[Vec<DocId>],
+    ) -> Result<Model, Error> {
+        let is_done = self.recipe.chosen.topics.is_some()
+            && is_surely_filled(&fit, sample.documents(), sample.embeddings.as_ref());
+        let model = fit.into_model();
+        if is_done { Ok(model) } else { self.mend(model, sample, islands) }
     }
 
     /// Gives each empty topic some texts of `sample`. If the number of topics is free, small themes get their own.

@@ -4,9 +4,9 @@ use docgraph::Knn;
 use ndarray::Array2;
 
 use super::params::{Mode, Recipe, RecipeBuilder};
-use super::plan::MOST_BATCH_CELLS;
 use crate::params::Priors;
 use crate::search::{LEAST_DOCUMENTS, MOST_TOPICS, are_topics_small};
+use crate::sparse::is_too_large_for_dense;
 use crate::{Dmm, Documents, Embeddings, Error, Online, Schedule, Smoothing, TopicPrior};
 
 /// The values in which the tuned fit and the paper's differ.
@@ -202,7 +202,7 @@ impl Recipe {
 
     /// `dmm` for a fit of so many `texts` that starts from the model of a sample.
     pub(super) fn after_sample(&self, mut dmm: Dmm, texts: usize) -> Dmm {
-        if texts as u64 * dmm.topics as u64 > MOST_BATCH_CELLS {
+        if is_too_large_for_dense(texts, dmm.topics) {
             dmm.max_iterations = self.chosen.max_iterations.unwrap_or(LARGE_FIT_ITERATIONS);
         }
         dmm

@@ -139,7 +139,7 @@ impl<'a> CoarseStarts<'a> {
         let shape = Shape { leaves: groups.count, roots: fine, apart: 0 };
         let start = starts.joined(&groups.labels, shape, dmm.priors.beta);
         let fit = starts.run(&rough(dmm, fine, ROUGH_ITERATIONS), &start, tick)?;
-        starts.trial(&self.brief, &fit.into_largest_shares(), fine, tick)
+        starts.trial(&self.brief, &fit.largest_shares(), fine, tick)
     }
 
     /// Joining spare clusters mends those that split a topic.
@@ -161,7 +161,7 @@ impl<'a> CoarseStarts<'a> {
             &agreements(&first.labels, &second.labels, wide.topics),
             tick,
         )?;
-        self.starts.trial(&self.brief, &fit.into_largest_shares(), wide.topics, tick)
+        self.starts.trial(&self.brief, &fit.largest_shares(), wide.topics, tick)
     }
 
     /// Groups of the graph of the closest neighbours, with the means of their diffused embeddings.

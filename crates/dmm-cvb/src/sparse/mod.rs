@@ -25,5 +25,9 @@ const LEAST_DOCUMENTS: usize = 2000;
 pub(crate) fn pays(documents: usize, topics: usize, has_embeddings: bool) -> bool {
     let least_topics = if has_embeddings { LEAST_EMBEDDED_TOPICS } else { LEAST_TOPICS };
     let is_wide = topics >= least_topics && documents >= LEAST_DOCUMENTS;
-    is_wide || documents.saturating_mul(topics) > MOST_DENSE_CELLS
+    is_wide || is_too_large_for_dense(documents, topics)
+}
+
+pub(crate) fn is_too_large_for_dense(documents: usize, topics: usize) -> bool {
+    documents.saturating_mul(topics) > MOST_DENSE_CELLS
 }

@@ -62,9 +62,15 @@ impl GroupCounts {
         };
         counts.shared =
             (0..count).into_par_iter().map(|group| counts.shared_gains(group)).collect();
+        for (earlier, later) in
+            (0..count).flat_map(|later| (0..later).map(move |earlier| (earlier, later)))
+        {
+            counts.shared[earlier][later] = counts.shared[later][earlier];
+        }
         counts
     }
 
+    #[inline]
     fn rising(&self, count: u64) -> f64 {
         self.rising
             .get(count as usize)
@@ -72,18 +78,14 @@ impl GroupCounts {
             .unwrap_or_else(|| lgamma(self.beta + count as f64) - lgamma(self.beta))
     }
 
-    /// What two groups gain by joining, for a word of which they hold these counts.
-    fn gain_of_word(&self, first: u64, second: u64) -> f64 {
-        self.rising(first + second) - self.rising(first) - self.rising(second)
-    }
-
-    /// What `group` gains with each other by the words that they share.
+    /// What `group` gains with each earlier one by the words that they share. The holders must still be in order.
     fn shared_gains(&self, group: usize) -> Vec<f64> {
         let mut gains = vec![0.0; self.tokens.len()];
         for holders in self.words[group].iter().map(|&word| &self.holders[word as usize]) {
             let own = count_in(holders, group);
-            for &(other, count) in holders {
-                gains[other] += self.gain_of_word(own, count);
+            let alone = self.rising(own);
+            for &(other, count) in holders.iter().take_while(|holder| holder.0 < group) {
+                gains[other] += self.rising(own + count) - alone - self.rising(count);
             }
         }
         gains
@@ -125,8 +127,9 @@ impl GroupCounts {
         for holders in self.words[smaller].iter().map(|&word| &self.holders[word as usize]) {
             let before = count_in(holders, larger);
             let after = before + count_in(holders, smaller);
+            let alone = self.rising(after) - self.rising(before);
             for &(other, count) in holders {
-                gains[other] += self.gain_of_word(after, count) - self.gain_of_word(before, count);
+                gains[other] += self.rising(after + count) - self.rising(before + count) - alone;
             }
         }
         for (row, &gain) in self.shared.iter_mut().zip(&gains) {

@@ -27,7 +27,11 @@ pub struct Likeness(Directions);
 /// A unit vector for each topic.
 #[derive(Debug, Clone, PartialEq)]
 enum Directions {
-    Words { topics: Vec<Vec<(WordId, f32)>>, vocabulary_size: usize },
+    /// The words of each topic, and the topics of each word.
+    Words {
+        topics: Vec<Vec<(WordId, f32)>>,
+        holders: Vec<Vec<(usize, f32)>>,
+    },
     Vectors(Rows),
 }
 
@@ -38,19 +42,20 @@ impl Likeness {
     /// # Errors
     /// If a weight is negative or not finite.
     pub fn of_words(weights: ArrayView2<'_, f32>) -> Result<Self, Error> {
-        if let Some(&wrong) =
-            weights.fold(
-                None,
-                |wrong, weight| {
-                    if (0.0..=f32::MAX).contains(weight) { wrong } else { Some(weight) }
-                },
-            )
+        let is_allowed = |weight: &f32| (*weight >= 0.0) & (*weight <= f32::MAX);
+        // Unlike a search, a fold goes in the order of memory, and in SIMD.
+        if !weights.fold(true, |all, weight| all & is_allowed(weight))
+            && let Some(&wrong) = weights.iter().find(|weight| !is_allowed(weight))
         {
             require(false, "a word's weight", wrong.into(), "finite and not negative")?;
         }
         let overall = shares(weights.sum_axis(Axis(0)).view());
         let topics = map_nonzeros(weights, |own| telling_words(own, &overall));
-        Ok(Self(Directions::Words { topics, vocabulary_size: weights.ncols() }))
+        let mut holders = vec![Vec::new(); weights.ncols()];
+        for (topic, words) in topics.iter().enumerate() {
+            words.iter().for_each(|&(word, value)| holders[word as usize].push((topic, value)));
+        }
+        Ok(Self(Directions::Words { topics, holders }))
     }
 
     /// From a vector for each topic, such as its [centroid](crate::Centroids::sums): their cosine, or 0 if that is negative.
@@ -80,11 +85,14 @@ impl Likeness {
 
     pub(super) fn row(&self, topic: usize, others: &[usize]) -> Vec<f32> {
         let cosines: Vec<f32> = match &self.0 {
-            Directions::Words { topics, vocabulary_size } => {
-                let mut own = vec![0.0; *vocabulary_size];
-                topics[topic].iter().for_each(|&(word, value)| own[word as usize] = value);
-                let product = |&(word, value): &(WordId, f32)| own[word as usize] * value;
-                others.iter().map(|&other| topics[other].iter().map(product).sum()).collect()
+            Directions::Words { topics, holders } => {
+                let mut products = vec![0.0; topics.len()];
+                for &(word, own) in &topics[topic] {
+                    for &(other, value) in &holders[word as usize] {
+                        products[other] += own * value;
+                    }
+                }
+                others.iter().map(|&other| products[other]).collect()
             }
             Directions::Vectors(vectors) => {
                 others.iter().map(|&other| dot(vectors.row(topic), vectors.row(other))).collect()

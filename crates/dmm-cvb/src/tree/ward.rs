@@ -40,7 +40,8 @@ struct Joining {
     size_power: f32,
     /// The groups that are left, in order.
     left: Vec<usize>,
-    /// The cost of each pair, in the row of its higher group.
+    /// The squared distance and the cost of each pair, in the row of its higher group.
+    distances: Vec<Vec<f32>>,
     costs: Vec<Vec<f32>>,
     /// For each group, the lower one that is cheapest to join.
     partners: Vec<Option<usize>>,
@@ -49,7 +50,10 @@ struct Joining {
 impl Joining {
     fn new(means: Rows, sizes: &[f32], size_power: f32) -> Self {
         let all = 0..sizes.len();
+        let distance = |lower, higher| squared_distance(means.row(lower), means.row(higher));
+        let row = |higher: usize| (0..higher).map(|lower| distance(lower, higher)).collect();
         let mut joining = Self {
+            distances: all.clone().into_par_iter().map(row).collect(),
             means,
             sizes: sizes.to_vec(),
             size_power,
@@ -63,10 +67,14 @@ impl Joining {
         joining
     }
 
-    fn cost(&self, first: usize, second: usize) -> f32 {
-        let (m, n) = (self.sizes[first], self.sizes[second]);
+    fn cost(&self, lower: usize, higher: usize) -> f32 {
+        let (m, n) = (self.sizes[lower], self.sizes[higher]);
         let weight = (m * n / (m + n)).powf(self.size_power);
-        weight * squared_distance(self.means.row(first), self.means.row(second))
+        weight * self.distances[higher][lower]
+    }
+
+    fn distance(&mut self, first: usize, second: usize) -> &mut f32 {
+        &mut self.distances[first.max(second)][first.min(second)]
     }
 
     fn partner_of(&self, group: usize) -> Option<usize> {
@@ -119,5 +127,13 @@ impl Joining {
             *own += share * (other - *own);
         }
         self.left.retain(|&group| group != gone);
+
+        // The new mean lies between the old ones, so its distances follow from theirs (Lance and Williams).
+        let shortcut = share * (1.0 - share) * *self.distance(kept, gone);
+        for other in self.left.clone().into_iter().filter(|&other| other != kept) {
+            let to_gone = *self.distance(gone, other);
+            let to_kept = self.distance(kept, other);
+            *to_kept = (*to_kept + share * (to_gone - *to_kept) - shortcut).max(0.0);
+        }
     }
 }

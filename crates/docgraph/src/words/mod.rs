@@ -1,4 +1,4 @@
-//! The cosine of word counts, and two inverted indexes that find its exact neighbours.
+//! The cosine of word counts, and two searches of an inverted index that find its exact neighbours.
 
 mod accumulate;
 mod cosine;
@@ -8,41 +8,65 @@ mod signatures;
 
 pub use cosine::{WordCosine, WordQuery};
 
+use crate::nearest::Nearest;
 use crate::{Distance, Error, Graph, Knn};
+use accumulate::Accumulator;
 
 /// Beyond this many distinct words in the mean document, signatures fill up and rule little out.
 const SHORT: usize = 12;
+/// Up to this many documents, their sums stay in the cache, and bounds cost more than they save.
+const FEW: usize = 50_000;
 
 impl Knn<'_> {
     /// The exact graph of word cosine, through an inverted index.
     ///
-    /// It equals [`brute_force`](Self::brute_force), and costs at most the sum over words of the
-    /// squared number of documents that hold each. On short texts, score bounds skip most of that.
+    /// It equals [`brute_force`](Self::brute_force), and its time grows at most with the sum over words of the
+    /// squared number of documents that hold each. On many short texts, score bounds skip most of that.
     ///
     /// # Errors
     /// If a setting is out of range, or the search is cancelled.
     pub fn word_cosine(self, distance: &WordCosine<'_>) -> Result<Graph, Error> {
         let count = distance.documents().document_count();
-        if distance.index.postings.len() <= SHORT * count {
-            self.search_each(count, scan::Scratch::default, |scratch, nearest| {
-                distance.index.scan(
-                    &distance.query(nearest.of()),
-                    scan::Effort::Exact,
-                    scratch,
-                    nearest,
-                );
-                Ok(())
-            })
+        if count <= FEW || distance.index.postings.len() > SHORT * count {
+            self.by_adding_up(distance)
         } else {
-            let index = accumulate::Index::new(distance.documents())?;
-            self.search_each(
-                count,
-                || index.scratch(),
-                |scratch, nearest| {
-                    index.search(scratch, nearest);
-                    Ok(())
-                },
-            )
+            self.by_bounds(distance)
         }
+    }
+
+    fn by_adding_up(self, distance: &WordCosine<'_>) -> Result<Graph, Error> {
+        let search = |accumulator: &mut Accumulator<'_>, lists: &mut [Nearest]| {
+            accumulator.search(lists);
+            Ok(())
+        };
+        self.search_runs(distance.point_count(), || Accumulator::new(distance), search)
+    }
+
+    fn by_bounds(self, distance: &WordCosine<'_>) -> Result<Graph, Error> {
+        self.search_each(distance.point_count(), scan::Scratch::default, |scratch, nearest| {
+            let query = distance.query(nearest.of());
+            distance.index.scan(&query, scan::Effort::Exact, scratch, nearest);
+            Ok(())
+        })
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn both_searches_equal_brute_force(
+        count in 1..300u64, words in 1..3000u64, longest in 1..20u64, neighbors in 1..12usize, seed: u64,
+    ) {
+        let mut corpus = crate::Corpus::new();
+        for text in 0..count {
+            let random = |draw| tersely_numerics::hash(seed ^ text, draw);
+            // Few words in some cases, and hardly a shared one in others.
+            let word = |place| (random(2 * place + 1) % (1 + random(2 * place + 2) % words)) as u32;
+            corpus.push(&mut (0..random(0) % (longest + 1)).map(word).collect::<Vec<_>>())?;
+        }
+        let cosine = WordCosine::new(&corpus)?;
+        let plain = Knn::new(neighbors).brute_force(&cosine)?;
+        proptest::prop_assert_eq!(&Knn::new(neighbors).by_adding_up(&cosine)?, &plain);
+        proptest::prop_assert_eq!(&Knn::new(neighbors).by_bounds(&cosine)?, &plain);
     }
 }

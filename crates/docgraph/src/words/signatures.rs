@@ -23,7 +23,7 @@ const WEIGHT_UNIT: f32 = 1.0 / 65_000.0;
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Posting {
     pub(super) document: DocId,
-    weight: u16,
+    pub(super) weight: u16,
     later_peak: u16,
 }
 
@@ -105,8 +105,7 @@ impl Index {
             self.terms(documents.document(document), &mut terms);
             let (mut later_words, mut later_peak) = (0, 0);
             for term in terms.iter().rev() {
-                let (slot, weight) =
-                    (&mut next[term.rank as usize], (term.weight / WEIGHT_UNIT) as u16 + 1);
+                let (slot, weight) = (&mut next[term.rank as usize], whole_weight(term.weight));
                 self.postings[*slot] = Posting { document, weight, later_peak };
                 self.filters.as_flattened_mut()[*slot] = later_words;
                 *slot += 1;
@@ -135,6 +134,12 @@ impl Index {
             }
         });
     }
+}
+
+/// A weight in units, rounded up.
+#[inline]
+pub(super) fn whole_weight(weight: f32) -> u16 {
+    (weight / WEIGHT_UNIT) as u16 + 1
 }
 
 fn transpose(bits: &mut [u64; BLOCK]) {

@@ -27,17 +27,18 @@ impl Census {
         assignments: &[Assignment],
         bags: &Bags<'_>,
     ) -> Vec<Self> {
-        let mut texts = vec![Vec::new(); ids.len()];
-        for ((row, assignment), &fingerprint) in (0..).zip(assignments).zip(&bags.fingerprints) {
+        let mut rows = vec![Vec::new(); ids.len()];
+        for (row, assignment) in (0..).zip(assignments) {
             if let Some(index) = assignment.topic().and_then(|id| ids.binary_search(&id).ok()) {
-                texts[index].push((fingerprint, row));
+                rows[index].push(row);
             }
         }
-        texts.into_par_iter().map(|texts| Self::new(texts, bags)).collect()
+        rows.into_par_iter().map(|rows| Self::new(&rows, bags)).collect()
     }
 
-    /// From the fingerprint and the number of each row.
-    fn new(mut texts: Vec<(u64, DocId)>, bags: &Bags<'_>) -> Self {
+    fn new(rows: &[DocId], bags: &Bags<'_>) -> Self {
+        let with_fingerprint = |&row: &DocId| (bags.fingerprints[row as usize], row);
+        let mut texts: Vec<(u64, DocId)> = rows.iter().map(with_fingerprint).collect();
         texts.sort_unstable();
         let copies = || texts.chunk_by(|first, second| first.0 == second.0);
         let most = copies().map(<[_]>::len).max().unwrap_or(0);

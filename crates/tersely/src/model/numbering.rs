@@ -40,6 +40,8 @@ pub(crate) fn number_by_size(
                 }
                 *mixture = mixture.reordered(&by_size)?;
                 origins = by_size.iter().map(|&topic| origins[topic]).collect();
+                // Two sets of labels at once would be the peak of a large fit's memory.
+                drop(labels);
                 labels = assign_by_index(engine, bags, &repinned(taught, &origins))?;
             }
             Engine::Sparse { model, order } => {

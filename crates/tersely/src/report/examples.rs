@@ -13,8 +13,10 @@ use crate::text::Analyzer;
 use crate::topics::Profile;
 
 const EXAMPLES: usize = 8;
-/// Examples are chosen among this many of the surest texts, as each must be read again.
-const CANDIDATES: usize = 200;
+/// Examples are chosen among the surest texts, as each must be read again. The topics share so many, within these bounds for each.
+const ALL_CANDIDATES: usize = 1500;
+const LEAST_CANDIDATES: usize = 3 * EXAMPLES;
+const MOST_CANDIDATES: usize = 200;
 
 /// A topic's most typical texts that differ in their words, then the others of its `sample`. A text
 /// whose copies lead the topic comes before them all.
@@ -25,7 +27,8 @@ pub(super) fn typical_first<'a>(
     analyzer: Option<&Analyzer<'_>>,
 ) -> Result<Vec<&'a Text>, Error> {
     let texts: Vec<&Text> = sample.texts.values().collect();
-    let surest = largest(texts.iter().map(|text| text.confidence), CANDIDATES);
+    let count = (ALL_CANDIDATES / model.topics().len()).clamp(LEAST_CANDIDATES, MOST_CANDIDATES);
+    let surest = largest(texts.iter().map(|text| text.confidence), count);
     let candidate = |at: usize| texts[surest[at].0 as usize];
     let excerpts: Vec<&str> = (0..surest.len()).map(|at| &*candidate(at).excerpt).collect();
     let mut batch = Batch::texts(&excerpts);

@@ -9,6 +9,9 @@ const OPENING_WORDS: usize = 4;
 /// The first 300 characters of `text`, on one line, as a report shows it. An ellipsis marks a cut.
 pub fn excerpt(text: &str) -> String {
     let text = text.trim_start();
+    if text.len() <= CHARACTERS && is_plain_line(text) {
+        return text.to_owned();
+    }
     let cut = text.char_indices().nth(CHARACTERS).map(|(end, _)| end);
     let head = &text[..cut.unwrap_or(text.len())];
     let mut line = String::with_capacity(head.len());
@@ -24,10 +27,16 @@ pub fn excerpt(text: &str) -> String {
     line
 }
 
-/// The same, but that of a long text begins where its message does, after any styles and headers that
+/// Whether it is printable ASCII, with single spaces between its words and none at its end.
+fn is_plain_line(text: &str) -> bool {
+    let is_printable = text.bytes().fold(true, |all, byte| all & (b' '..=b'~').contains(&byte));
+    is_printable && !text.contains("  ") && !text.ends_with(' ')
+}
+
+/// The same as [`excerpt`], but that of a long text begins where its message does, after any styles and headers that
 /// `model` cleans away. What it shows is still as it was given.
 pub fn excerpt_of_message(model: &Model, text: &str) -> String {
-    if text.chars().nth(CHARACTERS).is_none() {
+    if text.len() <= CHARACTERS || text.chars().nth(CHARACTERS).is_none() {
         return excerpt(text);
     }
     let cleaned = model.cleaner().clean(text);

@@ -1,5 +1,6 @@
 //! The words that set a topic apart.
 
+use foldhash::HashMap;
 use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 use tersely_corpus::{Vocabulary, WordId};
 use tersely_numerics::{largest, map_nonzeros};
@@ -24,6 +25,8 @@ pub(crate) struct Profile {
     probable: Vec<(WordId, f32)>,
     /// Scored by `p(word | topic) · ln(p(word | topic) / p(word))`, best first.
     telling: Vec<(WordId, f32)>,
+    /// The root of each of those scores.
+    roots: HashMap<WordId, f32>,
 }
 
 impl Profile {
@@ -51,7 +54,8 @@ impl Profile {
         if telling.is_empty() {
             telling.clone_from(&probable);
         }
-        Self { probable, telling }
+        let roots = telling.iter().map(|&(word, score)| (word, score.sqrt())).collect();
+        Self { probable, telling, roots }
     }
 
     pub(super) fn probable_words(&self) -> Vec<WordId> {
@@ -84,20 +88,16 @@ impl Profile {
     #[cfg(feature = "report")]
     pub(crate) fn likeness(&self, other: &Self) -> f32 {
         const LEAST_NORM: f32 = 1e-9;
-        let mut product = 0.0;
-        for (word, score) in &self.telling {
-            if let Some((_, other_score)) = other.telling.iter().find(|(other, _)| other == word) {
-                product += (score * other_score).sqrt();
-            }
-        }
+        let shared = |(word, score): &(WordId, f32)| Some(score.sqrt() * other.roots.get(word)?);
+        let product = self.telling.iter().filter_map(shared).fold(0.0, |sum, term| sum + term);
         let total = |profile: &Self| profile.telling.iter().map(|(_, score)| score).sum::<f32>();
         product / (total(self) * total(other)).sqrt().max(LEAST_NORM)
     }
 
-    /// How typical a text of these sorted `words` is: much like its cosine with the telling words.
+    /// How typical a text of these distinct `words` is: much like its cosine with the telling words.
     pub(crate) fn typicality(&self, words: &[WordId]) -> f32 {
-        let held = self.telling.iter().filter(|(word, _)| words.binary_search(word).is_ok());
-        let product: f32 = held.map(|(_, score)| score.sqrt()).sum();
+        let product: f32 =
+            words.iter().filter_map(|word| self.roots.get(word)).fold(0.0, |sum, root| sum + root);
         product / (words.len() as f32 + LENGTH_OFFSET).sqrt()
     }
 }

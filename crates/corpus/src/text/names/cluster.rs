@@ -29,7 +29,39 @@ const CANDIDATES: usize = 12;
 pub(super) struct Candidate {
     pub(super) name: String,
     pub(super) keys: Vec<usize>,
-    pub(super) score: f64,
+}
+
+/// The best phrases of a cluster. Mostly the first is free, so the others are not spelt until they are needed.
+pub(super) struct Shortlist<'a> {
+    cluster: Cluster<'a>,
+    /// The score and the places of each, the best first.
+    phrases: Vec<(f64, Vec<Place>)>,
+    /// The keys and the spelling of what is worth adding to a phrase, the best first.
+    additions: Vec<(Vec<usize>, String)>,
+}
+
+impl Shortlist<'_> {
+    pub(super) fn best_score(&self) -> f64 {
+        self.phrases.first().map_or(0.0, |&(score, _)| score)
+    }
+
+    /// Its names, the best first.
+    pub(super) fn candidates(&self) -> impl Iterator<Item = Candidate> {
+        self.phrases.iter().map(|(_, places)| self.candidate(places))
+    }
+
+    fn candidate(&self, places: &[Place]) -> Candidate {
+        let mut keys = self.cluster.keys(&places[0]);
+        let mut added = Vec::new();
+        for (own_keys, spelling) in &self.additions {
+            if added.len() < MOST_ADDED && own_keys.iter().all(|key| !keys.contains(key)) {
+                keys.extend(own_keys);
+                added.push(spelling.as_str());
+            }
+        }
+        keys.sort_unstable();
+        Candidate { name: joined(self.cluster.spelling(places), &added), keys }
+    }
 }
 
 /// Where a phrase stands: in which text, and as which of its tokens.
@@ -46,7 +78,7 @@ pub(super) struct Cluster<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    pub(super) fn new(texts: &'a [&'a Text<'a>], all: &Texts<'_>) -> Self {
+    pub(super) fn new(texts: &[&'a Text<'a>], all: &Texts<'_>) -> Self {
         let mut holders = HashMap::<usize, usize>::default();
         for &key in texts.iter().flat_map(|text| &text.keys) {
             *holders.entry(key).or_default() += 1;
@@ -63,27 +95,18 @@ impl<'a> Cluster<'a> {
         Self { texts, worths, highest_worth }
     }
 
-    /// Its best names, the best first.
-    pub(super) fn candidates(&self) -> Vec<Candidate> {
+    pub(super) fn into_shortlist(self) -> Shortlist<'a> {
         let phrases = self.phrases();
         let mut ranked: Vec<(f64, &str)> =
             phrases.iter().map(|(&phrase, places)| (self.score(places), phrase)).collect();
         ranked.sort_by(|first, second| second.0.total_cmp(&first.0).then(first.1.cmp(second.1)));
 
-        let additions = self.additions(&phrases);
-        let candidate = |(score, phrase): (f64, &str)| {
-            let mut keys = self.keys(&phrases[phrase][0]);
-            let mut added = Vec::new();
-            for (own_keys, spelling) in &additions {
-                if added.len() < MOST_ADDED && own_keys.iter().all(|key| !keys.contains(key)) {
-                    keys.extend(own_keys);
-                    added.push(spelling.as_str());
-                }
-            }
-            keys.sort_unstable();
-            Candidate { name: joined(self.spelling(&phrases[phrase]), &added), keys, score }
-        };
-        ranked.into_iter().take(CANDIDATES).map(candidate).collect()
+        let best = ranked.into_iter().take(CANDIDATES);
+        Shortlist {
+            phrases: best.map(|(score, phrase)| (score, phrases[phrase].clone())).collect(),
+            additions: self.additions(&phrases),
+            cluster: self,
+        }
     }
 
     /// The phrases and lone words that several texts share and that are worth naming, each with a place in each text.
@@ -154,7 +177,6 @@ impl<'a> Cluster<'a> {
         1.0 - cut_ends as f64 / (2 * places.len() + 1) as f64
     }
 
-    /// The keys and the spelling of what is worth adding to a phrase, the best first.
     fn additions(&self, phrases: &HashMap<&str, Vec<Place>>) -> Vec<(Vec<usize>, String)> {
         // A lone Chinese character is rarely a word to its readers, so a pair of them stands in for it.
         let is_word = |phrase: &str, places: &[Place]| match phrase.chars().count() {

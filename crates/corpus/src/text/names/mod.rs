@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::{Stemmer, StopList, WordTokenizer, word_key};
-use cluster::{Candidate, Cluster};
+use cluster::{Candidate, Cluster, Shortlist};
 use texts::{Text, Texts};
 
 /// What a word may do in a name.
@@ -41,9 +41,14 @@ pub enum WordRole {
 #[derive(Debug, Clone)]
 pub struct Namer<'a> {
     texts: Texts<'a>,
-    /// The keys of each name that it gave, and those names and the reserved ones in lower case.
-    taken_keys: HashSet<Vec<usize>>,
-    taken_names: HashSet<String>,
+    taken: Taken,
+}
+
+/// The keys of each name that was given, and those names and the reserved ones in lower case.
+#[derive(Debug, Clone, Default)]
+struct Taken {
+    keys: HashSet<Vec<usize>>,
+    names: HashSet<String>,
 }
 
 impl<'a> Namer<'a> {
@@ -68,7 +73,7 @@ impl<'a> Namer<'a> {
     ) -> Self {
         let given: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
         let texts = Texts::new(&given, tokenizer, &role);
-        Self { texts, taken_keys: HashSet::default(), taken_names: HashSet::default() }
+        Self { texts, taken: Taken::default() }
     }
 
     /// Whether `word` is an address, a handle or a long number, and so stands in no name.
@@ -78,7 +83,7 @@ impl<'a> Namer<'a> {
 
     /// Gives no cluster this `name`, in any case.
     pub fn reserve(&mut self, name: &str) {
-        self.taken_names.insert(name.to_lowercase());
+        self.taken.names.insert(name.to_lowercase());
     }
 
     /// A name for each cluster, which lists the positions of its texts; one beyond the last text is skipped. A cluster
@@ -87,29 +92,34 @@ impl<'a> Namer<'a> {
         let of_cluster = |positions: &[usize]| {
             let texts = positions.iter().filter_map(|&position| self.texts.texts.get(position));
             let distinct: Vec<&Text<'_>> = texts.filter(|text| !text.is_copy).collect();
-            Cluster::new(&distinct, &self.texts).candidates()
+            Cluster::new(&distinct, &self.texts).into_shortlist()
         };
-        let mut candidates: Vec<(usize, Vec<Candidate>)> =
+        let mut shortlists: Vec<(usize, Shortlist<'_>)> =
             clusters.par_iter().map(|cluster| of_cluster(cluster.as_ref())).enumerate().collect();
 
         // A name that two clusters want goes to the one that it suits better.
-        let claim = |own: &[Candidate]| own.first().map_or(0.0, |best| best.score);
-        candidates.sort_by(|(_, first), (_, second)| claim(second).total_cmp(&claim(first)));
+        shortlists
+            .sort_by(|(_, first), (_, second)| second.best_score().total_cmp(&first.best_score()));
         let mut names = vec![None; clusters.len()];
-        for (cluster, own) in candidates {
-            names[cluster] = self.take_first_free(own);
+        for (cluster, shortlist) in shortlists {
+            names[cluster] = self.taken.take_first_free(shortlist.candidates());
         }
         names
     }
+}
 
-    fn take_first_free(&mut self, candidates: Vec<Candidate>) -> Option<String> {
+impl Taken {
+    fn take_first_free(
+        &mut self,
+        mut candidates: impl Iterator<Item = Candidate>,
+    ) -> Option<String> {
         let is_free = |candidate: &Candidate| {
-            !self.taken_keys.contains(&candidate.keys)
-                && !self.taken_names.contains(&candidate.name.to_lowercase())
+            !self.keys.contains(&candidate.keys)
+                && !self.names.contains(&candidate.name.to_lowercase())
         };
-        let Candidate { name, keys, .. } = candidates.into_iter().find(is_free)?;
-        self.taken_keys.insert(keys);
-        self.reserve(&name);
+        let Candidate { name, keys } = candidates.find(is_free)?;
+        self.keys.insert(keys);
+        self.names.insert(name.to_lowercase());
         Some(name)
     }
 }

@@ -66,5 +66,6 @@ fn script() -> String {
 
 /// JSON that cannot end the element that holds it.
 fn embed(value: &Value) -> String {
-    value.to_string().replace('<', "\\u003c")
+    // It cannot fail, and is faster than `Display`.
+    serde_json::to_string(value).unwrap_or_default().replace('<', "\\u003c")
 }
