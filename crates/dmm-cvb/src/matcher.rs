@@ -77,8 +77,9 @@ impl Matcher {
         let words = &model.counts.words;
         let mut idf = Vec::with_capacity(words.count());
         let mut masses = vec![0.0; words.stride()];
+        let ones = vec![1.0; words.stride()];
         for word in 0..words.count() {
-            idf.push(idf_of(words.row(word).iter().sum()));
+            idf.push(idf_of(dot(words.row(word), &ones)));
             add_scaled(&mut masses, idf[word], words.row(word));
         }
         Self { idf, unknown_idf: idf_of(0.0), masses, sums: raw_sums(model) }

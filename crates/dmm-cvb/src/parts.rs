@@ -4,6 +4,7 @@ use std::mem::swap;
 
 use ndarray::ArrayView2;
 use tersely_numerics::Rows;
+use tersely_numerics::nonzero_places;
 
 use crate::counts::{Counts, column_sums};
 use crate::error::{require, require_length, require_topic};
@@ -55,9 +56,8 @@ impl Model {
     /// Each word and topic with its expected count, unless that is zero, in order.
     pub fn entries(&self) -> impl Iterator<Item = (WordId, usize, f32)> {
         (0..self.vocabulary_size()).flat_map(|word| {
-            let counts =
-                self.counts.words.row(word).iter().enumerate().filter(|(_, count)| **count > 0.0);
-            counts.map(move |(topic, &count)| (word as WordId, topic, count))
+            let counts = self.counts.words.row(word);
+            nonzero_places(counts).map(move |topic| (word as WordId, topic, counts[topic]))
         })
     }
 

@@ -51,6 +51,25 @@ impl Model {
         Ok(Self { counts, priors: self.priors, centroids })
     }
 
+    /// [`regroup`](Self::regroup) with one topic in each group. If `order` is as long as the topics, it needs no second table.
+    ///
+    /// # Errors
+    /// If `order` is empty, or names a topic that does not exist.
+    pub fn reorder(mut self, order: &[usize]) -> Result<Self, Error> {
+        if order.len() != self.topic_count() || self.centroids.is_some() {
+            return self.regroup(&order.iter().map(|&topic| [topic]).collect::<Vec<_>>());
+        }
+        order.iter().try_for_each(|&topic| require_topic(topic, self.topic_count()))?;
+        let reorder = |old: &mut Vec<f32>, row: &mut [f32]| {
+            row.clone_into(old);
+            row.iter_mut().zip(order).for_each(|(new, &topic)| *new = old[topic]);
+        };
+        self.counts.words.update(Vec::new, |old, _, row| reorder(old, row));
+        reorder(&mut Vec::new(), &mut self.counts.sizes);
+        self.counts.tokens = column_sums(&self.counts.words);
+        Ok(self)
+    }
+
     /// A model of so many `topics` that counts each of `documents` under its label, and nothing else. It has the priors of
     /// this one, and centres the `vectors` as this one does, so their topics can be compared.
     ///
@@ -134,5 +153,18 @@ impl Model {
         if let Some(centroids) = &mut self.centroids {
             centroids.sums.row_mut(topic).fill(0.0);
         }
+    }
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn reordering_equals_regrouping(topics in 1..20usize, dropped in 0..2usize, seed: u64) {
+        let mut corpus = Corpus::new();
+        (0..30).try_for_each(|text| corpus.push(&mut [text % 7, text % 11, 11 + text % 3]))?;
+        let model = crate::Dmm::builder(topics + dropped).seed(seed).build()?.fit(&corpus)?.into_model();
+        let order = tersely_numerics::permutation(topics + dropped, seed);
+        let groups: Vec<[usize; 1]> = order[dropped..].iter().map(|&topic| [topic as usize]).collect();
+        proptest::prop_assert_eq!(model.regroup(&groups)?, model.reorder(groups.as_flattened())?);
     }
 }

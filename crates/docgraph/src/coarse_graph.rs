@@ -1,6 +1,6 @@
 //! A graph whose nodes are gathered into groups.
 
-use tersely_numerics::permutation;
+use tersely_numerics::{permutation, prefetch};
 
 use crate::{DocId, Error, Neighbors, validate};
 
@@ -105,7 +105,8 @@ impl CoarseGraph {
         let total: f64 = parent_degrees.iter().sum();
         let mut tally = Tally::new(parents.len());
         for _ in 0..SWEEPS {
-            for group in order.iter().map(|&group| group as usize) {
+            for (turn, group) in order.iter().map(|&group| group as usize).enumerate() {
+                self.prefetch_turns(&order[turn..]);
                 let (own, degree) = (parents[group], self.degrees[group] as f64);
                 parent_degrees[own as usize] -= degree;
                 tally.add(self.links(group), &parents);
@@ -125,6 +126,19 @@ impl CoarseGraph {
             }
         }
         parents
+    }
+
+    /// Groups that take their turns at random would each wait for their offsets, and then for their links.
+    #[inline]
+    fn prefetch_turns(&self, coming: &[DocId]) {
+        const AHEAD: usize = 4;
+        if let (Some(&near), Some(&far)) = (coming.get(AHEAD), coming.get(2 * AHEAD)) {
+            prefetch(&self.offsets[far as usize..][..2]);
+            prefetch(&self.degrees[far as usize..][..1]);
+            let (others, weights) = self.links(near as usize);
+            prefetch(others);
+            prefetch(weights);
+        }
     }
 
     /// The graph of `count` parents.

@@ -19,7 +19,7 @@ mod vector;
 pub use axes::principal_axes;
 pub use cache::prefetch;
 pub use kmeans::spherical_kmeans;
-pub use nonzeros::map_nonzeros;
+pub use nonzeros::{map_nonzeros, nonzero_places};
 pub use posterior::Posterior;
 pub use quantized::Quantized;
 pub use random::{hash, permutation};

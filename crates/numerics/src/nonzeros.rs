@@ -46,22 +46,23 @@ fn by_columns(columns: ArrayView2<'_, f32>, first: usize) -> Vec<Entries> {
     for (column, values) in (first as u32..).zip(columns.columns()) {
         let values = values.as_standard_layout();
         let values = values.as_slice().unwrap_or_default();
-        for_each_nonzero(values, |row| rows[row].push((column, values[row])));
+        nonzero_places(values).for_each(|row| rows[row].push((column, values[row])));
     }
     rows
 }
 
-/// Calls `visit` with the place of each of the `values` that is not zero.
+/// The places of the `values` that are not zero, in order.
 #[inline]
-fn for_each_nonzero(values: &[f32], mut visit: impl FnMut(usize)) {
+pub fn nonzero_places(values: &[f32]) -> impl Iterator<Item = usize> {
     const BITS: usize = u64::BITS as usize;
-    for (chunk, values) in values.chunks(BITS).enumerate() {
+    values.chunks(BITS).enumerate().flat_map(|(chunk, values)| {
         let mut mask = dispatch!(Level::new(), simd => nonzero_mask(simd, values));
-        while mask != 0 {
-            visit(chunk * BITS + mask.trailing_zeros() as usize);
+        std::iter::from_fn(move || {
+            let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
             mask &= mask - 1;
-        }
-    }
+            Some(chunk * BITS + lowest)
+        })
+    })
 }
 
 /// A bit for each of up to 64 `values`. A branch for each would often be mispredicted.

@@ -28,26 +28,23 @@ impl Mixer {
 
     #[inline(always)]
     pub(super) fn add(&mut self, live: &Live, weight: u32) {
-        if weight == 0 {
-            return;
+        if weight > 0 {
+            self.add_places(live.places().take_while(|&(_, part)| part > 0), weight);
         }
-        let (sums, touched, mut count) = (&mut self.sums[..], &mut self.touched[..], self.count);
-        for (topic, part) in live.places().take_while(|&(_, part)| part > 0) {
-            let sum = &mut sums[usize::from(topic)];
-            // Whether a topic is new cannot be predicted, so each is written down, and only a new one stays.
-            touched[count] = topic;
-            count += usize::from(*sum == 0);
-            *sum += i64::from(weight) * i64::from(part);
-        }
-        self.count = count;
     }
 
     /// Adds only the [`LENT`] largest shares, with no branch on how many there are. `weight` must not be zero.
     #[inline(always)]
     pub(super) fn add_largest(&mut self, live: &Live, weight: u32) {
+        self.add_places(live.places().take(LENT), weight);
+    }
+
+    #[inline(always)]
+    fn add_places(&mut self, places: impl Iterator<Item = (u16, u16)>, weight: u32) {
         let (sums, touched, mut count) = (&mut self.sums[..], &mut self.touched[..], self.count);
-        for (topic, part) in live.places().take(LENT) {
+        for (topic, part) in places {
             let sum = &mut sums[usize::from(topic)];
+            // Whether a topic is new cannot be predicted, so each is written down, and only a new one stays.
             touched[count] = topic;
             count += usize::from((*sum == 0) & (part > 0));
             *sum += i64::from(weight) * i64::from(part);

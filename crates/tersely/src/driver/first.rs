@@ -22,13 +22,13 @@ pub(super) fn draft(
     notices: &mut Vec<Notice>,
     monitor: &mut Monitor<'_>,
 ) -> Result<Draft, Error> {
-    let Learned { method, mut engine, summary, disputed } =
+    let Learned { method, engine, summary, disputed } =
         first_fit(config, lesson, &knowledge.new, notices, monitor)?;
     let learned_topics = engine.topic_count();
 
     monitor.enter(Stage::Label);
     monitor.proceed(Stage::Label, 0, LABEL_STEPS)?;
-    let Numbered { labels, origins } = number_by_size(&mut engine, lesson.bags, &knowledge.all)?;
+    let Numbered { engine, labels, origins } = number_by_size(engine, lesson.bags, &knowledge.all)?;
 
     monitor.proceed(Stage::Label, 1, LABEL_STEPS)?;
     let names: Vec<&str> = config

@@ -263,7 +263,7 @@ pub fn finish(
         new_ids.insert(topic.id(), TopicId(id));
     }
     let engine = if mixture.is_plain() {
-        Engine::Mixture(mixture.reordered(&groups.concat())?)
+        Engine::Mixture(mixture.clone().reordered(&groups.concat())?)
     } else {
         Engine::mixture(mixture.model.regroup(&groups)?)
     };

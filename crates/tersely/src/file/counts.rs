@@ -38,11 +38,12 @@ pub(super) fn push_entries<T: Number>(
     let mut lengths = vec![0u16; words];
     let mut components = Vec::new();
     let mut values = Vec::new();
-    for (word, component, value) in entries {
+    // Unlike a loop, this keeps the speed of nested iterators.
+    entries.for_each(|(word, component, value)| {
         lengths[word as usize] += 1;
         components.push(component as u16);
         values.push(value);
-    }
+    });
     arrays.push(&format!("{prefix}{LENGTHS}"), &[words], lengths);
     arrays.push(&format!("{prefix}{COMPONENTS}"), &[components.len()], components);
     arrays.push(&format!("{prefix}{VALUES}"), &[values.len()], values);

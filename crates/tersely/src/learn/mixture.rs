@@ -80,11 +80,9 @@ impl Mixture {
     }
 
     /// A topic for each of the components in `order`. There must be no edits yet.
-    pub(crate) fn reordered(&self, order: &[usize]) -> Result<Self, Error> {
-        let groups: Vec<[usize; 1]> = order.iter().map(|&component| [component]).collect();
-        let mut reordered = Self::new(self.model.regroup(&groups)?);
-        reordered.correction = self.correction_for(order.iter().copied().map(Some))?;
-        Ok(reordered)
+    pub(crate) fn reordered(self, order: &[usize]) -> Result<Self, Error> {
+        let correction = self.correction_for(order.iter().copied().map(Some))?;
+        Ok(Self { correction, ..Self::new(self.model.reorder(order)?) })
     }
 
     /// The correction for components that have these `origins` among the present ones.

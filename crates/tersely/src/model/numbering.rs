@@ -13,8 +13,9 @@ use crate::learn::{Engine, Pin};
 /// Reordering a mixture sends ties to the larger topic, which can upset the order again.
 const MOST_REORDERINGS: usize = 4;
 
-/// The labels of a model whose topics go by size.
+/// A model whose topics go by size, and its labels.
 pub(crate) struct Numbered {
+    pub(crate) engine: Engine,
     pub(crate) labels: Labels,
     /// The index that each topic had before.
     pub(crate) origins: Vec<usize>,
@@ -22,39 +23,37 @@ pub(crate) struct Numbered {
 
 /// Orders the topics by the rows that they label, and drops those that no row can use.
 pub(crate) fn number_by_size(
-    engine: &mut Engine,
+    mut engine: Engine,
     bags: &Bags<'_>,
     taught: &[Pin],
 ) -> Result<Numbered, Error> {
     let mut origins: Vec<usize> = (0..engine.topic_count()).collect();
-    let mut labels = assign_by_index(engine, bags, taught)?;
+    let mut labels = assign_by_index(&engine, bags, taught)?;
     for _ in 0..MOST_REORDERINGS {
         let sizes = sizes(&labels.assignments, engine.topic_count());
         let mut by_size: Vec<usize> = (0..sizes.len()).collect();
         by_size.sort_by_key(|&topic| Reverse(sizes[topic]));
         match engine {
+            Engine::Mixture(_) if by_size.is_sorted() && !sizes.contains(&0) => break,
             Engine::Mixture(mixture) => {
-                by_size.retain(|&topic| sizes[topic] > 0);
-                if by_size.iter().copied().eq(0..sizes.len()) {
-                    break;
-                }
-                *mixture = mixture.reordered(&by_size)?;
-                origins = by_size.iter().map(|&topic| origins[topic]).collect();
                 // Two sets of labels at once would be the peak of a large fit's memory.
                 drop(labels);
-                labels = assign_by_index(engine, bags, &repinned(taught, &origins))?;
+                by_size.retain(|&topic| sizes[topic] > 0);
+                engine = Engine::Mixture(mixture.reordered(&by_size)?);
+                origins = by_size.iter().map(|&topic| origins[topic]).collect();
+                labels = assign_by_index(&engine, bags, &repinned(taught, &origins))?;
             }
-            Engine::Sparse { model, order } => {
+            Engine::Sparse { model, .. } => {
                 // A topic that is no row's strongest may still be in a mix.
                 let dead = model.dead_topics();
                 by_size.retain(|topic| !dead.contains(topic));
                 renumber(&mut labels.assignments, &by_size, sizes.len());
-                order.clone_from(&by_size);
-                return Ok(Numbered { labels, origins: by_size });
+                let engine = Engine::Sparse { model, order: by_size.clone() };
+                return Ok(Numbered { engine, labels, origins: by_size });
             }
         }
     }
-    Ok(Numbered { labels, origins })
+    Ok(Numbered { engine, labels, origins })
 }
 
 /// The `pins` after their topics have been put in the order of these `origins`. One whose topic has gone goes too.

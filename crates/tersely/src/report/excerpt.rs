@@ -50,3 +50,11 @@ pub fn excerpt_of_message(model: &Model, text: &str) -> String {
         _ => excerpt(text),
     }
 }
+
+#[cfg(test)]
+#[test]
+fn a_short_text_is_put_on_one_line_too() {
+    for text in ["card late", " card  late", "card late ", "card\tlate", "card\u{a0}late"] {
+        assert_eq!(excerpt(text), "card late");
+    }
+}
