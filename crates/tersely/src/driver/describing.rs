@@ -1,18 +1,10 @@
 //! Putting the topics of some labelled rows into words.
 
-use foldhash::HashMap;
-
 use crate::base::{Error, TopicId};
 use crate::dataset::Quotes;
 use crate::learn::Lesson;
 use crate::model::{Assignment, Census, examples, put_first};
 use crate::topics::{Origin, Profile, Slot, Topic, describe};
-
-/// A phrase that can name a topic shows in a few of its texts, which come in a random order. The topics share so many,
-/// within these bounds for each.
-const ALL_QUOTES: usize = 12_000;
-const LEAST_QUOTES: usize = 60;
-const MOST_QUOTES: usize = 200;
 
 /// Topics, and the rows that show each best.
 pub(super) struct Described {
@@ -55,19 +47,11 @@ pub(super) fn described(
     Ok(Described { topics, examples, copies })
 }
 
-/// The `quotes` that have a topic, each with it, up to a limit for each topic.
+/// The `quotes` that have a topic, each with it.
 pub(super) fn labelled<'a>(
     quotes: &'a Quotes,
     assignments: &[Assignment],
 ) -> Vec<(&'a str, TopicId)> {
     let with_topic = |(row, text)| Some((text, assignments[row as usize].topic()?));
-    let mut texts: Vec<(&str, TopicId)> = quotes.texts().filter_map(with_topic).collect();
-    let mut taken: HashMap<TopicId, usize> = texts.iter().map(|&(_, topic)| (topic, 0)).collect();
-    let limit = (ALL_QUOTES / taken.len().max(1)).clamp(LEAST_QUOTES, MOST_QUOTES);
-    texts.retain(|&(_, topic)| {
-        let count = taken.entry(topic).or_default();
-        *count += 1;
-        *count <= limit
-    });
-    texts
+    quotes.texts().filter_map(with_topic).collect()
 }

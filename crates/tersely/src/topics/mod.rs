@@ -9,6 +9,7 @@ mod grouping;
 mod moving;
 mod naming;
 mod profile;
+mod quoting;
 mod taxonomy;
 mod topic;
 mod tree;

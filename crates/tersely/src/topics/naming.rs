@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use tersely_corpus::Tokenizer;
 use tersely_corpus::text::{Namer, WordRole};
 
+use super::quoting::{Voice, voices};
 use super::taxonomy::Taxonomy;
 use super::topic::Topic;
 use crate::base::TopicId;
@@ -12,6 +13,13 @@ use crate::dataset::Lexicon;
 /// The keywords in a name that is no phrase.
 const LISTED_KEYWORDS: usize = 3;
 const WORDS_OF_COPIES: usize = 2;
+
+/// The texts that names are taken from, and the positions of those of each topic and each group. One that has a name gets none.
+struct Quoted<'a> {
+    quotes: Vec<&'a str>,
+    of_topics: Vec<Vec<usize>>,
+    of_groups: Vec<Vec<usize>>,
+}
 
 impl Taxonomy {
     /// Names each topic and group that has no name, after a phrase of its `texts`, or else after its keywords.
@@ -25,7 +33,7 @@ impl Taxonomy {
         if self.names().all(|name| !name.is_empty()) {
             return;
         }
-        let quotes: Vec<&str> = texts.iter().map(|&(text, _)| text).collect();
+        let Quoted { quotes, of_topics, of_groups } = self.quoted(texts);
         let barred: Vec<_> = ignored.iter().map(|word| lexicon.rules.key(word)).collect();
         let mut namer = Namer::with_roles(&quotes, lexicon.rules.splitter.tokenizer, |word| {
             let is_ignored = !barred.is_empty() && barred.contains(&lexicon.rules.key(word));
@@ -34,7 +42,6 @@ impl Taxonomy {
         self.names().for_each(|name| namer.reserve(name));
         let mut taken = TakenNames::new(self.names());
 
-        let (of_topics, of_groups) = self.texts_of_unnamed(texts);
         let shared =
             |positions: &[usize]| shared_words(positions.iter().map(|&at| quotes[at]), lexicon);
         for (index, phrase) in namer.names(&of_topics).into_iter().enumerate() {
@@ -58,21 +65,32 @@ impl Taxonomy {
         }
     }
 
-    /// The positions of the `texts` of each topic and of each group. One that has a name gets none.
-    fn texts_of_unnamed(&self, texts: &[(&str, TopicId)]) -> (Vec<Vec<usize>>, Vec<Vec<usize>>) {
+    fn quoted<'a>(&self, texts: &[(&'a str, TopicId)]) -> Quoted<'a> {
+        let with_index = |&(text, id): &(&'a str, TopicId)| Some((text, self.index_of(id)?));
+        let (texts, topics): (Vec<&str>, Vec<usize>) = texts.iter().filter_map(with_index).unzip();
+        let group_of = |topic: &Topic| topic.group.and_then(|id| self.index_of_group(id));
+        let groups: Vec<Option<usize>> = self.topics.iter().map(group_of).collect();
+
+        let mut quotes = Vec::new();
         let mut of_topics = vec![Vec::new(); self.topics.len()];
         let mut of_groups = vec![Vec::new(); self.groups.len()];
-        for (position, &(_, id)) in texts.iter().enumerate() {
-            let Some(topic) = self.index_of(id) else { continue };
+        for ((text, &topic), voice) in texts.into_iter().zip(&topics).zip(voices(&topics, &groups))
+        {
+            if voice == Voice::Nothing {
+                continue;
+            }
             if self.topics[topic].name.is_empty() {
-                of_topics[topic].push(position);
+                of_topics[topic].push(quotes.len());
             }
-            let group = self.topics[topic].group.and_then(|id| self.index_of_group(id));
-            if let Some(group) = group.filter(|&group| self.groups[group].name.is_empty()) {
-                of_groups[group].push(position);
+            if let Some(group) = groups[topic]
+                && voice == Voice::TopicAndGroup
+                && self.groups[group].name.is_empty()
+            {
+                of_groups[group].push(quotes.len());
             }
+            quotes.push(text);
         }
-        (of_topics, of_groups)
+        Quoted { quotes, of_topics, of_groups }
     }
 }
 
