@@ -7,7 +7,7 @@ use tersely_numerics::Rows;
 
 use crate::matrix::{Matrix, Row};
 
-/// With this many reads the errors of rounding cancel, so that an objective keeps about nine digits.
+/// With this many reads the errors of rounding mostly cancel in an objective.
 const LEAST_READS: usize = 100_000;
 /// The copy pays if a row is read this often, and is no wider than this.
 const LEAST_READS_PER_ROW: usize = 8;
@@ -19,14 +19,20 @@ pub(crate) struct Lookup<'a> {
     rounded: Option<Rows>,
 }
 
-/// The scratch space of one thread.
-pub(crate) struct Reader<'a> {
-    lookup: &'a Lookup<'a>,
+/// One thread's way to the rows.
+pub(crate) enum Reader<'a> {
+    Exact(&'a Matrix),
+    Rounded(RoundedReader<'a>),
+}
+
+/// The rounded copy, with scratch space.
+pub(crate) struct RoundedReader<'a> {
+    rows: &'a Rows,
     ids: Vec<u32>,
     values: Vec<f64>,
     weights: Vec<f32>,
-    /// One row, if there is a rounded copy.
-    row: Option<Rows>,
+    /// Room for one row.
+    row: Rows,
 }
 
 impl<'a> Lookup<'a> {
@@ -51,13 +57,14 @@ impl<'a> Lookup<'a> {
     }
 
     pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader {
-            lookup: self,
+        let Some(rows) = &self.rounded else { return Reader::Exact(self.exact) };
+        Reader::Rounded(RoundedReader {
+            rows,
             ids: Vec::new(),
             values: Vec::new(),
             weights: Vec::new(),
-            row: self.rounded.as_ref().map(|rows| Rows::zeros(1, rows.width())),
-        }
+            row: Rows::zeros(1, rows.width()),
+        })
     }
 }
 
@@ -65,12 +72,14 @@ impl Reader<'_> {
     /// Adds `Σ weight · row(index)` to `sum`.
     #[inline]
     pub(crate) fn combine(&mut self, weights: impl Iterator<Item = (usize, f64)>, sum: &mut [f64]) {
-        if self.row.is_none() {
-            return self.lookup.exact.combine(weights, sum);
+        match self {
+            Self::Exact(matrix) => matrix.combine(weights, sum),
+            Self::Rounded(reader) => {
+                reader.read(weights);
+                reader.weights.extend(reader.values.iter().map(|&value| value as f32));
+                reader.add_rows(sum);
+            }
         }
-        self.read(weights);
-        self.weights.extend(self.values.iter().map(|&value| value as f32));
-        self.add_rounded_rows(sum);
     }
 
     /// The same, where `weigh` makes each weight from the value of its entry and its row's dot product with `own`.
@@ -82,18 +91,24 @@ impl Reader<'_> {
         mut weigh: impl FnMut(f64, f64) -> f64,
         sum: &mut [f64],
     ) {
-        if self.row.is_none() {
-            let add = |row: Row<'_>, value| row.add_to(sum, weigh(value, row.dot(own)));
-            return self.lookup.exact.for_each_row(entries, add);
+        match self {
+            Self::Exact(matrix) => {
+                let add = |row: Row<'_>, value| row.add_to(sum, weigh(value, row.dot(own)));
+                matrix.for_each_row(entries, add);
+            }
+            Self::Rounded(reader) => {
+                reader.read(entries);
+                reader.multiply_rows(own);
+                for (weight, &value) in reader.weights.iter_mut().zip(&reader.values) {
+                    *weight = weigh(value, f64::from(*weight)) as f32;
+                }
+                reader.add_rows(sum);
+            }
         }
-        self.read(entries);
-        self.multiply_rounded_rows(own);
-        for (weight, &value) in self.weights.iter_mut().zip(&self.values) {
-            *weight = weigh(value, f64::from(*weight)) as f32;
-        }
-        self.add_rounded_rows(sum);
     }
+}
 
+impl RoundedReader<'_> {
     #[inline]
     fn read(&mut self, entries: impl Iterator<Item = (usize, f64)>) {
         self.ids.clear();
@@ -106,17 +121,15 @@ impl Reader<'_> {
     }
 
     /// Sets each weight to its row's dot product with `own`.
-    fn multiply_rounded_rows(&mut self, own: &[f64]) {
-        let (Some(rows), Some(row)) = (&self.lookup.rounded, &mut self.row) else { return };
-        row.row_mut(0).iter_mut().zip(own).for_each(|(rounded, &own)| *rounded = own as f32);
+    fn multiply_rows(&mut self, own: &[f64]) {
+        self.row.row_mut(0).iter_mut().zip(own).for_each(|(rounded, &own)| *rounded = own as f32);
         self.weights.resize(self.ids.len(), 0.0);
-        row.products(&[0], rows, &self.ids, &mut self.weights);
+        self.row.products(&[0], self.rows, &self.ids, &mut self.weights);
     }
 
-    fn add_rounded_rows(&mut self, sum: &mut [f64]) {
-        let (Some(rows), Some(row)) = (&self.lookup.rounded, &mut self.row) else { return };
-        rows.combination(&self.ids, &self.weights, row.row_mut(0));
-        sum.iter_mut().zip(row.row(0)).for_each(|(sum, &term)| *sum += f64::from(term));
+    fn add_rows(&mut self, sum: &mut [f64]) {
+        self.rows.combination(&self.ids, &self.weights, self.row.row_mut(0));
+        sum.iter_mut().zip(self.row.row(0)).for_each(|(sum, &term)| *sum += f64::from(term));
     }
 }
 

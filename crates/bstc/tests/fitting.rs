@@ -17,9 +17,13 @@ fn corpus(texts: impl IntoIterator<Item = Vec<u32>>) -> Corpus {
     corpus
 }
 
-/// 500 documents of 30 tokens, each an even mix of two draws among 5 disjoint topics of 20 words.
 fn planted(seed: u64) -> Corpus {
-    corpus((0..500).map(|document| {
+    planted_of(500, seed)
+}
+
+/// Documents of 30 tokens, each an even mix of two draws among 5 disjoint topics of 20 words.
+fn planted_of(count: u64, seed: u64) -> Corpus {
+    corpus((0..count).map(|document| {
         let draw = |item, range| (hash(hash(seed, document), item) % range) as u32;
         (0..30).map(|token| 20 * draw(100 + token % 2, 5) + draw(token, 20)).collect()
     }))
@@ -135,6 +139,29 @@ fn the_thread_count_changes_no_bit() {
             })
         });
         assert!(one == seven);
+    }
+}
+
+#[test]
+fn a_fit_in_single_precision_descends_alike_on_any_threads() {
+    let corpus = planted_of(5500, 2);
+    assert!((0..5500).map(|id| corpus.document(id).words.len()).sum::<usize>() > 100_000);
+    for variant in [Variant::Poisson, Variant::Normal] {
+        let bstc = Bstc::builder(variant, 5).tolerance(0.0).max_iterations(8).build().unwrap();
+        let [one, seven] = [1, 7].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let mut trace = Vec::new();
+            let record = |progress: Progress| {
+                trace.extend(progress.objective.map(|objective| (progress.round, objective)));
+                ControlFlow::Continue(())
+            };
+            pool.install(|| bstc.trainer(&corpus).on_progress(record).fit()).unwrap();
+            trace
+        });
+        assert!(one.len() >= 8 && one == seven);
+        for pair in one.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            assert!(pair[1].1 - pair[0].1 <= 1e-6 * pair[0].1.abs(), "{pair:?}");
+        }
     }
 }
 

@@ -51,12 +51,12 @@ impl Model {
         Ok(Self { counts, priors: self.priors, centroids })
     }
 
-    /// [`regroup`](Self::regroup) with one topic in each group. If `order` is as long as the topics, it needs no second table.
+    /// [`regroup`](Self::regroup) with one topic in each group. If `order` is as long as the topics, it needs no second table of words.
     ///
     /// # Errors
     /// If `order` is empty, or names a topic that does not exist.
     pub fn reorder(mut self, order: &[usize]) -> Result<Self, Error> {
-        if order.len() != self.topic_count() || self.centroids.is_some() {
+        if order.len() != self.topic_count() {
             return self.regroup(&order.iter().map(|&topic| [topic]).collect::<Vec<_>>());
         }
         order.iter().try_for_each(|&topic| require_topic(topic, self.topic_count()))?;
@@ -67,6 +67,13 @@ impl Model {
         self.counts.words.update(Vec::new, |old, _, row| reorder(old, row));
         reorder(&mut Vec::new(), &mut self.counts.sizes);
         self.counts.tokens = column_sums(&self.counts.words);
+        if let Some(centroids) = &mut self.centroids {
+            let old = centroids.sums.clone();
+            let copy = |(): &mut (), place: usize, sum: &mut [f32]| {
+                sum.copy_from_slice(old.row(order[place]));
+            };
+            centroids.sums.update(|| (), copy);
+        }
         Ok(self)
     }
 
@@ -159,12 +166,16 @@ impl Model {
 #[cfg(test)]
 proptest::proptest! {
     #[test]
-    fn reordering_equals_regrouping(topics in 1..20usize, dropped in 0..2usize, seed: u64) {
+    fn reordering_equals_regrouping(topics in 1..20usize, has_centroids: bool, seed: u64) {
         let mut corpus = Corpus::new();
         (0..30).try_for_each(|text| corpus.push(&mut [text % 7, text % 11, 11 + text % 3]))?;
-        let model = crate::Dmm::builder(topics + dropped).seed(seed).build()?.fit(&corpus)?.into_model();
-        let order = tersely_numerics::permutation(topics + dropped, seed);
-        let groups: Vec<[usize; 1]> = order[dropped..].iter().map(|&topic| [topic as usize]).collect();
+        let mut model = crate::Dmm::builder(topics).seed(seed).build()?.fit(&corpus)?.into_model();
+        if has_centroids {
+            let vectors = ndarray::Array2::from_shape_fn((30, 3), |(text, axis)| (text % (2 + axis)) as f32);
+            model = model.fit_centroids(&corpus, &Embeddings::new(vectors.view(), 1.0)?)?;
+        }
+        let order = tersely_numerics::permutation(topics, seed);
+        let groups: Vec<[usize; 1]> = order.iter().map(|&topic| [topic as usize]).collect();
         proptest::prop_assert_eq!(model.regroup(&groups)?, model.reorder(groups.as_flattened())?);
     }
 }

@@ -146,7 +146,7 @@ impl Query for DenseQuery<'_> {
 
 impl Knn<'_> {
     /// The exact graph of dense cosine, by blocked matrix products that visit each pair once. Those are
-    /// in 16-bit integers, and the pairs that they leave in doubt are measured again. It equals [`brute_force`](Self::brute_force).
+    /// on a copy in 16-bit integers, and the pairs that they leave in doubt are measured again. It equals [`brute_force`](Self::brute_force).
     ///
     /// # Errors
     /// If a setting is out of range, or the search is cancelled.

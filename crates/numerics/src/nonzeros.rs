@@ -12,6 +12,7 @@ const RUN: usize = 2048;
 type Entries = Vec<(u32, f32)>;
 
 /// What `map` makes of each row, given its columns that are not zero, with their values. It runs in parallel.
+/// If columns lie together in memory, all those entries are held at once, at 8 bytes each.
 ///
 /// ```
 /// let matrix = ndarray::array![[0.0, 2.0], [0.0, 0.0]];

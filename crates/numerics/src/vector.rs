@@ -158,6 +158,7 @@ mod tests {
             prop_assert!((dot(a, b) - plain(|a, b| a * b)).abs() < 1e-4);
             for level in levels() {
                 prop_assert_eq!(dispatch!(level, simd => sum_terms(simd, a, b, |a, b| a * b)), dot(a, b));
+                prop_assert_eq!(dispatch!(level, simd => sum_squared_gaps(simd, a, b)), squared_distance(a, b));
             }
         }
     }

@@ -34,7 +34,7 @@ pub(crate) fn is_surely_filled(
 
 #[cfg(test)]
 #[test]
-fn a_topic_of_two_texts_is_not_surely_filled() {
+fn a_topic_needs_three_texts_that_the_model_labels_so() {
     for (texts, is_filled) in [(LEAST_TEXTS - 1, false), (LEAST_TEXTS, true)] {
         let start: Vec<usize> = (0..9).map(|text| usize::from(text < texts)).collect();
         let mut corpus = crate::Corpus::new();
@@ -42,5 +42,9 @@ fn a_topic_of_two_texts_is_not_surely_filled() {
         let dmm = crate::Dmm::builder(2).build().unwrap();
         let fit = dmm.trainer(&corpus).start(&start).fit().unwrap();
         assert_eq!(is_surely_filled(&fit, &corpus, None), is_filled);
+
+        let mut all_of_the_first = crate::Corpus::new();
+        start.iter().for_each(|_| all_of_the_first.push(&mut [0; 4]).unwrap());
+        assert!(!is_surely_filled(&fit, &all_of_the_first, None));
     }
 }

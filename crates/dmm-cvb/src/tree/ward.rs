@@ -73,7 +73,7 @@ impl Joining {
         weight * self.distances[higher][lower]
     }
 
-    fn distance(&mut self, first: usize, second: usize) -> &mut f32 {
+    fn distance_mut(&mut self, first: usize, second: usize) -> &mut f32 {
         &mut self.distances[first.max(second)][first.min(second)]
     }
 
@@ -129,10 +129,10 @@ impl Joining {
         self.left.retain(|&group| group != gone);
 
         // The new mean lies between the old ones, so its distances follow from theirs (Lance and Williams).
-        let shortcut = share * (1.0 - share) * *self.distance(kept, gone);
+        let shortcut = share * (1.0 - share) * *self.distance_mut(kept, gone);
         for other in self.left.clone().into_iter().filter(|&other| other != kept) {
-            let to_gone = *self.distance(gone, other);
-            let to_kept = self.distance(kept, other);
+            let to_gone = *self.distance_mut(gone, other);
+            let to_kept = self.distance_mut(kept, other);
             *to_kept = (*to_kept + share * (to_gone - *to_kept) - shortcut).max(0.0);
         }
     }

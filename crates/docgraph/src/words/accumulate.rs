@@ -15,7 +15,7 @@ use crate::{Distance, DocId};
 const QUERIES: usize = 16;
 /// Weights and sums are integers. A term of a sum is too high by less than this, as both weights and their product are rounded up.
 const TERM_ERROR: usize = 4;
-/// Going through all documents takes as long as finding this share of them again through the lists.
+/// Going through so many documents in order takes as long as finding one again through the lists.
 const DOCUMENTS_PER_POSTING: usize = 2;
 
 /// A value for each query.
@@ -55,7 +55,7 @@ impl<'a> Accumulator<'a> {
         }
     }
 
-    /// Gives how far two sums can be out of the order of their cosines.
+    /// Lists the words of the queries of `lists`. Gives how far two sums can be out of the order of their cosines.
     fn read_words(&mut self, lists: &[Nearest]) -> u16 {
         let mut terms: Vec<Term> = Vec::new();
         let mut most_terms = 0;
@@ -80,7 +80,7 @@ impl<'a> Accumulator<'a> {
         u16::try_from(TERM_ERROR * most_terms).unwrap_or(u16::MAX)
     }
 
-    /// Gives the number of postings.
+    /// Adds each posting of the words to the sums of its document. Gives the number of postings.
     #[inline(always)]
     fn add_up(&mut self) -> usize {
         let (index, sums) = (&self.distance.index, &mut self.sums[..]);

@@ -22,6 +22,7 @@ impl Knn<'_> {
     ///
     /// It equals [`brute_force`](Self::brute_force), and its time grows at most with the sum over words of the
     /// squared number of documents that hold each. On many short texts, score bounds skip most of that.
+    /// On few or long texts, each thread takes 32 bytes a document.
     ///
     /// # Errors
     /// If a setting is out of range, or the search is cancelled.

@@ -11,7 +11,6 @@ use crate::common::{corpus, documents};
 proptest! {
     #[test]
     fn the_index_equals_brute_force(
-        // Short and long texts take different indexes.
         texts in prop_oneof![documents(12, 5), documents(600, 10), documents(600, 90)],
         neighbors in 1..12usize,
     ) {
@@ -97,4 +96,17 @@ fn broken_contracts_are_errors() {
 fn a_callback_can_cancel() {
     let search = Knn::new(1).on_progress(|_| ControlFlow::Break(()));
     assert_eq!(search.brute_force(&FnDistance::new(9, |_, _| None)), Err(Error::Cancelled));
+}
+
+#[test]
+fn texts_so_long_that_their_sums_overflow_keep_their_neighbours() {
+    let long = |words: u32| (0..words).collect::<Vec<_>>();
+    let mut texts = vec![long(17_000), long(17_000), long(16_990), long(9000)];
+    texts.extend((0..40).map(|word| vec![word, word + 1]));
+    let corpus = corpus(&texts);
+    let cosine = WordCosine::new(&corpus).unwrap();
+    for neighbors in [1, 1000] {
+        let plain = Knn::new(neighbors).brute_force(&cosine).unwrap();
+        assert_eq!(Knn::new(neighbors).word_cosine(&cosine).unwrap(), plain);
+    }
 }
