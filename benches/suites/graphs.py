@@ -7,6 +7,9 @@ import numpy as np
 from .harness import WORK, Bench
 from .race import THREADS, Race, judge, ours, result, theirs
 
+# Two cores share one memory, which the exact word graph waits for.
+WORD_GRAPH_ON_TWO = 4
+
 
 def races(bench: Bench) -> Iterator[Race]:
     everything, part, dump, dense = (
@@ -19,7 +22,7 @@ def races(bench: Bench) -> Iterator[Race]:
     np.save(dense, np.random.default_rng(0).standard_normal((20_000, 384), np.float32))
     jobs = [
         ("Tokenise and count reddit-1m", ["tokens", everything], "count_vectorizer", everything, 5),
-        ("Exact word graph, 300,000 rows", ["graph", part], "sparse_dot_topn", dump, 4),
+        ("Exact word graph, 300,000 rows", ["graph", part], "sparse_dot_topn", dump, 7),
         ("Exact dense graph, 20,000 × 384", ["graph", dense], "faiss", dense, 0.8),
     ]
     for work, args, peer, given, floor in jobs:
@@ -30,7 +33,7 @@ def races(bench: Bench) -> Iterator[Race]:
                 threads,
                 result(ours(threads, *args)),
                 result(theirs(threads, peer, given)),
-                floor,
+                WORD_GRAPH_ON_TWO if (peer, threads) == ("sparse_dot_topn", 2) else floor,
             )
 
 
