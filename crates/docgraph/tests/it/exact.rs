@@ -99,7 +99,7 @@ fn a_callback_can_cancel() {
 }
 
 #[test]
-fn texts_so_long_that_their_sums_overflow_keep_their_neighbours() {
+fn texts_too_long_for_their_sums_to_rank_keep_their_neighbours() {
     let long = |words: u32| (0..words).collect::<Vec<_>>();
     let mut texts = vec![long(17_000), long(17_000), long(16_990), long(9000)];
     texts.extend((0..40).map(|word| vec![word, word + 1]));
