@@ -1,6 +1,6 @@
 //! Counts that change a little at a time.
 
-use tersely_numerics::{Posterior, Rows};
+use tersely_numerics::{Posterior, Rows, add_scaled};
 
 use crate::counts::Counts;
 use crate::{Bag, WordId};
@@ -76,6 +76,20 @@ impl Running {
                 let cell = &mut self.words.row_mut(word as usize)[topic];
                 *cell = (*cell + share * count as f32).max(0.0);
             }
+        }
+    }
+
+    /// Adds `bag` with all of a padded `gamma`, `weight` times.
+    pub(crate) fn add_whole(&mut self, bag: Bag<'_>, gamma: &[f32], weight: f64) {
+        let length = bag.token_count() as f64;
+        for ((size, tokens), &share) in self.sizes.iter_mut().zip(&mut self.tokens).zip(gamma) {
+            let share = weight * f64::from(share);
+            *size += share;
+            *tokens += share * length;
+        }
+        let weight = (weight / self.scale) as f32;
+        for (word, count) in bag.iter() {
+            add_scaled(self.words.row_mut(word as usize), weight * count as f32, gamma);
         }
     }
 

@@ -72,15 +72,13 @@ impl<'a> Learner<'a> {
                 gamma = self.smooth(&active, &gamma, graph, smoothing.rho as f32);
             }
         }
-        let shares: Vec<Shares> =
-            (0..gamma.count()).into_par_iter().map(|row| Shares::of(gamma.row(row))).collect();
-        Ok(self.recount(&active.ids, &shares))
+        Ok(self.recount(&active.ids, &gamma))
     }
 
     /// Eq 8. An average holds no document's own share in any exact sense, so none is taken out.
     fn cvb0(&self, ids: &[DocId]) -> Rows {
-        let (Online { topics, priors, schedule, .. }, (tokens, sizes)) =
-            (self.online, self.counts.totals());
+        let Online { topics, priors, schedule, .. } = self.online;
+        let (tokens, sizes) = self.counts.totals();
         let mut gamma = Rows::zeros(ids.len(), topics);
         let scratch = || (self.counts.posterior(&tokens, priors.beta), vec![0.0; tokens.len()]);
         gamma.update(scratch, |(posterior, own), row, gamma| {
@@ -120,24 +118,24 @@ impl<'a> Learner<'a> {
         smoothed
     }
 
-    fn recount(&mut self, ids: &[DocId], shares: &[Shares]) -> f64 {
+    /// Eq 16 to 18, or the swap of old shares for new. Gives the mean share of a document that moved.
+    fn recount(&mut self, ids: &[DocId], gamma: &Rows) -> f64 {
+        let shares: Vec<Shares> =
+            (0..gamma.count()).into_par_iter().map(|row| Shares::of(gamma.row(row))).collect();
         self.batches += 1;
         let rate = rate(self.online.schedule, self.batches);
         self.counts.fade(1.0 - rate.unwrap_or(0.0));
+        let batches_in_corpus = self.shares.len() as f64 / ids.len() as f64;
+
         let mut moved = 0.0;
-        for (&id, &new) in ids.iter().zip(shares) {
-            let (bag, old) = (
-                self.documents.document(id),
-                std::mem::replace(&mut self.shares[id as usize], new),
-            );
+        for (row, (&id, new)) in ids.iter().zip(shares).enumerate() {
+            let bag = self.documents.document(id);
+            let old = std::mem::replace(&mut self.shares[id as usize], new);
             moved += f64::from(new.moved_from(old));
             if let Some(rate) = rate {
-                self.counts.add(
-                    bag,
-                    new.iter(),
-                    rate * self.shares.len() as f64 / ids.len() as f64,
-                );
+                self.counts.add_whole(bag, gamma.row(row), rate * batches_in_corpus);
             } else if new != old {
+                // Only what is kept can be taken out again.
                 self.counts.add(bag, new.iter(), 1.0);
                 self.counts.add(bag, old.iter(), -1.0);
             }

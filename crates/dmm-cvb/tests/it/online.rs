@@ -139,3 +139,12 @@ fn the_reported_change_is_the_mean_share_that_moved() {
     assert!(moved > 0.01);
     assert_abs_diff_eq!(now.report().change, f64::from(moved), epsilon = 1e-5);
 }
+
+#[test]
+fn an_average_counts_all_of_gamma() {
+    // A word of one document alone has no topic to prefer, so all nine get a share of it.
+    let corpus = corpus(&(0..90).map(|id| vec![id]).collect::<Vec<_>>());
+    let online = Online::builder(9).prior(TopicPrior::Uniform).beta(1.0).schedule(Schedule::PAPER);
+    let model = online.build().unwrap().trainer(&corpus).fit().unwrap().into_model();
+    assert!(model.word_counts().iter().all(|&count| count > 0.0));
+}

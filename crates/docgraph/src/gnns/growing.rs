@@ -58,6 +58,7 @@ pub struct GnnsGraph<'a, D> {
     members: Vec<DocId>,
     states: Vec<State>,
     visits: u64,
+    may_settle: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +84,15 @@ impl<'a, D: Distance> GnnsGraph<'a, D> {
             members: Vec::new(),
             states: vec![State::New; count],
             visits: 0,
+            may_settle: true,
         })
+    }
+
+    /// Whether a point is searched for no more once a second search from proposed starts has found nothing nearer, which is
+    /// the default. Otherwise every visit searches, as in the paper.
+    #[must_use]
+    pub fn settling(self, may_settle: bool) -> Self {
+        Self { may_settle, ..self }
     }
 
     /// The approximate neighbours of a query from outside the graph, nearest first.
@@ -123,7 +132,8 @@ impl<'a, D: Distance> GnnsGraph<'a, D> {
                 .filter(|&&other| other != id && self.members.is_empty());
             others.try_for_each(|&other| nearest.measure(&mut query, other).map(drop))?;
         }
-        let is_futile = self.states[id as usize] == State::Visited
+        let is_futile = self.may_settle
+            && self.states[id as usize] == State::Visited
             && (!walker.was_blind() || nearest.iter().next().is_none())
             && nearest.iter().eq(self.lists.edges(id));
         Ok((nearest, if is_futile { State::Settled } else { State::Visited }))

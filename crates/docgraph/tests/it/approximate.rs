@@ -86,3 +86,22 @@ fn a_query_from_outside_finds_its_twin() {
     assert_eq!((found.len(), found[0]), (3, (77, 0.0)));
     assert_eq!(graph.visit(&[3000]), Err(Error::NodeOutOfRange { node: 3000, count: 3000 }));
 }
+
+#[test]
+fn only_a_settling_graph_stops_searching() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    for settles in [true, false] {
+        let has_measured = AtomicBool::new(false);
+        let unrelated = FnDistance::new(20, |_, _| {
+            has_measured.store(true, Ordering::Relaxed);
+            None
+        });
+        let mut graph = GnnsGraph::new(&unrelated, 2, Gnns::default()).unwrap().settling(settles);
+        for _ in 0..3 {
+            has_measured.store(false, Ordering::Relaxed);
+            graph.visit(&(0..20).collect::<Vec<_>>()).unwrap();
+        }
+        assert_eq!(has_measured.load(Ordering::Relaxed), !settles);
+    }
+}

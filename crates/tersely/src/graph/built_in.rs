@@ -2,7 +2,7 @@
 
 use dmm_cvb::Embeddings;
 use docgraph::wmd::WordMovers;
-use docgraph::{DenseCosine, Error, GnnsGraph, Graph, GraphSource, GrowingGraph};
+use docgraph::{DenseCosine, Distance, Error, GnnsGraph, Graph, GraphSource, GrowingGraph};
 use docgraph::{Knn, Neighbors, Wmd, WordCosine};
 use ndarray::{Array2, ArrayView2, Axis};
 use tersely_corpus::{DocId, Documents};
@@ -77,14 +77,12 @@ impl GraphSource for BuiltInGraph<'_> {
         knn: Knn<'_>,
         fit: &mut dyn FnMut(&mut dyn GrowingGraph),
     ) -> Result<(), Error> {
-        let neighbors = knn.neighbor_count();
-        let gnns = self.config.gnns()?;
         if let Some(vectors) = self.embeddings_of(rows)? {
-            fit(&mut GnnsGraph::new(&DenseCosine::new(vectors.view())?, neighbors, gnns)?);
+            fit(&mut self.growing(&DenseCosine::new(vectors.view())?, &knn)?);
         } else if let Nearness::Wmd(movers) = self.nearness {
-            fit(&mut GnnsGraph::new(&Wmd::new(documents, movers)?, neighbors, gnns)?);
+            fit(&mut self.growing(&Wmd::new(documents, movers)?, &knn)?);
         } else {
-            fit(&mut GnnsGraph::new(&WordCosine::new(documents)?, neighbors, gnns)?);
+            fit(&mut self.growing(&WordCosine::new(documents)?, &knn)?);
         }
         Ok(())
     }
@@ -97,6 +95,15 @@ impl BuiltInGraph<'_> {
             Nearness::Words | Nearness::Wmd(_) => self.config.search(texts),
             _ => self.config.search_by_embeddings(texts),
         }
+    }
+
+    fn growing<'d, D: Distance>(
+        &self,
+        distance: &'d D,
+        knn: &Knn<'_>,
+    ) -> Result<GnnsGraph<'d, D>, Error> {
+        let graph = GnnsGraph::new(distance, knn.neighbor_count(), self.config.gnns()?)?;
+        Ok(graph.settling(!self.config.is_paper()))
     }
 
     fn embeddings_of(&self, rows: &[DocId]) -> Result<Option<Array2<f32>>, Error> {
@@ -115,7 +122,7 @@ impl BuiltInGraph<'_> {
         let (cosine, search) =
             (DenseCosine::new(vectors.view())?, self.config.search_by_embeddings(vectors.nrows()));
         drop(vectors);
-        let follows_paper = !self.config.joins_words || self.config.random_starts;
+        let follows_paper = self.config.is_paper() || self.config.random_starts;
         match search {
             Search::Exact => knn.dense_cosine(&cosine),
             Search::Approximate if !follows_paper => knn.dense_forest(&cosine, self.config.seed),

@@ -78,6 +78,11 @@ pub(crate) struct GraphConfig {
 }
 
 impl GraphConfig {
+    /// Only the paper preset leaves out the nearest by words.
+    pub(crate) fn is_paper(&self) -> bool {
+        !self.joins_words
+    }
+
     /// How the whole graph of `texts` texts is built.
     pub(crate) fn search(&self, texts: usize) -> Search {
         match self.approximate_from {
