@@ -1,5 +1,6 @@
 //! What the benchmarks share.
 
+pub mod baselines;
 mod kernels;
 mod planted;
 

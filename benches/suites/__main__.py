@@ -33,6 +33,7 @@ SUITES = {
     "reddit": True,
     "lapdmm": True,
     "bstc": True,
+    "baselines": True,
     "coherence": True,
     "gsdmm": True,
     "transport": True,

@@ -65,7 +65,6 @@ def run(bench: Bench) -> None:
     report(bench, "20newsgroups", "K = 120, seconds on one thread", long)
     pmi = [long[method]["pmi"] for method in ("bstc-n", "bstc-p", "stc")]
     bench.at_least("PMI's order N > P > STC", min(pmi[0] - pmi[1], pmi[1] - pmi[2]), 0)
-    table("20newsgroups, quoted from the paper", ["Method", "pmi"], [["DsparseTM", 1.621]])
 
     sets = {"20newsgroups": long, "snippets": short}
     panels = {

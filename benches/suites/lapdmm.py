@@ -11,12 +11,6 @@ from .plots import curves
 
 SETS = ["trec", "snippets", "stackoverflow"]
 METHODS = ["lapdmm", "dmm", "btm", "lda", "nmf"]
-# ACC/NMI from the paper's Table 6, for the baselines that have no public package.
-QUOTED = {
-    "GPU-DMM": ["0.352/0.127", "0.723/0.544", "0.482/0.439"],
-    "GPU-PDMM": ["0.362/0.133", "0.711/0.527", "0.489/0.442"],
-    "LTM": ["0.348/0.114", "0.705/0.539", "0.498/0.442"],
-}
 
 
 def clustering(data: dict[str, Data], classes: dict[str, int]) -> None:
@@ -24,8 +18,7 @@ def clustering(data: dict[str, Data], classes: dict[str, int]) -> None:
         return "{acc:.3f}/{nmi:.3f}".format(**mean_scores(data[name], method, classes[name], 3))
 
     body = [[method, *(cell(name, method) for name in SETS)] for method in METHODS]
-    quoted = [[f"{method} (quoted)", *cells] for method, cells in QUOTED.items()]
-    table("Clustering: ACC/NMI, ours as the mean of 3 seeds", ["Method", *SETS], body + quoted)
+    table("Clustering: ACC/NMI, ours as the mean of 3 seeds", ["Method", *SETS], body)
 
 
 def over_topics(bench: Bench, data: dict[str, Data]) -> None:

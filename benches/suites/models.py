@@ -1,11 +1,13 @@
 """Tokens that every tool shares, and the same scores for our models and the baselines."""
 
 import json
+import os
 import re
 import statistics
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -138,7 +140,7 @@ BASELINES = {"lda": lda, "nmf": nmf, "btm": btm}
 
 @cache
 def scores(data: Data, method: str, topics: int, *flags: object, threads: int = 0) -> Scores:
-    """Fits a model of ours or a baseline, and scores it. Baselines always get one thread."""
+    """Fits a model of ours or a baseline, and scores it. Other packages always get one thread."""
     probe = [
         "env",
         f"RAYON_NUM_THREADS={threads}",
@@ -161,7 +163,9 @@ def scores(data: Data, method: str, topics: int, *flags: object, threads: int = 
 
 
 def mean_scores(data: Data, method: str, topics: int, seeds: int, *flags: object) -> Scores:
-    """The mean over seeds of each score. Baselines run once."""
+    """The mean over seeds of each score. Other packages run once."""
     count = 1 if method in BASELINES else seeds
-    runs = [scores(data, method, topics, *flags, "--seed", seed) for seed in range(count)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = [pool.submit(scores, data, method, topics, *flags, "--seed", s) for s in range(count)]
+    runs = [job.result() for job in jobs]
     return {key: np.mean([run[key] for run in runs], axis=0).tolist() for key in runs[0]}

@@ -1,5 +1,6 @@
 //! Times single library calls for the side-by-side suites, and prints one JSON object.
 
+mod baselines;
 mod dense;
 mod graphs;
 mod kernels;

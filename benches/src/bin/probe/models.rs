@@ -1,4 +1,4 @@
-//! Fits one of our models, or reads another tool's, and scores it like the papers.
+//! Fits one of our models or a baseline, or reads another tool's, and scores it like the papers.
 
 use std::path::PathBuf;
 
@@ -13,14 +13,20 @@ use tersely::metrics::{
     CV_WINDOW, Coherence, Contingency, Cooccurrence, LinearSvm, Mean, WordLists, diversity,
     sparse_ratio,
 };
+use tersely_benches::baselines::Fitted;
 use tersely_benches::best_time;
-use tersely_numerics::permutation;
+use tersely_numerics::{largest, permutation};
+
+use crate::baselines::Task;
+
+/// The words of a topic that are scored.
+const TOP_WORDS: usize = 15;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// JSON with `texts` (lists of tokens), `labels` and `train` (the rows to fit on)
     data: PathBuf,
-    /// dmm, lapdmm, olapdmm, bstc-p, bstc-n, stc, or a JSON file with `words`, `features`, `topics`
+    /// dmm, lapdmm, odmm, olapdmm, bstc-p, bstc-n, stc, a baseline, or a JSON file with `words`, `features`, `topics`
     method: String,
     topics: usize,
     #[arg(long, default_value_t = 0)]
@@ -33,6 +39,12 @@ pub(crate) struct Args {
     restarts: usize,
     #[arg(long, default_value_t = 5)]
     steps: usize,
+    /// Start the walks of OLapDMM at texts that share words, as the command does
+    #[arg(long)]
+    proposed_starts: bool,
+    /// Word vectors, for the baselines that promote synonyms
+    #[arg(long)]
+    vectors: Option<PathBuf>,
     /// Where the rounds of a sparse method end
     #[arg(long)]
     tolerance: Option<f64>,
@@ -66,12 +78,23 @@ pub(crate) fn run(args: &Args) -> Result<Value> {
     let (corpus, vocabulary) = builder.finish();
     let training = Subset::new(&corpus, train.clone())?;
 
+    let task = Task {
+        training: &training,
+        corpus: &corpus,
+        vocabulary: &vocabulary,
+        vectors: args.vectors.as_deref(),
+        topics: args.topics,
+        seed: args.seed,
+    };
     let Outcome { words, features, topics, extra: mut result } = match args.method.as_str() {
-        "dmm" | "lapdmm" | "olapdmm" => mixture(args, &training, &corpus)?,
+        "dmm" | "lapdmm" | "odmm" | "olapdmm" => mixture(args, &training, &corpus)?,
         "bstc-p" => sparse(args, Variant::Poisson, &training, &corpus)?,
         "bstc-n" => sparse(args, Variant::Normal, &training, &corpus)?,
         "stc" => sparse(args, Variant::Stc, &training, &corpus)?,
-        file => external(file, &vocabulary)?,
+        other => match task.fit(other)? {
+            Some(fitted) => baseline(fitted),
+            None => external(other, &vocabulary)?,
+        },
     };
     if args.fit_only {
         return Ok(result);
@@ -91,7 +114,9 @@ pub(crate) fn run(args: &Args) -> Result<Value> {
     result["npmi"] = mean(together.score(Coherence::Npmi).into_iter().flatten()).into();
     result["c_v"] = mean(windows.score(Coherence::Cv).into_iter().flatten()).into();
     result["diversity"] = diversity(&words)?.into();
-    result["code_zeros"] = sparse_ratio(features.iter().copied())?.into();
+    if result.get("code_zeros").is_none() {
+        result["code_zeros"] = sparse_ratio(features.iter().copied())?.into();
+    }
     if args.cross_validate {
         result["accuracy"] =
             LinearSvm::default().cross_validate(features.view(), &labels, 5)?.accuracy.into();
@@ -109,8 +134,12 @@ fn mixture(args: &Args, training: &dyn Documents, corpus: &Corpus) -> Result<Out
     let smoothing = Smoothing::paper().to_builder().rho(args.rho).lambda(None).build()?;
     let (dmm, cosine) =
         (Dmm::builder(args.topics).seed(args.seed).build()?, WordCosine::new(training)?);
+    let schedule = Schedule::Average { offset: 1.0, exponent: 0.5 };
+    let online =
+        Online::builder(args.topics).schedule(schedule).passes(5).seed(args.seed).build()?;
     let model = match args.method.as_str() {
         "dmm" => dmm.fit(training)?.into_model(),
+        "odmm" => online.trainer(training).fit()?.into_model(),
         "lapdmm" => dmm
             .trainer(training)
             .graph(&Knn::new(args.neighbors).word_cosine(&cosine)?, smoothing)
@@ -120,19 +149,15 @@ fn mixture(args: &Args, training: &dyn Documents, corpus: &Corpus) -> Result<Out
             let gnns = Gnns::builder()
                 .restarts(args.restarts)
                 .steps(args.steps)
-                .starts(Starts::Random)
+                .starts(if args.proposed_starts { Starts::Proposed } else { Starts::Random })
                 .seed(args.seed)
                 .build()?;
-            let online = Online::builder(args.topics)
-                .schedule(Schedule::Average { offset: 1.0, exponent: 0.5 })
-                .passes(5)
-                .seed(args.seed);
             let mut graph = GnnsGraph::new(&cosine, args.neighbors, gnns)?;
-            online.build()?.trainer(training).graph(&mut graph, smoothing).fit()?.into_model()
+            online.trainer(training).graph(&mut graph, smoothing).fit()?.into_model()
         }
     };
     let words = (0..args.topics)
-        .map(|topic| Ok(ids(model.top_words(topic, 15)?)))
+        .map(|topic| Ok(ids(model.top_words(topic, TOP_WORDS)?)))
         .collect::<Result<_>>()?;
     let topics = model.predict(corpus)?.into_iter().map(|label| Some(label.topic)).collect();
     Ok(Outcome {
@@ -164,7 +189,7 @@ fn sparse(
     extra["topic_zeros"] = sparse_ratio(model.dictionary())?.into();
     let strongest = |id| codes.code(id).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(topic, _)| topic);
     let words = (0..args.topics)
-        .map(|topic| Ok(ids(model.top_words(topic, 15)?)))
+        .map(|topic| Ok(ids(model.top_words(topic, TOP_WORDS)?)))
         .collect::<Result<_>>()?;
     Ok(Outcome {
         words,
@@ -172,6 +197,25 @@ fn sparse(
         features: codes.to_dense(),
         extra,
     })
+}
+
+fn baseline(fitted: Fitted) -> Outcome {
+    let top_words = |weights: ndarray::ArrayView1<'_, f64>| {
+        let mut words = largest(weights.iter().map(|&weight| weight as f32), TOP_WORDS);
+        words.retain(|&(_, weight)| weight > 0.0);
+        ids(words)
+    };
+    let zeros = [
+        ("word_zeros", fitted.word_zeros),
+        ("code_zeros", fitted.code_zeros),
+        ("topic_zeros", fitted.topic_zeros),
+    ];
+    Outcome {
+        words: fitted.words.rows().into_iter().map(top_words).collect(),
+        topics: fitted.labels().into_iter().map(Some).collect(),
+        extra: zeros.into_iter().filter_map(|(key, share)| Some((key, share?))).collect(),
+        features: fitted.shares,
+    }
 }
 
 fn external(file: &str, vocabulary: &Vocabulary) -> Result<Outcome> {
