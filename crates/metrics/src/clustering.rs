@@ -170,7 +170,7 @@ impl Contingency {
 }
 
 /// Numbers labels in order of appearance, and counts them.
-pub(crate) struct Groups<L> {
+struct Groups<L> {
     ids: HashMap<L, usize>,
     sizes: Vec<u64>,
 }
@@ -182,7 +182,7 @@ impl<L> Default for Groups<L> {
 }
 
 impl<L: Hash + Eq> Groups<L> {
-    pub(crate) fn add(&mut self, label: L) -> usize {
+    fn add(&mut self, label: L) -> usize {
         let id = *self.ids.entry(label).or_insert(self.sizes.len());
         self.sizes.resize(self.ids.len(), 0);
         self.sizes[id] += 1;

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use super::handles::strip_handles;
+use super::html::strip_html;
+use super::quotes::strip_quotes;
 use super::{Boilerplate, Cleaned, NonAnswers, Sample, Step};
-use super::{strip_handles, strip_html, strip_quotes};
 
 // The kinds of sign without which a step finds nothing.
 const OF_MARKUP: u8 = 1;
@@ -55,12 +57,13 @@ impl Cleaner {
         Self { boilerplate, ..self }
     }
 
-    /// Leaves these handles in, such as `@media`.
+    /// Leaves these handles in, such as `@media`. They must be [normalised](fn@crate::text::normalize).
     pub fn with_kept_handles(self, kept_handles: Vec<String>) -> Self {
         Self { kept_handles, ..self }
     }
 
-    /// [Learns the boilerplate](Boilerplate::learn) of `sample`, as the steps before that one leave it.
+    /// Learns the [`Boilerplate`] of `sample`, as the steps before that one leave it. Without
+    /// [`Step::Boilerplate`], nothing changes.
     pub fn learn(self, sample: &Sample) -> Self {
         if !self.steps.contains(&Step::Boilerplate) {
             return self;

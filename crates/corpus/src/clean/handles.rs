@@ -5,13 +5,7 @@ use crate::text::normalize;
 use crate::text::scripts::is_word_part;
 
 /// Takes out each `@name` that is not among the normalised handles to `keep`. Addresses stay.
-///
-/// ```
-/// use tersely_corpus::clean::strip_handles;
-///
-/// assert_eq!(strip_handles("@shop_help mail jo@example.com", &[]).text(), " mail jo@example.com");
-/// ```
-pub fn strip_handles<'a>(text: &'a str, keep: &[String]) -> Cleaned<'a> {
+pub(super) fn strip_handles<'a>(text: &'a str, keep: &[String]) -> Cleaned<'a> {
     let mut cleaned = Cleaned::unchanged(text);
     let mut left = String::new();
     // Where the last handle ended.

@@ -1,6 +1,7 @@
 //! Steps that leave what a person said, and take out what came with it.
 //!
-//! Each step works alone. A [`Cleaner`] runs several, and [`Removals`] adds up what they took out.
+//! A [`Cleaner`] runs any choice of [steps](Step), and can learn the [`Boilerplate`] of a [`Sample`].
+//! [`Removals`] adds up what the steps took out.
 //!
 //! ```
 //! use tersely_corpus::clean::{Cleaner, Step};
@@ -28,10 +29,7 @@ mod step;
 pub use boilerplate::Boilerplate;
 pub use cleaned::Cleaned;
 pub use cleaner::Cleaner;
-pub use handles::strip_handles;
-pub use html::strip_html;
 pub use non_answers::NonAnswers;
-pub use quotes::strip_quotes;
 pub use removals::{Removal, Removals};
 pub use sample::Sample;
 pub use step::Step;

@@ -73,7 +73,7 @@ impl NonAnswers {
     }
 
     /// Leaves nothing of a non-answer, and any other text as it is.
-    pub fn strip<'a>(&self, text: &'a str) -> Cleaned<'a> {
+    pub(super) fn strip<'a>(&self, text: &'a str) -> Cleaned<'a> {
         let mut cleaned = Cleaned::unchanged(text);
         if self.contains(text) {
             let bare = text.trim().trim_end_matches(['.', '!']);

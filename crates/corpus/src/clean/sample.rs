@@ -44,7 +44,7 @@ impl Sample {
     }
 
     /// Its texts, each with the number of times that it was offered.
-    pub fn texts(&self) -> impl ExactSizeIterator<Item = (&str, u64)> {
+    pub(super) fn texts(&self) -> impl ExactSizeIterator<Item = (&str, u64)> {
         self.texts.values().map(|(text, copies)| (text.as_str(), *copies))
     }
 }
@@ -53,4 +53,19 @@ fn digest_of(text: &str) -> Digest {
     let (blocks, rest) = text.as_bytes().as_chunks();
     let digest = Digest::of(blocks.iter().copied().map(u64::from_le_bytes));
     rest.iter().copied().fold(digest, Digest::then).then(text.len() as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_sample_does_not_depend_on_the_order() {
+        let texts: Vec<String> = (0..12_000).map(|row| format!("text {}", row % 6000)).collect();
+        let (mut forwards, mut backwards) = (Sample::default(), Sample::default());
+        texts.iter().for_each(|text| forwards.add(text));
+        texts.iter().rev().for_each(|text| backwards.add(text));
+        assert_eq!(forwards, backwards);
+        assert!(forwards.texts().len() == 4096 && forwards.texts().all(|(_, copies)| copies == 2));
+    }
 }

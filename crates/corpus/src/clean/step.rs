@@ -4,15 +4,39 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Step {
-    /// [`strip_html`](super::strip_html).
+    /// Keeps the visible text of markup, and decodes entities once.
+    ///
+    /// Blocks become lines, and those of a `<blockquote>` begin with `>`. A text that only mentions
+    /// tags keeps them.
+    ///
+    /// ```
+    /// # use tersely_corpus::clean::{Cleaner, Step};
+    /// let cleaner = Cleaner::new(&[Step::Html]);
+    /// assert_eq!(cleaner.clean("<div class=note>caf&eacute; closed<br></div>").text(), "café closed");
+    /// assert_eq!(cleaner.clean("Centre a <div> if a < b").text(), "Centre a <div> if a < b");
+    /// ```
     Html,
-    /// [`strip_quotes`](super::strip_quotes).
+    /// Takes out quoted replies, the headers of forwarded mail, and `Re:` or `Fwd:`.
+    ///
+    /// The message that is forwarded stays. So does the whole text, if nothing else would.
+    ///
+    /// ```
+    /// # use tersely_corpus::clean::{Cleaner, Step};
+    /// let mail = "Re: still no card\nOn 3 May 2025, Jo wrote:\n> It is on its way.";
+    /// assert_eq!(Cleaner::new(&[Step::Quotes]).clean(mail).text(), "still no card");
+    /// ```
     Quotes,
-    /// [`strip_handles`](super::strip_handles).
+    /// Takes out each `@name` that is not [kept](super::Cleaner::with_kept_handles). Addresses stay.
+    ///
+    /// ```
+    /// # use tersely_corpus::clean::{Cleaner, Step};
+    /// let post = "@shop_help mail jo@example.com";
+    /// assert_eq!(Cleaner::new(&[Step::Handles]).clean(post).text(), " mail jo@example.com");
+    /// ```
     Handles,
-    /// [`Boilerplate`](super::Boilerplate).
+    /// Takes out [`Boilerplate`](super::Boilerplate). A text stays whole if nothing else would be left.
     Boilerplate,
-    /// [`NonAnswers`](super::NonAnswers).
+    /// Leaves nothing of a text that is among the [`NonAnswers`](super::NonAnswers).
     NonAnswers,
 }
 

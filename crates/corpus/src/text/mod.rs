@@ -1,4 +1,5 @@
-//! The built-in tokeniser, stop lists and stemmers, and names for clusters of texts.
+//! The built-in tokeniser, stop lists and stemmers, the detection of languages, and names for
+//! clusters of texts.
 //!
 //! ```
 //! use tersely_corpus::CorpusBuilder;

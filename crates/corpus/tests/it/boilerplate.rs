@@ -1,6 +1,6 @@
 //! Telling what recurs and says nothing from what recurs and is the content.
 
-use tersely_corpus::clean::Boilerplate;
+use tersely_corpus::clean::{Cleaner, Sample, Step};
 
 const THEMES: usize = 8;
 const NAMES: [&str; 7] = ["Ada", "Bo", "Cy", "Di", "Eve", "Flo", "Gus"];
@@ -16,10 +16,12 @@ fn message(row: usize) -> String {
 /// Asserts that learning from 400 texts that `dirty` makes of a row and its message leaves what is `kept`.
 #[track_caller]
 fn assert_left(dirty: impl Fn(usize, &str) -> String, kept: impl Fn(usize, &str) -> String) {
-    let texts: Vec<(String, u64)> = (0..400).map(|row| (dirty(row, &message(row)), 1)).collect();
-    let boilerplate = Boilerplate::learn(&texts);
-    for (row, (text, _)) in texts.iter().enumerate() {
-        assert_eq!(boilerplate.strip(text).text(), kept(row, &message(row)));
+    let texts: Vec<String> = (0..400).map(|row| dirty(row, &message(row))).collect();
+    let mut sample = Sample::default();
+    texts.iter().for_each(|text| sample.add(text));
+    let cleaner = Cleaner::new(&[Step::Boilerplate]).learn(&sample);
+    for (row, text) in texts.iter().enumerate() {
+        assert_eq!(cleaner.clean(text).text(), kept(row, &message(row)));
     }
 }
 
@@ -29,6 +31,7 @@ fn the_message(_: usize, message: &str) -> String {
 
 #[test]
 fn courtesies_go_with_their_names() {
+    let cleaner = Cleaner::new(&[Step::Boilerplate]);
     for text in [
         "Hi,\ncard late",
         "Dear Mr. van Dijk,\ncard late\nYours sincerely\nJo Doe\nHead of Sales\n0123 456",
@@ -40,7 +43,7 @@ fn courtesies_go_with_their_names() {
         "Name: Jo Doe\ncard late",
         "card late kind regards, jo doe senior engineer",
     ] {
-        assert_eq!(Boilerplate::default().strip(text).text(), "card late", "{text}");
+        assert_eq!(cleaner.clean(text).text(), "card late", "{text}");
     }
     for text in [
         "Hello World in Haskell",
@@ -52,9 +55,9 @@ fn courtesies_go_with_their_names() {
         "Beste Qualität, schnelle Lieferung",
         "Customer: Cannot Login\nplease fix",
     ] {
-        assert_eq!(Boilerplate::default().strip(text).text(), text);
+        assert_eq!(cleaner.clean(text).text(), text);
     }
-    let headline = Boilerplate::default().strip("Help? Thanks. Card Declined At Checkout");
+    let headline = cleaner.clean("Help? Thanks. Card Declined At Checkout");
     assert_eq!(headline.text(), "Help?\nCard Declined At Checkout");
 }
 

@@ -1,8 +1,15 @@
 //! The steps of cleaning that need to learn nothing, and what holds for every step.
 
 use proptest::prelude::*;
-use tersely_corpus::clean::{Boilerplate, Cleaner, NonAnswers, Removals, Sample, Step};
-use tersely_corpus::clean::{strip_handles, strip_html, strip_quotes};
+use tersely_corpus::clean::{Cleaned, Cleaner, NonAnswers, Removals, Sample, Step};
+
+fn strip_html(text: &str) -> Cleaned<'_> {
+    Cleaner::new(&[Step::Html]).clean(text)
+}
+
+fn strip_quotes(text: &str) -> Cleaned<'_> {
+    Cleaner::new(&[Step::Quotes]).clean(text)
+}
 
 #[test]
 fn markup_leaves_its_visible_text() {
@@ -104,10 +111,8 @@ fn what_a_mail_is_about_stays() {
 #[test]
 fn handles_go_unless_they_are_kept() {
     let text = "@115712 .@Jo.Doe@example.social: @Media at jo@example.com, 2 @ £3";
-    assert_eq!(
-        strip_handles(text, &["@media".into()]).text(),
-        " .: @Media at jo@example.com, 2 @ £3"
-    );
+    let cleaner = Cleaner::new(&[Step::Handles]).with_kept_handles(vec!["@media".into()]);
+    assert_eq!(cleaner.clean(text).text(), " .: @Media at jo@example.com, 2 @ £3");
 }
 
 #[test]
@@ -171,7 +176,11 @@ proptest! {
     #[test]
     fn a_second_time_changes_nothing(text in messy_text()) {
         let footed = ["parcel late", "parcel lost", "card gone", "card stuck"];
-        let boilerplate = Boilerplate::learn(&footed.map(|text| (format!("{text} Sent from my phone"), 5)));
+        let mut sample = Sample::default();
+        for message in footed.repeat(5) {
+            sample.add(&format!("{message} Sent from my phone"));
+        }
+        let boilerplate = Cleaner::new(&[Step::Boilerplate]).learn(&sample).boilerplate().clone();
         for &step in &Step::ALL[1..] {
             let cleaner = Cleaner::new(&[step]).with_boilerplate(boilerplate.clone());
             let once = cleaner.clean(&text);
@@ -200,14 +209,4 @@ proptest! {
             prop_assert!(cleaned.text() == text || cleaned.removed().next().is_some());
         }
     }
-}
-
-#[test]
-fn a_full_sample_does_not_depend_on_the_order() {
-    let texts: Vec<String> = (0..12_000).map(|row| format!("text {}", row % 6000)).collect();
-    let (mut forwards, mut backwards) = (Sample::default(), Sample::default());
-    texts.iter().for_each(|text| forwards.add(text));
-    texts.iter().rev().for_each(|text| backwards.add(text));
-    assert_eq!(forwards, backwards);
-    assert!(forwards.texts().len() == 4096 && forwards.texts().all(|(_, copies)| copies == 2));
 }

@@ -17,16 +17,23 @@ const MOST_PHRASE_WORDS: usize = 48;
 /// What recurs in a collection of texts beside what they say. It holds only hashes.
 ///
 /// The default knows the usual greetings and sign-offs, with the names that go with them.
-/// [`learn`](Self::learn) adds the lines, sentences and phrases of a collection.
+/// [`Cleaner::learn`](super::Cleaner::learn) adds the lines, sentences and phrases of a collection.
+///
+/// A line or sentence is a candidate if it stands beside other text in ten rows and in 0.5% of the
+/// distinct ones, whatever its case and numbers. So is a phrase that opens or ends a sentence that often,
+/// and has a word that hardly occurs elsewhere or begins as a sentence does. A candidate is boilerplate
+/// unless the rest of its rows are more like each other than like other rows, as they are after a
+/// form's "My card is late."
 ///
 /// ```
-/// use tersely_corpus::clean::Boilerplate;
+/// use tersely_corpus::clean::{Cleaner, Sample, Step};
 ///
-/// let complaints = ["parcel late", "parcel lost", "card declined", "card blocked"];
-/// let texts = complaints.map(|text| (format!("{text}. Sent from my phone"), 5));
-///
-/// let boilerplate = Boilerplate::learn(&texts);
-/// assert_eq!(boilerplate.strip("Hi Jo,\nfee too high. Sent from my phone").text(), "fee too high.");
+/// let mut sample = Sample::default();
+/// for complaint in ["parcel late", "parcel lost", "card declined", "card blocked"].repeat(5) {
+///     sample.add(&format!("{complaint}. Sent from my phone"));
+/// }
+/// let cleaner = Cleaner::new(&[Step::Boilerplate]).learn(&sample);
+/// assert_eq!(cleaner.clean("Hi Jo,\nfee too high. Sent from my phone").text(), "fee too high.");
 /// ```
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -42,20 +49,13 @@ pub struct Boilerplate {
 }
 
 impl Boilerplate {
-    /// Finds the boilerplate of `texts`, each of which comes with its number of copies. A
-    /// [`Sample`](super::Sample) is enough.
-    ///
-    /// A line or sentence is a candidate if it stands beside other text in ten rows and in 0.5% of the
-    /// distinct ones, whatever its case and numbers. So is a phrase that opens or ends a sentence that often,
-    /// and has a word that hardly occurs elsewhere or begins as a sentence does. A candidate is boilerplate
-    /// unless the rest of its rows are more like each other than like other rows, as they are after a
-    /// form's "My card is late."
-    pub fn learn(texts: &[(impl AsRef<str> + Sync, u64)]) -> Self {
+    /// Finds the boilerplate of `texts`, each of which comes with its number of copies.
+    pub(super) fn learn(texts: &[(impl AsRef<str> + Sync, u64)]) -> Self {
         learning::learn(texts)
     }
 
     /// Takes the boilerplate out of `text`. A text stays whole if nothing else would be left of it.
-    pub fn strip<'a>(&self, text: &'a str) -> Cleaned<'a> {
+    pub(super) fn strip<'a>(&self, text: &'a str) -> Cleaned<'a> {
         if text.len() > MOST_TEXT_BYTES {
             return Cleaned::unchanged(text);
         }

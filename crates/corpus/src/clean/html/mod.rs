@@ -10,17 +10,7 @@ use super::{Cleaned, Step};
 const MOST_ENTITY_BYTES: usize = 33;
 
 /// Keeps the visible text of markup, and decodes entities once.
-///
-/// Blocks become lines, and those of a `<blockquote>` begin with `>`. A text that only mentions tags
-/// keeps them.
-///
-/// ```
-/// use tersely_corpus::clean::strip_html;
-///
-/// assert_eq!(strip_html("<div class=note>caf&eacute; closed<br></div>").text(), "café closed");
-/// assert_eq!(strip_html("Centre a <div> if a < b").text(), "Centre a <div> if a < b");
-/// ```
-pub fn strip_html(text: &str) -> Cleaned<'_> {
+pub(super) fn strip_html(text: &str) -> Cleaned<'_> {
     let mut cleaned = Cleaned::unchanged(text);
     if text.contains('<') && evidence::is_markup(text) {
         cleaned.text = visible::text_of(text, &mut cleaned).into();

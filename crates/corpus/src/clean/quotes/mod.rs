@@ -17,16 +17,7 @@ const MOST_NOTE_BYTES: usize = 240;
 const NOTE_WORDS: [&str; 6] = ["below", "fyi", "forwarding", "forwarded", "external", "originated"];
 
 /// Takes out quoted replies, the headers of forwarded mail, and `Re:` or `Fwd:`.
-///
-/// The message that is forwarded stays. So does the whole text, if nothing else would.
-///
-/// ```
-/// use tersely_corpus::clean::strip_quotes;
-///
-/// let mail = "Re: still no card\nOn 3 May 2025, Jo wrote:\n> It is on its way.";
-/// assert_eq!(strip_quotes(mail).text(), "still no card");
-/// ```
-pub fn strip_quotes(text: &str) -> Cleaned<'_> {
+pub(super) fn strip_quotes(text: &str) -> Cleaned<'_> {
     let has_sign = text.bytes().any(|byte| matches!(byte, b':' | b'>'));
     if has_sign || text.contains("--") || (!text.is_ascii() && text.contains('：')) {
         Cleaned::settled(text, round)
