@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use crate::{Corpus, Documents, Error, Pruning, Vocabulary, WordId, document_frequencies};
+use crate::{Corpus, DocId, Documents, Error, Pruning, Vocabulary, WordId, document_frequencies};
 
 /// Texts that one thread counts at a time.
 const CHUNK: usize = 2048;
@@ -88,13 +88,9 @@ impl CorpusBuilder {
             }
             let counted: Vec<_> = chunks.into_par_iter().map(Chunk::count).collect();
             for part in counted {
-                let first = self.corpus.document_count() as u32;
-                self.corpus.append(&part.map_err(|error| match error {
-                    Error::DocumentTooLong { document } => {
-                        Error::DocumentTooLong { document: first.saturating_add(document) }
-                    }
-                    other => other,
-                })?)?;
+                let earlier = self.corpus.document_count() as DocId;
+                let part = part.map_err(|error| after_earlier_documents(error, earlier))?;
+                self.corpus.append(&part)?;
             }
         }
         Ok(())
@@ -193,6 +189,16 @@ impl CorpusBuilder {
             self.corpus.retain_words(keep);
             self.vocabulary = self.vocabulary.filtered(keep);
         }
+    }
+}
+
+/// A chunk numbers its documents from 0, but an error must name the one of the whole corpus.
+fn after_earlier_documents(error: Error, earlier: DocId) -> Error {
+    match error {
+        Error::DocumentTooLong { document } => {
+            Error::DocumentTooLong { document: earlier.saturating_add(document) }
+        }
+        other => other,
     }
 }
 

@@ -133,7 +133,8 @@ impl Corpus {
         for (id, bag) in bags(documents).enumerate() {
             for (word, count) in bag.iter() {
                 let slot = &mut next[word as usize];
-                (words[*slot], counts[*slot]) = (id as DocId, count);
+                words[*slot] = id as DocId;
+                counts[*slot] = count;
                 *slot += 1;
             }
         }
@@ -158,20 +159,24 @@ impl Corpus {
 
     /// Drops the words that `keep` marks false and closes the gaps in the ids, in place.
     pub(crate) fn retain_words(&mut self, keep: &[bool]) {
-        let mut kept = 0;
-        let new_id = |&keep: &bool| {
-            kept += WordId::from(keep);
-            kept.wrapping_sub(1)
-        };
-        let new_ids: Vec<WordId> = keep.iter().map(new_id).collect();
-        let (mut read, mut written) = (0, 0);
+        let mut kept: WordId = 0;
+        let mut new_ids = Vec::with_capacity(keep.len());
+        for &is_kept in keep {
+            new_ids.push(kept);
+            kept += WordId::from(is_kept);
+        }
+        let mut start = 0;
+        let mut written = 0;
         for end in &mut self.offsets[1..] {
-            for index in read..*end {
+            for index in start..*end {
+                // To spare a branch, a dropped word is written too, and then overwritten.
                 let word = self.words[index] as usize;
-                (self.words[written], self.counts[written]) = (new_ids[word], self.counts[index]);
+                self.words[written] = new_ids[word];
+                self.counts[written] = self.counts[index];
                 written += usize::from(keep[word]);
             }
-            (read, *end) = (*end, written);
+            start = *end;
+            *end = written;
         }
         for values in [&mut self.words, &mut self.counts] {
             values.truncate(written);
@@ -182,19 +187,23 @@ impl Corpus {
 
     /// Gives each word its id in `new_ids`, joining those that get the same, in place.
     pub(crate) fn renumber(&mut self, new_ids: &[WordId], vocabulary_size: usize) {
-        let (mut read, mut written, mut entries) = (0, 0, Vec::new());
+        let mut start = 0;
+        let mut written = 0;
+        let mut entries = Vec::new();
         for end in &mut self.offsets[1..] {
+            let renumbered =
+                |index: usize| (new_ids[self.words[index] as usize], self.counts[index]);
             entries.clear();
-            entries.extend(
-                (read..*end).map(|index| (new_ids[self.words[index] as usize], self.counts[index])),
-            );
+            entries.extend((start..*end).map(renumbered));
             entries.sort_unstable();
-            for same in entries.chunk_by(|a, b| a.0 == b.0) {
-                (self.words[written], self.counts[written]) =
-                    (same[0].0, same.iter().map(|entry| entry.1).sum());
+            for same_word in entries.chunk_by(|(first, _), (second, _)| first == second) {
+                let (word, _) = same_word[0];
+                self.words[written] = word;
+                self.counts[written] = same_word.iter().map(|&(_, count)| count).sum();
                 written += 1;
             }
-            (read, *end) = (*end, written);
+            start = *end;
+            *end = written;
         }
         self.words.truncate(written);
         self.counts.truncate(written);

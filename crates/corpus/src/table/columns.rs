@@ -47,25 +47,35 @@ pub(super) fn of_texts<'a>(
     taken: &[usize],
     sample: impl Iterator<Item = &'a Row>,
 ) -> Result<usize, Error> {
-    let mut distinct = vec![HashSet::new(); columns.len()];
+    if let Ok(column) = by_name(columns, "text")
+        && !taken.contains(&column)
+    {
+        return Ok(column);
+    }
+    let words = words_of_distinct_cells(columns.len(), sample);
+    let mut rivals: Vec<usize> =
+        (0..columns.len()).filter(|column| !taken.contains(column)).collect();
+    let most = rivals.iter().map(|&column| words[column]).max().unwrap_or(0);
+    rivals.retain(|&column| 2 * words[column] >= most);
+    match rivals[..] {
+        [] => Err(Error::NoTextColumn),
+        [column] => Ok(column),
+        _ => {
+            let names = rivals.iter().map(|&column| columns[column].clone());
+            Err(Error::AmbiguousText { columns: names.collect() })
+        }
+    }
+}
+
+/// The words in each of `width` columns. A repeated cell counts once, as labels are no texts.
+fn words_of_distinct_cells<'a>(width: usize, sample: impl Iterator<Item = &'a Row>) -> Vec<usize> {
+    let mut distinct = vec![HashSet::new(); width];
     for row in sample {
-        distinct.iter_mut().zip(row.cells()).for_each(|(seen, cell)| seen.extend([cell]));
+        for (cells, cell) in distinct.iter_mut().zip(row.cells()) {
+            cells.insert(cell);
+        }
     }
-    let free = (0..columns.len()).filter(|column| !taken.contains(column));
-    let words: Vec<(usize, usize)> = free
-        .map(|column| (column, distinct[column].iter().copied().map(word_count).sum()))
-        .collect();
-    let most = words.iter().map(|&(_, words)| words).max().unwrap_or(0);
-    let rivals: Vec<usize> =
-        words.iter().filter(|&&(_, words)| 2 * words >= most).map(|&(column, _)| column).collect();
-    let named = by_name(columns, "text").ok().filter(|column| !taken.contains(column));
-    match (named, &rivals[..]) {
-        (Some(column), _) | (None, &[column]) => Ok(column),
-        (None, []) => Err(Error::NoTextColumn),
-        _ => Err(Error::AmbiguousText {
-            columns: rivals.into_iter().map(|column| columns[column].clone()).collect(),
-        }),
-    }
+    distinct.into_iter().map(|cells| cells.into_iter().map(word_count).sum()).collect()
 }
 
 /// Roughly: ids, dates and addresses count for nothing, and scripts without spaces go by length.

@@ -33,16 +33,18 @@ mod options;
 mod parquet;
 mod parts;
 mod reader;
+mod remark;
 mod row;
 mod sniff;
 mod surveys;
 #[cfg(feature = "workbooks")]
 mod workbook;
 
-pub use error::{Error, Remark};
+pub use error::Error;
 pub use format::Format;
 pub use options::Options;
 pub use reader::Table;
+pub use remark::Remark;
 pub use row::Row;
 
 /// The most bytes in one row, after decompression.

@@ -19,6 +19,10 @@ use crate::input::{Input, decompressed, peek};
 
 /// The first bytes of a file, which give away a binary format.
 const MAGIC_BYTES: usize = 8;
+/// A stray NUL is no reason to refuse an export: a text may have one in so many bytes, and a few
+/// however short it is.
+const BYTES_PER_NUL: usize = 50;
+const ALWAYS_ALLOWED_NULS: usize = 2;
 
 impl Options {
     /// Opens a file, gzipped or not. A folder or a zip archive is read as by [`open_all`](Self::open_all).
@@ -97,51 +101,74 @@ impl Options {
     }
 
     fn text<'a>(&self, input: Input<'a>) -> Result<Table<'a>, Error> {
-        let known = |name: &String| {
-            Encoding::for_label_no_replacement(name.as_bytes())
-                .ok_or(Error::UnknownEncoding { name: name.clone() })
-        };
-        let text = Decoded::new(input, self.encoding.as_ref().map(known).transpose()?)?;
+        let text = Decoded::new(input, self.given_encoding()?)?;
         let head = text.head();
-        // One stray NUL is no reason to refuse an export.
-        if 50 * memchr::memchr_iter(0, head).count() > head.len().max(100) {
+        if is_binary(head) {
             return Err(Error::Unsupported { kind: "binary data, not text" });
         }
-        let sniffed = || sniff::separator(head, &self.expected, self.header_line != Some(0));
-        // Plain lines have the column `text` too, and a table of that one column has no separator.
-        let is_text = |name: &str| loose(name) == "text";
-        let is_table = || {
-            let first_line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-            let first_line = String::from_utf8_lossy(first_line);
-            let first_cell = first_line.trim_matches('"');
-            self.separator.is_some()
-                || self.header_line.is_some()
-                || !self.expected.iter().all(|name| is_text(name))
-                || sniffed().is_some()
-                || is_text(first_cell)
-                || self.likely.iter().any(|name| loose(name) == loose(first_cell))
-        };
-        let named = || self.name.as_deref().and_then(Format::from_path);
-        let format = self.format.or_else(named).unwrap_or_else(|| match () {
-            () if is_json(head) => Format::Json,
-            () if is_table() => Format::Csv,
-            () => Format::Lines,
-        });
+        let format = self.text_format(head);
         self.check(format)?;
-        let separator = match (format, self.separator) {
-            (Format::Lines, _) => {
-                return Ok(Table::with_columns(Lines::new(text), vec!["text".into()]));
+        match format {
+            Format::Lines => Ok(Table::with_columns(Lines::new(text), vec!["text".into()])),
+            Format::Json | Format::JsonLines => {
+                let (json, columns) = Json::open(text, format == Format::JsonLines, self)?;
+                Ok(Table::with_columns(json, columns))
             }
-            (Format::Json | Format::JsonLines, _) => {
-                return Json::open(text, format == Format::JsonLines, self)
-                    .map(|(json, columns)| Table::with_columns(json, columns));
+            _ => {
+                let separator = self.separator_of(format, head);
+                let has_escapes = sniff::has_escapes(head, separator);
+                Table::with_header(Delimited::new(text, separator, has_escapes), self)
             }
-            (_, Some(separator)) => separator as u8,
-            (Format::Tsv, None) => b'\t',
-            (_, None) => sniffed().unwrap_or_else(|| sniff::of_first_line(head)),
-        };
-        let has_escapes = sniff::has_escapes(head, separator);
-        Table::with_header(Delimited::new(text, separator, has_escapes), self)
+        }
+    }
+
+    fn given_encoding(&self) -> Result<Option<&'static Encoding>, Error> {
+        let Some(name) = &self.encoding else { return Ok(None) };
+        match Encoding::for_label_no_replacement(name.as_bytes()) {
+            Some(encoding) => Ok(Some(encoding)),
+            None => Err(Error::UnknownEncoding { name: name.clone() }),
+        }
+    }
+
+    /// The format that was given, or that the file's name promises, or that its `head` shows.
+    fn text_format(&self, head: &[u8]) -> Format {
+        let promised = self.name.as_deref().and_then(Format::from_path);
+        match self.format.or(promised) {
+            Some(format) => format,
+            None if is_json(head) => Format::Json,
+            None if self.is_table(head) => Format::Csv,
+            None => Format::Lines,
+        }
+    }
+
+    /// Whether the text that begins with `head` has columns, and is not just plain lines.
+    fn is_table(&self, head: &[u8]) -> bool {
+        // Plain lines have the column `text` too, so expecting that one says nothing.
+        let is_text = |name: &str| loose(name) == "text";
+        let options_need_table = self.separator.is_some()
+            || self.header_line.is_some()
+            || !self.expected.iter().all(|name| is_text(name));
+        if options_need_table || self.sniffed_separator(head).is_some() {
+            return true;
+        }
+        // A table of one column has no separator, so only its header gives it away.
+        let first_line = head.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+        let first_line = String::from_utf8_lossy(first_line);
+        let first_cell = first_line.trim_matches('"');
+        is_text(first_cell) || self.likely.iter().any(|name| loose(name) == loose(first_cell))
+    }
+
+    fn separator_of(&self, format: Format, head: &[u8]) -> u8 {
+        match self.separator {
+            Some(given) => given as u8,
+            None if format == Format::Tsv => b'\t',
+            None => self.sniffed_separator(head).unwrap_or_else(|| sniff::of_first_line(head)),
+        }
+    }
+
+    fn sniffed_separator(&self, head: &[u8]) -> Option<u8> {
+        let has_header = self.header_line != Some(0);
+        sniff::separator(head, &self.expected, has_header)
     }
 
     #[allow(unused_variables, reason = "no reader may be turned on")]
@@ -159,6 +186,11 @@ impl Options {
             }),
         }
     }
+}
+
+fn is_binary(head: &[u8]) -> bool {
+    let nuls = memchr::memchr_iter(0, head).count();
+    nuls > ALWAYS_ALLOWED_NULS && BYTES_PER_NUL * nuls > head.len()
 }
 
 #[cfg(any(feature = "parquet", feature = "workbooks"))]

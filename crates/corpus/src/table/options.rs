@@ -84,29 +84,26 @@ impl Options {
 
     /// Refuses the options that do not suit `format`.
     pub(super) fn check(&self, format: Format) -> Result<(), Error> {
-        if let Some(separator) = self
-            .separator
-            .filter(|&c| c == '"' || !c.is_ascii() || c.is_alphanumeric() || "\r\n".contains(c))
+        let is_unfit = |c: char| !c.is_ascii() || c.is_alphanumeric() || "\"\r\n".contains(c);
+        if let Some(separator) = self.separator
+            && is_unfit(separator)
         {
             return Err(Error::BadSeparator { separator });
         }
-        let useless = [
-            ("separator", self.separator.is_some() && format != Format::Csv),
-            (
-                "encoding",
-                self.encoding.is_some() && matches!(format, Format::Workbook | Format::Parquet),
-            ),
-            ("sheet", self.sheet.is_some() && format != Format::Workbook),
-            ("list", self.list.is_some() && format != Format::Json),
-            (
-                "header_line",
-                self.header_line.is_some()
-                    && !matches!(format, Format::Csv | Format::Tsv | Format::Workbook),
-            ),
+        let is_binary = matches!(format, Format::Workbook | Format::Parquet);
+        let has_header = matches!(format, Format::Csv | Format::Tsv | Format::Workbook);
+        let options = [
+            ("separator", self.separator.is_some(), format == Format::Csv),
+            ("encoding", self.encoding.is_some(), !is_binary),
+            ("sheet", self.sheet.is_some(), format == Format::Workbook),
+            ("list", self.list.is_some(), format == Format::Json),
+            ("header_line", self.header_line.is_some(), has_header),
         ];
-        useless
-            .into_iter()
-            .find(|&(_, useless)| useless)
-            .map_or(Ok(()), |(name, _)| Err(Error::Inapplicable { name, format }))
+        for (name, is_given, applies) in options {
+            if is_given && !applies {
+                return Err(Error::Inapplicable { name, format });
+            }
+        }
+        Ok(())
     }
 }

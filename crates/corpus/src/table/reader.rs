@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use super::error::Tally;
+use super::remark::Tally;
 use super::sniff::{self, Numbered, SAMPLE};
 use super::{Error, MAX_ROW_BYTES, Options, Remark, Row, Source, columns, surveys};
 
@@ -40,11 +40,10 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn with_columns(source: impl Source + 'a, columns: Vec<String>) -> Self {
-        let (source, ahead) = (Box::new(source), VecDeque::new());
         Self {
-            source,
+            source: Box::new(source),
             columns: columns::made_distinct(columns),
-            ahead,
+            ahead: VecDeque::new(),
             is_spaced: false,
             titled: None,
             blank_rows: 0,
@@ -56,35 +55,57 @@ impl<'a> Table<'a> {
     /// A table whose columns are named by one of its rows.
     pub(super) fn with_header(source: impl Source + 'a, options: &Options) -> Result<Self, Error> {
         let mut table = Self { is_spaced: true, ..Self::with_columns(source, Vec::new()) };
-        // Until a row is found, blank ones say nothing.
-        let first = options.header_line.unwrap_or(1);
-        loop {
-            table.look_ahead(1)?;
-            if table.ahead.pop_front_if(|(line, row)| *line < first || row.is_blank()).is_none() {
-                break;
-            }
-        }
-        let first_row = &table.ahead.front().ok_or(Error::Empty)?.1;
-        let is_known = options.header_line.is_some_and(|line| line > 0)
-            || (!options.expected.is_empty()
-                && options.expected.iter().all(|name| {
-                    first_row.filled().any(|cell| columns::loose(cell) == columns::loose(name))
-                }));
-        table.look_ahead(if is_known { 1 } else { SAMPLE })?;
-        let rows = table.ahead.make_contiguous();
-        if first == 0 {
-            let width = rows.iter().map(|(_, row)| row.cells().len()).max().unwrap_or(1);
-            table.columns = (1..=width).map(|number| number.to_string()).collect();
+        table.skip_to_filled_row(options.header_line.unwrap_or(1))?;
+        let (_, first_row) = table.ahead.front().ok_or(Error::Empty)?;
+        let is_header_first = options.header_line.is_some_and(|line| line > 0)
+            || has_all_names(first_row, &options.expected);
+        table.look_ahead(if is_header_first { 1 } else { SAMPLE })?;
+
+        if options.header_line == Some(0) {
+            table.number_columns();
+        } else if is_header_first {
+            table.take_header(0)?;
         } else {
-            let at = if is_known { 0 } else { sniff::header(rows, &options.names_among(rows))? };
-            let names = rows[at].1.cells().map(|name| name.trim().to_owned());
-            table.columns = columns::made_distinct(names.collect());
-            table.titled = (at > 0 && !rows[0].1.cell(0).starts_with("sep=")).then_some(rows[at].0);
-            table.look_ahead(at + 1 + surveys::MOST_LABEL_ROWS)?;
-            table.label_rows = surveys::label_rows(&table.ahead.make_contiguous()[at..]);
-            table.ahead.drain(..=at + table.label_rows);
+            let rows = table.ahead.make_contiguous();
+            let at = sniff::header(rows, &options.names_among(rows))?;
+            table.take_header(at)?;
         }
         Ok(table)
+    }
+
+    /// Drops the rows above `first_line`, and the blank ones after those.
+    fn skip_to_filled_row(&mut self, first_line: u64) -> Result<(), Error> {
+        loop {
+            self.look_ahead(1)?;
+            let skipped =
+                self.ahead.pop_front_if(|(line, row)| *line < first_line || row.is_blank());
+            if skipped.is_none() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Calls the columns `1`, `2`, …, as far as the widest row ahead reaches.
+    fn number_columns(&mut self) {
+        let width = self.widest_ahead().unwrap_or(1);
+        self.columns = (1..=width).map(|number| number.to_string()).collect();
+    }
+
+    /// Names the columns by the row `at` of those ahead. Drops it, the titles above it and any
+    /// labels below it.
+    fn take_header(&mut self, at: usize) -> Result<(), Error> {
+        let (header_line, header) = &self.ahead[at];
+        let names = header.cells().map(|name| name.trim().to_owned());
+        self.columns = columns::made_distinct(names.collect());
+
+        let (_, first_row) = &self.ahead[0];
+        let has_titles = at > 0 && !first_row.cell(0).starts_with("sep=");
+        self.titled = has_titles.then_some(*header_line);
+
+        self.look_ahead(at + 1 + surveys::MOST_LABEL_ROWS)?;
+        self.label_rows = surveys::label_rows(&self.ahead.make_contiguous()[at..]);
+        self.ahead.drain(..=at + self.label_rows);
+        Ok(())
     }
 
     /// The names of the columns. Further ones of one name are numbered, as in `comment`, `comment.1`.
@@ -159,14 +180,26 @@ impl<'a> Table<'a> {
         let mut bytes = 0;
         while self.ahead.len() < rows && bytes < MAX_ROW_BYTES {
             let mut row = Row::new();
-            let widest = || self.ahead.iter().map(|(_, row)| row.cells().len()).max().unwrap_or(0);
-            let width = if self.columns.is_empty() { widest() } else { self.columns.len() };
+            let width = match self.columns.len() {
+                0 => self.widest_ahead().unwrap_or(0),
+                columns => columns,
+            };
             let Some(line) = self.source.next(&mut row, width)? else { break };
             bytes += row.byte_count();
             self.ahead.push_back((line, row));
         }
         Ok(())
     }
+
+    fn widest_ahead(&self) -> Option<usize> {
+        self.ahead.iter().map(|(_, row)| row.cells().len()).max()
+    }
+}
+
+/// Whether there are `names`, and `row` holds each.
+fn has_all_names(row: &Row, names: &[String]) -> bool {
+    let has = |name: &String| row.filled().any(|cell| columns::loose(cell) == columns::loose(name));
+    !names.is_empty() && names.iter().all(has)
 }
 
 impl std::fmt::Debug for Table<'_> {

@@ -1,5 +1,7 @@
 //! Working out a table's separator and header from its first rows.
 
+use std::cmp::Reverse;
+
 use super::columns::{loose, word_count};
 use super::decode::Decoded;
 use super::delimited::{Delimited, NO_SEPARATOR};
@@ -11,6 +13,13 @@ const SEPARATORS: [u8; 4] = [b'\t', b';', b'|', b','];
 pub(super) const SAMPLE: usize = 200;
 /// The header is among this many first rows.
 pub(super) const MOST_TITLES: usize = 50;
+/// A column's name has at most this many words, unless it is a question of a form.
+const MOST_NAME_WORDS: usize = 4;
+/// A cell with this many words is a sentence.
+const LEAST_SENTENCE_WORDS: usize = 6;
+/// The share of rows that fit a header is compared in so many steps, so that among nearly equal
+/// separators the one with more columns wins.
+const REGULARITY_STEPS: usize = 20;
 
 /// A row, with the line that it starts on.
 pub(super) type Numbered = (u64, Row);
@@ -22,27 +31,58 @@ pub(super) fn separator(head: &[u8], expected: &[String], has_header: bool) -> O
         return Some(separator);
     }
     let readings = SEPARATORS.map(|separator| (separator, sample(&head, separator)));
-    let named = readings.iter().rev().filter_map(|(separator, rows)| {
+    by_expected_names(&readings, expected).or_else(|| by_regularity(&readings, has_header))
+}
+
+/// A separator, and the first rows as it splits them.
+type Reading = (u8, Vec<Numbered>);
+
+/// The separator whose header has most of the `expected` names, then comes first, then is widest.
+fn by_expected_names(readings: &[Reading], expected: &[String]) -> Option<u8> {
+    // The last of equals is the maximum, so the list is read backwards.
+    let ranked = readings.iter().rev().filter_map(|(separator, rows)| {
         let (at, names) = named_header(rows, expected)?;
-        Some(((names, std::cmp::Reverse(rows[at].0), rows[at].1.cells().len()), *separator))
+        let (line, header) = &rows[at];
+        let rank = (names, Reverse(*line), header.cells().len());
+        Some((rank, *separator))
     });
-    if let Some(((_, _, width), separator)) = named.max_by_key(|&(rank, _)| rank) {
-        return Some(if width > 1 { separator } else { NO_SEPARATOR });
+    let ((_, _, width), separator) = ranked.max_by_key(|&(rank, _)| rank)?;
+    Some(if width > 1 { separator } else { NO_SEPARATOR })
+}
+
+/// The separator that makes the most regular table, if any makes one.
+fn by_regularity(readings: &[Reading], has_header: bool) -> Option<u8> {
+    let ranked = readings.iter().rev().filter_map(|(separator, rows)| {
+        let rank = rank_as_table(rows, has_header)?;
+        Some((rank, *separator))
+    });
+    let (_, separator) = ranked.max_by_key(|&(rank, _)| rank)?;
+    Some(separator)
+}
+
+/// How regular `rows` are and how wide their header is, or `None` if they are no table.
+fn rank_as_table(rows: &[Numbered], has_header: bool) -> Option<(usize, usize)> {
+    let titles = if has_header { likely_header(rows)? } else { 0 };
+    let (_, header) = rows.get(titles)?;
+    let width = header.cells().len();
+    // Prose has commas too, but a space follows each, and a line of it is no list of names.
+    let is_spaced = header.cells().skip(1).all(|name| name.starts_with(' '));
+    if width <= 1 || is_spaced {
+        return None;
     }
-    let regular = readings.iter().rev().filter_map(|(separator, rows)| {
-        let at = if has_header { likely_header(rows)? } else { 0 };
-        let header = &rows.get(at)?.1;
-        let (width, body) = (header.cells().len(), &rows[at..]);
-        let fitting = body.iter().filter(|(_, row)| row.cells().len() == width).count();
-        // Prose has commas too, but a line of it is no list of names, and their number varies.
-        let is_terse = header.filled().all(|name| word_count(name) <= 4);
-        let is_spaced = header.cells().skip(1).all(|name| name.starts_with(' '));
-        let is_even = 10 * fitting >= 9 * (rows.len() - at / 2).max(3);
-        let is_list = is_terse && at == 0 && 2 * fitting > body.len().max(2);
-        let is_table = width > 1 && !is_spaced && (is_list || (is_even && (at == 0 || is_terse)));
-        is_table.then_some(((20 * fitting / rows.len(), width), *separator))
-    });
-    regular.max_by_key(|&(rank, _)| rank).map(|(_, separator)| separator)
+    let is_terse = header.filled().all(|name| word_count(name) <= MOST_NAME_WORDS);
+
+    let body = &rows[titles..];
+    let fitting = body.iter().filter(|(_, row)| row.cells().len() == width).count();
+    // A title counts as half a row that does not fit. Too few rows prove nothing.
+    let nine_tenths_fit = 10 * fitting >= 9 * (rows.len() - titles / 2).max(3);
+    let most_fit = 2 * fitting > body.len().max(2);
+    let is_table = if titles == 0 {
+        nine_tenths_fit || (is_terse && most_fit)
+    } else {
+        nine_tenths_fit && is_terse
+    };
+    is_table.then_some((REGULARITY_STEPS * fitting / rows.len(), width))
 }
 
 /// The separator that splits the first line best, for a file that must be a table.
@@ -70,22 +110,28 @@ pub(super) fn has_escapes(head: &[u8], separator: u8) -> bool {
         return false;
     }
     let head = String::from_utf8_lossy(head);
-    // The lines that rows of the header's width cover, which a reading that fails or goes astray cuts short.
-    let regular_lines = |has_escapes: bool| {
-        let Some(mut source) = source_of(&head, separator, has_escapes) else { return 0 };
-        let (mut row, mut widest, mut lines) = (Row::new(), 0, 0);
-        while let Ok(Some(line)) = source.next(&mut row, 0) {
-            let width = row.cells().len();
-            if source.has_escapes() != has_escapes || (widest > 1 && width > widest) {
-                break;
-            }
-            widest = widest.max(width);
-            lines += if width == widest { source.line() + 1 - line } else { 0 };
-            row.clear();
+    regular_lines(&head, separator, true) > regular_lines(&head, separator, false)
+}
+
+/// The lines that rows of the header's width cover. A reading that fails or goes astray has fewer.
+fn regular_lines(head: &str, separator: u8, has_escapes: bool) -> u64 {
+    let Some(mut source) = source_of(head, separator, has_escapes) else { return 0 };
+    let mut row = Row::new();
+    let mut widest = 0;
+    let mut lines = 0;
+    while let Ok(Some(first_line)) = source.next(&mut row, 0) {
+        let width = row.cells().len();
+        let is_too_wide = widest > 1 && width > widest;
+        if is_too_wide || source.has_escapes() != has_escapes {
+            break;
         }
-        lines
-    };
-    regular_lines(true) > regular_lines(false)
+        widest = widest.max(width);
+        if width == widest {
+            lines += source.line() + 1 - first_line;
+        }
+        row.clear();
+    }
+    lines
 }
 
 fn source_of(head: &str, separator: u8, has_escapes: bool) -> Option<Delimited<'_>> {
@@ -127,8 +173,11 @@ fn is_data(row: &Row, next: &[Numbered]) -> bool {
         let matches = |(_, other): &Numbered| shape(other.cell(column)) == shape(cell);
         shape(cell).contains('0') && next.get(..2).is_some_and(|next| next.iter().all(matches))
     };
-    3 * row.filled().filter(|cell| is_value(cell)).count() >= row.filled().count()
-        || (row.filled().any(|cell| word_count(cell) > 5) && !heads_numbers(row, next))
+    let values = row.filled().filter(|cell| is_value(cell)).count();
+    let is_a_third_values = 3 * values >= row.filled().count();
+    let has_sentence = row.filled().any(|cell| word_count(cell) >= LEAST_SENTENCE_WORDS);
+    is_a_third_values
+        || (has_sentence && !heads_numbers(row, next))
         || row.cells().enumerate().any(is_key)
 }
 

@@ -214,13 +214,14 @@ fn segment(mut run: &str, emit: &mut dyn FnMut(&str)) {
     static SEGMENTER: LazyLock<WordSegmenterBorrowed<'static>> =
         LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
     while !run.is_empty() {
-        let (piece, mut start);
-        ((piece, run), start) = (run.split_at(run.floor_char_boundary(PIECE_BYTES)), 0);
+        let (piece, rest) = run.split_at(run.floor_char_boundary(PIECE_BYTES));
+        run = rest;
+        let mut start = 0;
         for end in SEGMENTER.segment_str(piece).filter(|&end| end > 0) {
-            Some(&piece[start..end])
-                .filter(|word| word.len() <= MAX_WORD_BYTES)
-                .into_iter()
-                .for_each(&mut *emit);
+            let word = &piece[start..end];
+            if word.len() <= MAX_WORD_BYTES {
+                emit(word);
+            }
             start = end;
         }
     }
@@ -230,41 +231,46 @@ fn segment(mut run: &str, emit: &mut dyn FnMut(&str)) {
 fn without_elision(word: &str) -> &str {
     const ELIDED: [&str; 15] =
         ["c", "d", "j", "l", "m", "n", "s", "t", "qu", "un", "all", "dall", "dell", "nell", "sull"];
-    let is_elided = |&(start, rest): &(&str, &str)| {
-        ELIDED.contains(&start) && !["d", "ll", "re", "ve"].contains(&rest)
-    };
+    const ENGLISH_ENDINGS: [&str; 4] = ["d", "ll", "re", "ve"];
+    const MOST_ELIDED_BYTES: usize = 4;
     // Few words have an apostrophe, and this loop finds that out sooner than a search would.
-    let split = word
-        .bytes()
-        .take(5)
-        .position(|byte| byte == b'\'')
-        .map(|at| (&word[..at], &word[at + 1..]));
-    split.filter(is_elided).map_or(word, |(_, rest)| rest)
+    let apostrophe = word.bytes().take(MOST_ELIDED_BYTES + 1).position(|byte| byte == b'\'');
+    let Some(at) = apostrophe else { return word };
+    let (start, rest) = (&word[..at], &word[at + 1..]);
+    if ELIDED.contains(&start) && !ENGLISH_ENDINGS.contains(&rest) { rest } else { word }
 }
 
 /// The length of the web or e-mail address at the start of `text`, if there is one.
 fn address_length(text: &str) -> Option<usize> {
-    // No host or mailbox is longer, and the bound keeps a long run of punctuation linear.
-    let name_length = |text: &str| {
-        let in_name = |b: &u8| b.is_ascii_alphanumeric() || b"._-+".contains(b);
-        text.bytes().take(64).take_while(in_name).count()
-    };
-    let (name, rest) = text.split_at(name_length(text));
-    let is_host = |name: &str| {
-        name.trim_end_matches('.').rsplit_once('.').is_some_and(|(_, ending)| {
-            let known = ending.len() == 2 || DOTTED_ENDINGS.contains(&ending);
-            known && ending.bytes().all(|b| b.is_ascii_lowercase())
-        })
-    };
-    if let Some(domain) = rest.strip_prefix('@').filter(|_| !name.is_empty()) {
-        let domain = &domain[..name_length(domain)];
-        return domain.trim_end_matches('.').contains('.').then(|| name.len() + 1 + domain.len());
+    let name = leading_name(text);
+    let rest = &text[name.len()..];
+    if !name.is_empty()
+        && let Some(after_sign) = rest.strip_prefix('@')
+    {
+        let domain = leading_name(after_sign);
+        let has_inner_dot = domain.trim_end_matches('.').contains('.');
+        return has_inner_dot.then_some(name.len() + "@".len() + domain.len());
     }
+    let has_scheme = rest.starts_with("://") && name.bytes().all(|b| b.is_ascii_alphabetic());
+    let has_www = name.strip_prefix("www.").is_some_and(|host| !host.is_empty());
     // `asp.net/c#` and `node.js/express` are lists of names, not paths.
     let has_path = rest.starts_with('/') && !name.ends_with(".net") && !name.ends_with(".js");
-    let is_web = (rest.starts_with("://") && name.bytes().all(|b| b.is_ascii_alphabetic()))
-        || (name.starts_with("www.") && name.len() > 4)
-        || (has_path && is_host(name));
+    let is_web = has_scheme || has_www || (has_path && is_host(name));
     let ends = |c: char| c.is_whitespace() || is_unspaced(c) || "\"<>".contains(c);
     is_web.then(|| text.find(ends).unwrap_or(text.len()))
+}
+
+/// What could be a scheme, a host or a mailbox at the start of `text`.
+fn leading_name(text: &str) -> &str {
+    /// No real one is longer, and the bound keeps a long run of punctuation linear.
+    const MOST_NAME_BYTES: usize = 64;
+    let is_in_name = |b: &u8| b.is_ascii_alphanumeric() || b"._-+".contains(b);
+    &text[..text.bytes().take(MOST_NAME_BYTES).take_while(is_in_name).count()]
+}
+
+fn is_host(name: &str) -> bool {
+    const COUNTRY_BYTES: usize = 2;
+    let Some((_, ending)) = name.trim_end_matches('.').rsplit_once('.') else { return false };
+    let is_known = ending.len() == COUNTRY_BYTES || DOTTED_ENDINGS.contains(&ending);
+    is_known && ending.bytes().all(|b| b.is_ascii_lowercase())
 }

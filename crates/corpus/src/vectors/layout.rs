@@ -16,50 +16,47 @@ impl Layout {
         let text = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
         let first_line = text.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
         let body = &text[first_line.len()..];
-        let layout = match header(first_line) {
-            Some((promised, dimensions))
-                if dimensions == 1 || usual_dimensions(body) != Some(1) =>
-            {
-                let is_binary = is_binary(body, dimensions);
-                Self {
-                    dimensions,
-                    promised: Some(promised),
-                    is_binary,
-                    start: head.len() - body.len(),
-                }
-            }
-            _ => {
-                let dimensions = usual_dimensions(text).ok_or(Error::UnknownFormat)?;
-                Self {
-                    dimensions,
-                    promised: None,
-                    is_binary: false,
-                    start: head.len() - text.len(),
-                }
-            }
+        // Two numbers may also be a word and its vector, if the other lines have one dimension.
+        let header = header(first_line)
+            .filter(|&(_, dimensions)| dimensions == 1 || usual_dimensions(body) != Some(1));
+        let (dimensions, entries) = match header {
+            Some((_, dimensions)) => (dimensions, body),
+            None => (usual_dimensions(text).ok_or(Error::UnknownFormat)?, text),
         };
-        let dimensions = layout.dimensions;
-        if (1..=MAX_DIMENSIONS).contains(&dimensions) {
-            Ok(layout)
-        } else {
-            Err(Error::Dimensions { dimensions })
+        if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
+            return Err(Error::Dimensions { dimensions });
         }
+        Ok(Self {
+            dimensions,
+            promised: header.map(|(count, _)| count),
+            is_binary: header.is_some() && is_binary(body, dimensions),
+            start: head.len() - entries.len(),
+        })
     }
 }
 
+/// The number of vectors and their dimensions, if `line` is two whole numbers.
 fn header(line: &[u8]) -> Option<(u64, usize)> {
     let (count, dimensions) = str::from_utf8(line).ok()?.trim().split_once([' ', '\t'])?;
     Some((count.parse().ok()?, dimensions.parse().ok()?))
 }
 
 fn is_binary(body: &[u8], dimensions: usize) -> bool {
-    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    /// A control character among so many bytes gives floats away.
+    const CHECKED_BYTES: usize = 4096;
+    /// So does any byte that is not plain text, among so many of the first vector.
+    const CHECKED_VECTOR_BYTES: usize = 16;
+
     let first_line = body.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let after_word = body.splitn(2, |&byte| byte == b' ').nth(1).unwrap_or_default();
+    if trailing_numbers(first_line) >= dimensions {
+        return false;
+    }
+    let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let is_text = |byte: &u8| byte.is_ascii() && !is_control(byte);
-    trailing_numbers(first_line) < dimensions
-        && (body.iter().take(4096).any(is_control)
-            || !after_word.iter().take(dimensions.saturating_mul(4).min(16)).all(is_text))
+    let after_word = body.splitn(2, |&byte| byte == b' ').nth(1).unwrap_or_default();
+    let vector_bytes = dimensions.saturating_mul(size_of::<f32>()).min(CHECKED_VECTOR_BYTES);
+    body.iter().take(CHECKED_BYTES).any(is_control)
+        || !after_word.iter().take(vector_bytes).all(is_text)
 }
 
 /// The commonest count of numbers at the end of the first lines; the earliest of equals. A single

@@ -11,7 +11,7 @@ use std::io::Read;
 use serde::de::IgnoredAny;
 
 use super::decode::Decoded;
-use super::error::Tally;
+use super::remark::Tally;
 use super::{Error, MAX_ROW_BYTES, Options, Remark, Row, Source};
 use crate::Vocabulary;
 use document::Rows;
@@ -169,7 +169,9 @@ impl Source for Json<'_> {
         let Some((line, record)) = next else { return Ok(None) };
         let mut cells = vec![""; self.columns.len()];
         for (key, value) in &record {
-            self.columns.id(key).into_iter().for_each(|column| cells[column as usize] = value);
+            if let Some(column) = self.columns.id(key) {
+                cells[column as usize] = value;
+            }
         }
         cells.into_iter().for_each(|cell| row.push(cell));
         if row.byte_count() > MAX_ROW_BYTES {

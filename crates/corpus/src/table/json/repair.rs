@@ -9,29 +9,21 @@ const ESCAPE_BYTES: usize = 6;
 /// `json` with `null` for what is not a number, and U+FFFD for half a surrogate pair.
 pub(super) fn repaired(json: &[u8]) -> Cow<'_, [u8]> {
     let mut repaired = Vec::new();
-    let (mut at, mut copied, mut in_string) = (0, 0, false);
+    let mut at = 0;
+    let mut copied = 0;
+    let mut in_string = false;
     while let Some(&byte) = json.get(at) {
-        let rest = &json[at..];
-        let (length, replacement): (usize, &[u8]) = match (in_string, byte) {
-            (true, b'\\') => {
-                match [code_unit(rest), rest.get(ESCAPE_BYTES..).and_then(code_unit)] {
-                    [Some(0xd800..0xdc00), Some(0xdc00..0xe000)] => (2 * ESCAPE_BYTES, b""),
-                    [Some(0xd800..0xe000), _] => (ESCAPE_BYTES, b"\\ufffd"),
-                    _ => (2, b""),
-                }
-            }
-            (false, b'N' | b'I' | b'-') => {
-                match NOT_NUMBERS.iter().find(|word| rest.starts_with(word)) {
-                    Some(word) => (word.len(), b"null"),
-                    None => (1, b""),
-                }
-            }
-            _ => (1, b""),
+        let (length, replacement) = match byte {
+            b'\\' if in_string => escape_at(&json[at..]),
+            b'N' | b'I' | b'-' if !in_string => not_number_at(&json[at..]),
+            _ => (1, None),
         };
-        in_string ^= byte == b'"';
-        if !replacement.is_empty() {
+        if byte == b'"' {
+            in_string = !in_string;
+        }
+        if let Some(replacement) = replacement {
             repaired.extend_from_slice(&json[copied..at]);
-            repaired.extend_from_slice(replacement);
+            repaired.extend_from_slice(replacement.as_bytes());
             copied = at + length;
         }
         at += length;
@@ -41,6 +33,27 @@ pub(super) fn repaired(json: &[u8]) -> Cow<'_, [u8]> {
     }
     repaired.extend_from_slice(&json[copied..]);
     repaired.into()
+}
+
+/// The bytes to pass over at the escape that `text` begins with, and what must replace them.
+fn escape_at(text: &[u8]) -> (usize, Option<&'static str>) {
+    let first = code_unit(text);
+    let second = text.get(ESCAPE_BYTES..).and_then(code_unit);
+    match (first, second) {
+        // A high surrogate and a low one make a whole character.
+        (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (2 * ESCAPE_BYTES, None),
+        (Some(0xd800..0xe000), _) => (ESCAPE_BYTES, Some("\\ufffd")),
+        // The backslash and the sign after it, which may be a quote.
+        _ => (2, None),
+    }
+}
+
+/// The same for what may be one of the [`NOT_NUMBERS`].
+fn not_number_at(text: &[u8]) -> (usize, Option<&'static str>) {
+    match NOT_NUMBERS.iter().find(|word| text.starts_with(word)) {
+        Some(word) => (word.len(), Some("null")),
+        None => (1, None),
+    }
 }
 
 /// The number of the escape that `text` begins with.

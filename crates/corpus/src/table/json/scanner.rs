@@ -195,31 +195,20 @@ impl<'a> Scanner<'a> {
     fn value(&mut self) -> Result<Vec<u8>, Error> {
         self.peek()?;
         let in_lines = self.place == Place::Top { in_lines: true };
-        let (mut text, mut depth) = (Vec::new(), 0_usize);
-        let (mut in_string, mut escaped) = (false, false);
+        let mut nesting = Nesting::default();
+        let mut text = Vec::new();
         loop {
             let buffer = self.input.fill_buf()?;
-            let ends = |&byte: &u8| {
-                match byte {
-                    b'\n' if in_lines => return true,
-                    _ if escaped => escaped = false,
-                    b'\\' if in_string => escaped = true,
-                    b'"' => in_string = !in_string,
-                    _ if in_string => {}
-                    b'{' | b'[' => depth += 1,
-                    b'}' | b']' if depth > 0 => depth -= 1,
-                    b'}' | b']' | b',' | b':' | b'\n' | b'\r' => return depth == 0,
-                    _ => {}
-                }
-                false
-            };
-            let end = buffer.iter().position(ends).or(buffer.is_empty().then_some(0));
+            let ends_value = |&byte: &u8| (in_lines && byte == b'\n') || nesting.ends_at(byte);
+            let end = buffer.iter().position(ends_value);
+            let is_whole = end.is_some() || buffer.is_empty();
             let length = end.unwrap_or(buffer.len());
             text.extend_from_slice(&buffer[..length]);
             self.input.consume(length);
             if text.len() > MAX_ROW_BYTES {
                 return Err(Error::RowTooLong { line: self.line });
-            } else if end.is_some() {
+            }
+            if is_whole {
                 self.line += memchr::memchr_iter(b'\n', &text).count() as u64;
                 return Ok(text);
             }
@@ -245,5 +234,32 @@ impl<'a> Scanner<'a> {
 
     fn expected(&self, what: &str) -> Error {
         Error::BadJson { line: self.line, problem: format!("expected {what}") }
+    }
+}
+
+/// How deep inside one value a scan is.
+#[derive(Default)]
+struct Nesting {
+    /// The objects and lists that are open.
+    depth: usize,
+    in_string: bool,
+    is_escaped: bool,
+}
+
+impl Nesting {
+    /// Takes in the next `byte`, and tells whether the value ended before it.
+    #[inline]
+    fn ends_at(&mut self, byte: u8) -> bool {
+        match byte {
+            _ if self.is_escaped => self.is_escaped = false,
+            b'\\' if self.in_string => self.is_escaped = true,
+            b'"' => self.in_string = !self.in_string,
+            _ if self.in_string => {}
+            b'{' | b'[' => self.depth += 1,
+            b'}' | b']' if self.depth > 0 => self.depth -= 1,
+            b'}' | b']' | b',' | b':' | b'\n' | b'\r' => return self.depth == 0,
+            _ => {}
+        }
+        false
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::table::Error;
-use crate::table::error::Tally;
+use crate::table::remark::Tally;
 
 /// Many cells can refer to one long text, so the size of the file does not bound this.
 const MOST_TEXT_BYTES: usize = 1 << 30;

@@ -60,7 +60,8 @@ fn count_tags(part: &mut dyn Read) -> Result<u64, Error> {
 fn refuse_repeats(content: &mut dyn Read) -> Result<(), Error> {
     let mut xml = quick_xml::Reader::from_reader(BufReader::new(content));
     xml.config_mut().expand_empty_elements = true;
-    let (mut extent, mut earlier_bytes) = (Extent::default(), 0_u64);
+    let mut extent = Extent::default();
+    let mut earlier_bytes = 0_u64;
     let mut buffer = Vec::new();
     loop {
         buffer.clear();
@@ -83,10 +84,10 @@ fn refuse_repeats(content: &mut dyn Read) -> Result<(), Error> {
             Event::Text(_) | Event::GeneralRef(_) | Event::CData(_) => {
                 extent.fill(xml.buffer_position() - before)
             }
-            Event::End(tag) if tag.name().as_ref() == "table:table-row" => extent.repeats = (0, 0),
+            Event::End(tag) if tag.name().as_ref() == "table:table-row" => extent.end_row(),
             _ => {}
         }
-        if extent.filled.0 > MOST_ROWS {
+        if extent.filled.rows > MOST_ROWS {
             return Err(Error::TooLarge { reason: "a sheet has more than 1,048,576 rows" });
         }
         let allowed = ALWAYS_ALLOWED_BYTES + MOST_RATIO * xml.buffer_position();
@@ -103,39 +104,52 @@ fn number(tag: &BytesStart<'_>, name: &str) -> u64 {
     attribute.and_then(|attribute| attribute.value.parse().ok()).unwrap_or(1)
 }
 
-/// How far one sheet reaches. Each pair is of rows and columns.
+#[derive(Default)]
+struct Size {
+    rows: u64,
+    columns: u64,
+}
+
+/// How far one sheet reaches.
 #[derive(Default)]
 struct Extent {
     /// With the current cell and its repeats.
-    reached: (u64, u64),
-    repeats: (u64, u64),
-    filled: (u64, u64),
+    reached: Size,
+    /// Those of the current cell.
+    repeats: Size,
+    /// The box around the cells that hold anything.
+    filled: Size,
     text_bytes: u64,
 }
 
 impl Extent {
     fn start_row(&mut self, repeats: u64) {
-        self.reached = (self.reached.0.saturating_add(repeats), 0);
-        self.repeats = (repeats, 0);
+        self.reached = Size { rows: self.reached.rows.saturating_add(repeats), columns: 0 };
+        self.repeats = Size { rows: repeats, columns: 0 };
+    }
+
+    fn end_row(&mut self) {
+        self.repeats = Size::default();
     }
 
     fn start_cell(&mut self, repeats: u64) {
-        self.reached.1 = self.reached.1.saturating_add(repeats);
-        self.repeats.1 = repeats;
+        self.reached.columns = self.reached.columns.saturating_add(repeats);
+        self.repeats.columns = repeats;
     }
 
     /// Notes that the current cell, if there is one, holds so many `bytes` more.
     fn fill(&mut self, bytes: u64) {
         // A row that is repeated no times is still read once.
-        let copies = self.repeats.0.max(1).saturating_mul(self.repeats.1);
+        let copies = self.repeats.rows.max(1).saturating_mul(self.repeats.columns);
         if copies > 0 {
-            self.filled = (self.reached.0.max(1), self.filled.1.max(self.reached.1));
+            self.filled.rows = self.reached.rows.max(1);
+            self.filled.columns = self.filled.columns.max(self.reached.columns);
             self.text_bytes = self.text_bytes.saturating_add(bytes.saturating_mul(copies));
         }
     }
 
     fn bytes(&self) -> u64 {
-        let cells = self.filled.0.saturating_mul(self.filled.1);
+        let cells = self.filled.rows.saturating_mul(self.filled.columns);
         cells.saturating_mul(BYTES_PER_CELL).saturating_add(self.text_bytes)
     }
 }

@@ -1,7 +1,7 @@
 //! A sheet's cells as rows.
 
 use super::grid::{Cell, Grid};
-use crate::table::error::Tally;
+use crate::table::remark::Tally;
 use crate::table::sniff::{MOST_TITLES, Numbered};
 use crate::table::{Error, MAX_ROW_BYTES, Remark, Row, Source};
 

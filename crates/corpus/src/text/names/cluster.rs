@@ -177,29 +177,36 @@ impl<'a> Cluster<'a> {
         1.0 - cut_ends as f64 / (2 * places.len() + 1) as f64
     }
 
+    /// The keys and the spelling of the telling words among `phrases`, the best first.
     fn additions(&self, phrases: &HashMap<&str, Vec<Place>>) -> Vec<(Vec<usize>, String)> {
-        // A lone Chinese character is rarely a word to its readers, so a pair of them stands in for it.
-        let is_word = |phrase: &str, places: &[Place]| match phrase.chars().count() {
-            1 => !phrase.starts_with(is_unspaced),
-            2 if phrase.chars().all(is_unspaced) => true,
-            _ => places[0].1.len() == 1,
-        };
-        let mut words: Vec<(f64, &str, &[Place])> = Vec::new();
-        for (&word, places) in phrases.iter().filter(|(phrase, places)| is_word(phrase, places)) {
-            let worths = self.keys(&places[0]).into_iter().map(|key| self.worths[&key]);
-            let share = places.len() as f64 / self.texts.len() as f64;
-            let most = if places[0].1.len() > 1 { share } else { f64::MAX };
-            words.push((worths.fold(most, f64::min), word, places));
+        struct Word<'a> {
+            text: &'a str,
+            places: &'a [Place],
+            worth: f64,
         }
+        let mut words = Vec::new();
+        for (&text, places) in phrases {
+            let (_, tokens) = &places[0];
+            if is_one_word(text, tokens.len()) {
+                words.push(Word { text, places, worth: self.worth_as_word(places) });
+            }
+        }
+        words.retain(|word| word.worth >= TELLING_SHARE * self.highest_worth);
         words.sort_by(|first, second| {
-            let by_texts = second.2.len().cmp(&first.2.len());
-            second.0.total_cmp(&first.0).then(by_texts).then(first.1.cmp(second.1))
+            let by_worth = second.worth.total_cmp(&first.worth);
+            let by_texts = second.places.len().cmp(&first.places.len());
+            by_worth.then(by_texts).then(first.text.cmp(second.text))
         });
-        let addition =
-            |(.., places): (f64, &str, &[Place])| (self.keys(&places[0]), self.spelling(places));
-        let is_telling =
-            |word: &(f64, &str, &[Place])| word.0 >= TELLING_SHARE * self.highest_worth;
-        words.into_iter().filter(is_telling).map(addition).collect()
+        words.iter().map(|word| (self.keys(&word.places[0]), self.spelling(word.places))).collect()
+    }
+
+    /// That of its weakest key. A pair of characters is worth no more than its share of the texts.
+    fn worth_as_word(&self, places: &[Place]) -> f64 {
+        let (_, tokens) = &places[0];
+        let share = places.len() as f64 / self.texts.len() as f64;
+        let most = if tokens.len() > 1 { share } else { f64::MAX };
+        let worths = self.keys(&places[0]).into_iter().map(|key| self.worths[&key]);
+        worths.fold(most, f64::min)
     }
 
     /// The keys of a phrase, each once.
@@ -224,6 +231,15 @@ impl<'a> Cluster<'a> {
             .max_by_key(|(_, count)| *count)
             .map(|(spelling, _)| spelling)
             .unwrap_or_default()
+    }
+}
+
+/// A lone Chinese character is rarely a word to its readers, so a pair of them stands in for it.
+fn is_one_word(phrase: &str, tokens: usize) -> bool {
+    match phrase.chars().count() {
+        1 => !phrase.starts_with(is_unspaced),
+        2 if phrase.chars().all(is_unspaced) => true,
+        _ => tokens == 1,
     }
 }
 
