@@ -56,9 +56,8 @@ impl Contingency {
         loop {
             match (classes.next(), topics.next()) {
                 (Some(class), Some(topic)) => {
-                    *counts
-                        .entry((topic_groups.add(topic), class_groups.add(class)))
-                        .or_default() += 1;
+                    let cell = (topic_groups.add(topic), class_groups.add(class));
+                    *counts.entry(cell).or_default() += 1;
                     rows += 1;
                 }
                 (None, None) if rows == 0 => return Err(Error::NoRows),
@@ -90,26 +89,30 @@ impl Contingency {
     /// If topics times classes is beyond about 10⁸.
     pub fn accuracy(&self) -> Result<f64, Error> {
         let topics: Vec<&[Cell]> = self.topics().collect();
-        // Other topics can take all but one of a topic's K largest classes, so no later one matters.
-        let candidates = || {
-            let numbered = topics.iter().enumerate();
-            numbered.flat_map(|(row, cells)| cells.iter().take(topics.len()).map(move |c| (row, c)))
-        };
-        let mut columns = Groups::default();
-        let entries: Vec<_> =
-            candidates().map(|(row, c)| (row, columns.add(c.class), c.count)).collect();
-        let (height, width) = (topics.len(), columns.sizes.len());
-        let too_many = Error::TooManyGroups { topics: height, classes: self.class_sizes.len() };
-        if height == 0 {
+        if topics.is_empty() {
             return Ok(0.0);
-        } else if height.saturating_mul(width) > MAX_MATCHING_CELLS {
+        }
+        // The matrix to match has a row for each topic, and a column for each class that matters.
+        let height = topics.len();
+        let mut columns = Groups::default();
+        let mut entries = Vec::new();
+        for (row, cells) in topics.iter().enumerate() {
+            // Other topics can take all but one of a topic's K largest classes, so no later one matters.
+            for cell in cells.iter().take(height) {
+                entries.push((row, columns.add(cell.class), cell.count));
+            }
+        }
+        let width = columns.sizes.len();
+        let too_many = Error::TooManyGroups { topics: height, classes: self.class_sizes.len() };
+        if height.saturating_mul(width) > MAX_MATCHING_CELLS {
             return Err(too_many);
         }
         let mut gains = vec![0.0; height * width];
-        entries
-            .into_iter()
-            .for_each(|(row, column, count)| gains[row * width + column] = count as f64);
-        let (rows, columns) = lsap::solve(height, width, &gains, true).map_err(|_| too_many)?;
+        for (row, column, count) in entries {
+            gains[row * width + column] = count as f64;
+        }
+        let maximize = true;
+        let (rows, columns) = lsap::solve(height, width, &gains, maximize).map_err(|_| too_many)?;
         let matched: f64 =
             rows.iter().zip(columns).map(|(row, column)| gains[row * width + column]).sum();
         Ok(matched / self.rows as f64)
@@ -145,11 +148,16 @@ impl Contingency {
         if both == classes && both == topics {
             return 1.0;
         }
-        let all = pairs(self.rows);
-        let [both, classes, topics, neither] =
-            [both, classes - both, topics - both, all - classes - topics + both].map(|n| n as f64);
-        2.0 * (both * neither - classes * topics)
-            / ((both + classes) * (classes + neither) + (both + topics) * (topics + neither))
+        // The pairs of rows, by which sides put them together.
+        let only_classes = (classes - both) as f64;
+        let only_topics = (topics - both) as f64;
+        let neither = (pairs(self.rows) - classes - topics + both) as f64;
+        let both = both as f64;
+
+        let agreement = both * neither - only_classes * only_topics;
+        let scale = (both + only_classes) * (only_classes + neither)
+            + (both + only_topics) * (only_topics + neither);
+        2.0 * agreement / scale
     }
 
     /// Purity: the share of rows that belong to the largest class of their topic.

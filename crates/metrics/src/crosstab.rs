@@ -48,7 +48,8 @@ pub struct Contrast {
 pub(crate) struct Sides {
     inside: Array1<u32>,
     outside: Array1<u32>,
-    totals: [u32; 2],
+    inside_total: u32,
+    outside_total: u32,
 }
 
 impl Crosstab {
@@ -108,13 +109,12 @@ impl Crosstab {
 
     /// For each class and topic, the topic's share of that class against its share of all others.
     pub fn segments(&self) -> Array2<Contrast> {
-        let tables = [&self.rows, &self.texts].map(|counts| (counts, counts.sum_axis(Axis(0))));
+        let all_rows = self.rows.sum_axis(Axis(0));
+        let all_texts = self.texts.sum_axis(Axis(0));
         let of_class = |class: usize| {
-            contrasts(
-                &tables
-                    .each_ref()
-                    .map(|(counts, all)| Sides::new(counts.row(class), all - &counts.row(class))),
-            )
+            let by_rows = Sides::against_rest(self.rows.row(class), &all_rows);
+            let by_texts = Sides::against_rest(self.texts.row(class), &all_texts);
+            contrasts(&[by_rows, by_texts])
         };
         let (classes, topics) = self.rows.dim();
         let mut all: Vec<Contrast> = (0..classes).into_par_iter().flat_map_iter(of_class).collect();
@@ -131,19 +131,32 @@ fn require_countable(rows: u64) -> Result<(), Error> {
 
 impl Sides {
     pub(crate) fn new(inside: ArrayView1<'_, u32>, outside: Array1<u32>) -> Self {
-        Self { totals: [inside.sum(), outside.sum()], inside: inside.to_owned(), outside }
+        Self {
+            inside_total: inside.sum(),
+            outside_total: outside.sum(),
+            inside: inside.to_owned(),
+            outside,
+        }
+    }
+
+    /// One class against what it leaves of the counts of `all` classes.
+    fn against_rest(class: ArrayView1<'_, u32>, all: &Array1<u32>) -> Self {
+        Self::new(class, all - &class)
     }
 
     pub(crate) fn ratio(&self, topic: usize) -> f64 {
-        let inside = f64::from(self.inside[topic]) / f64::from(self.totals[0]);
-        let outside = f64::from(self.outside[topic]) / f64::from(self.totals[1]);
+        let inside = f64::from(self.inside[topic]) / f64::from(self.inside_total);
+        let outside = f64::from(self.outside[topic]) / f64::from(self.outside_total);
         let ratio = inside / outside;
         if ratio.is_nan() { 1.0 } else { ratio }
     }
 
     fn p_value(&self, topic: usize) -> f64 {
         let (inside, outside) = (self.inside[topic], self.outside[topic]);
-        fisher_exact([[inside, self.totals[0] - inside], [outside, self.totals[1] - outside]])
+        fisher_exact([
+            [inside, self.inside_total - inside],
+            [outside, self.outside_total - outside],
+        ])
     }
 }
 
@@ -152,6 +165,7 @@ pub(crate) fn contrasts([rows, texts]: &[Sides; 2]) -> Vec<Contrast> {
     let of_topic = |topic: usize| {
         let (by_rows, by_texts) = (rows.ratio(topic), texts.ratio(topic));
         let (lower, higher) = (by_rows.min(by_texts), by_rows.max(by_texts));
+        // The one that is nearer to 1, or 1 itself if it lies between them.
         let ratio = 1.0_f64.clamp(lower, higher);
         let p_value =
             if ratio == 1.0 { 1.0 } else { rows.p_value(topic).max(texts.p_value(topic)) };

@@ -67,7 +67,8 @@ pub(crate) fn fit(rows: &[(&Row, f64)], columns: usize, c: f64) -> Result<Array1
 
     for _ in 0..MAX_STEPS {
         // Rows beyond the margin, soon most of them, touch neither gradient nor curvature.
-        let (mut gradient, mut active) = (weights.clone(), Vec::new());
+        let mut gradient = weights.clone();
+        let mut active = Vec::new();
         for (&(row, sign), &slack) in rows.iter().zip(&slacks).filter(|(_, slack)| **slack > 0.0) {
             row.add_to(&mut gradient, |x| -2.0 * c * sign * slack * x);
             active.push(row);
@@ -76,12 +77,19 @@ pub(crate) fn fit(rows: &[(&Row, f64)], columns: usize, c: f64) -> Result<Array1
         if !length.is_finite() {
             break;
         }
-        if length <= *target.get_or_insert(TOLERANCE * balance * length) {
+        // The first gradient sets the target.
+        let short_enough = *target.get_or_insert(TOLERANCE * balance * length);
+        if length <= short_enough {
             return Ok(weights);
         }
 
         let direction = newton_direction(&active, &gradient, c);
         let gains: Vec<f64> = rows.iter().map(|(row, sign)| sign * row.dot(&direction)).collect();
+        let slope = SUFFICIENT_DECREASE * gradient.dot(&direction);
+        if !slope.is_finite() {
+            break;
+        }
+        // What a step of some length along the direction adds to the objective.
         let change = |step: f64| {
             let loss = |(slack, gain): (&f64, &f64)| {
                 (slack - step * gain).max(0.0).powi(2) - slack.max(0.0).powi(2)
@@ -89,10 +97,6 @@ pub(crate) fn fit(rows: &[(&Row, f64)], columns: usize, c: f64) -> Result<Array1
             let penalty = weights.dot(&direction) + 0.5 * step * direction.dot(&direction);
             step * penalty + c * slacks.iter().zip(&gains).map(loss).sum::<f64>()
         };
-        let slope = SUFFICIENT_DECREASE * gradient.dot(&direction);
-        if !slope.is_finite() {
-            break;
-        }
         let mut steps = (0..MAX_HALVINGS).map(|halvings| 0.5f64.powi(halvings));
         let Some(step) = steps.find(|&step| change(step) <= step * slope) else {
             // Only rounding error is left to remove.
@@ -108,7 +112,8 @@ pub(crate) fn fit(rows: &[(&Row, f64)], columns: usize, c: f64) -> Result<Array1
 fn newton_direction(active: &[&Row], gradient: &Array1<f64>, c: f64) -> Array1<f64> {
     let mut diagonal = Array1::<f64>::ones(gradient.len());
     active.iter().for_each(|row| row.add_to(&mut diagonal, |x| 2.0 * c * x * x));
-    let (mut direction, mut residual) = (Array1::zeros(gradient.len()), -gradient);
+    let mut direction = Array1::zeros(gradient.len());
+    let mut residual = -gradient;
     let mut search = &residual / &diagonal;
     let mut size = residual.dot(&search);
     let target = DIRECTION_TOLERANCE * size;

@@ -106,16 +106,17 @@ impl Crosstab {
         let past = 0..(window.earlier.end - 1).max(1);
         let [with_past, _] = self.sides(window.recent(), past);
         let trend = |(topic, change): (usize, &Contrast)| {
+            let is_rising = change.ratio >= LEAST_RATIO;
             if change.corrected > level {
                 None
-            } else if change.ratio >= LEAST_RATIO {
-                Some(if with_past.ratio(topic) >= RATIO_OF_NEW {
-                    Trend::New
-                } else {
-                    Trend::Rising
-                })
+            } else if is_rising && with_past.ratio(topic) >= RATIO_OF_NEW {
+                Some(Trend::New)
+            } else if is_rising {
+                Some(Trend::Rising)
+            } else if change.ratio <= 1.0 / LEAST_RATIO {
+                Some(Trend::Falling)
             } else {
-                (change.ratio <= 1.0 / LEAST_RATIO).then_some(Trend::Falling)
+                None
             }
         };
         Ok(changes.iter().enumerate().map(trend).collect())

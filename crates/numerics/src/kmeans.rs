@@ -7,6 +7,10 @@ use crate::{Rows, add_scaled, argmax, hash};
 /// Points compared with the centres in one matrix product.
 const RUN: usize = 96;
 const MAX_ITERATIONS: usize = 30;
+/// It ends once no more than one in so many points changes its cluster.
+const POINTS_PER_MOVE: usize = 1000;
+/// The points that are tried for each of the first centres.
+const TRIALS: usize = 4;
 
 /// Groups rows of unit length into at most `count` clusters by cosine. Gives each row's cluster, and
 /// the sum of the cosines with their centres.
@@ -18,21 +22,20 @@ pub fn spherical_kmeans(points: &Rows, count: usize, seed: u64) -> (Vec<usize>, 
     let mut nearest = assign(points, &centres);
     for _ in 0..MAX_ITERATIONS {
         centres = Rows::zeros(centres.count(), points.width());
-        nearest.iter().enumerate().for_each(|(id, &(cluster, _))| {
-            add_scaled(centres.row_mut(cluster), 1.0, points.row(id))
-        });
+        for (id, &(cluster, _)) in nearest.iter().enumerate() {
+            add_scaled(centres.row_mut(cluster), 1.0, points.row(id));
+        }
         centres.normalize();
-        let before = std::mem::replace(&mut nearest, assign(points, &centres));
-        if 1000 * before.iter().zip(&nearest).filter(|(old, new)| old.0 != new.0).count()
-            <= points.count()
-        {
+        let next = assign(points, &centres);
+        let moves = nearest.iter().zip(&next).filter(|((old, _), (new, _))| old != new).count();
+        nearest = next;
+        if POINTS_PER_MOVE * moves <= points.count() {
             break;
         }
     }
-    (
-        nearest.iter().map(|pair| pair.0).collect(),
-        nearest.iter().map(|pair| f64::from(pair.1)).sum(),
-    )
+    let clusters = nearest.iter().map(|&(cluster, _)| cluster).collect();
+    let fit = nearest.iter().map(|&(_, cosine)| f64::from(cosine)).sum();
+    (clusters, fit)
 }
 
 /// Each point's nearest centre, and their cosine.
@@ -47,8 +50,8 @@ fn assign(points: &Rows, centres: &Rows) -> Vec<(usize, f32)> {
 
 /// Points × `chosen` rows of `others`.
 fn cosines(points: &Rows, others: &Rows, chosen: &[u32]) -> Vec<f32> {
-    let (ids, mut cosines): (Vec<u32>, _) =
-        ((0..points.count() as u32).collect(), vec![0.0; points.count() * chosen.len()]);
+    let ids: Vec<u32> = (0..points.count() as u32).collect();
+    let mut cosines = vec![0.0; points.count() * chosen.len()];
     let runs = ids.par_chunks(RUN).zip(cosines.par_chunks_mut(RUN * chosen.len()));
     runs.for_each(|(ids, out)| points.products(ids, others, chosen, out));
     cosines
@@ -56,35 +59,45 @@ fn cosines(points: &Rows, others: &Rows, chosen: &[u32]) -> Vec<f32> {
 
 /// Greedy k-means++: of a few points drawn by their distance from the centres so far, take the best.
 fn first_centres(points: &Rows, count: usize, seed: u64) -> Rows {
-    const TRIALS: usize = 4;
     let mut centres = Rows::zeros(count, points.width());
     // A row of zeros is no direction, and must not become a centre.
     let mut gaps: Vec<f32> =
         (0..points.count()).map(|id| 2.0 * crate::dot(points.row(id), points.row(id))).collect();
     for centre in 0..count {
-        let running = |sum: &mut f64, &gap: &f32| {
-            *sum += f64::from(gap);
-            Some(*sum)
-        };
-        let sums: Vec<f64> = gaps.iter().scan(0.0, running).collect();
-        let drawn: [u32; TRIALS] = std::array::from_fn(|trial| {
-            let share =
-                (hash(seed, (centre * TRIALS + trial) as u64) >> 11) as f64 / (1u64 << 53) as f64;
-            sums.partition_point(|&sum| sum <= share * sums[sums.len() - 1]).min(sums.len() - 1)
-                as u32
-        });
+        let drawn = draw_by_gap(&gaps, seed, centre);
         let cosines = cosines(points, points, &drawn);
         let gaps_with = |trial: usize| {
-            gaps.iter()
-                .zip(cosines.chunks_exact(TRIALS))
-                .map(move |(gap, row)| gap.min(1.0 - row[trial]).max(0.0))
+            let by_point = gaps.iter().zip(cosines.chunks_exact(TRIALS));
+            by_point.map(move |(gap, cosines)| gap.min(1.0 - cosines[trial]).max(0.0))
         };
-        let best =
-            argmax(&std::array::from_fn::<f32, TRIALS, _>(|trial| -gaps_with(trial).sum::<f32>()));
+        // The best leaves the smallest gaps.
+        let scores: [f32; TRIALS] = std::array::from_fn(|trial| -gaps_with(trial).sum::<f32>());
+        let best = argmax(&scores);
         centres.row_mut(centre).copy_from_slice(points.row(drawn[best] as usize));
         gaps = gaps_with(best).collect();
     }
     centres
+}
+
+/// The points to try for `centre`, each drawn with a chance in proportion to its gap.
+fn draw_by_gap(gaps: &[f32], seed: u64, centre: usize) -> [u32; TRIALS] {
+    let mut total = 0.0;
+    let mut running_sums = Vec::with_capacity(gaps.len());
+    for &gap in gaps {
+        total += f64::from(gap);
+        running_sums.push(total);
+    }
+    std::array::from_fn(|trial| {
+        let share = as_share(hash(seed, (centre * TRIALS + trial) as u64));
+        let point = running_sums.partition_point(|&sum| sum <= share * total);
+        point.min(gaps.len() - 1) as u32
+    })
+}
+
+/// A number in `[0, 1)`, from as many of the highest `bits` as a float holds.
+fn as_share(bits: u64) -> f64 {
+    let kept = bits >> (u64::BITS - f64::MANTISSA_DIGITS);
+    kept as f64 / (1_u64 << f64::MANTISSA_DIGITS) as f64
 }
 
 #[cfg(test)]

@@ -11,6 +11,14 @@ use crate::simd::*;
 const HEADROOM: f32 = 120.0;
 /// Stands for the exponent of zero: below any real one, yet safe to subtract from.
 const ZERO_EXPONENT: i32 = i32::MIN / 2;
+/// An `f32` holds its exponent plus this bias, above the bits of its fraction.
+const EXPONENT_BIAS: i32 = 127;
+const FRACTION_BITS: u32 = 23;
+const FRACTION_MASK: i32 = (1 << FRACTION_BITS) - 1;
+const BITS_OF_ONE: i32 = EXPONENT_BIAS << FRACTION_BITS;
+/// A topic so many powers of two behind the best is flushed to zero anyway. Counting no further
+/// keeps its weight a normal number.
+const MOST_BEHIND: i32 = 60;
 
 /// Computes topic posteriors from a table of counts. Holds scratch space, so make one per thread.
 #[derive(Debug)]
@@ -157,7 +165,7 @@ fn evaluate<S: Simd, const COLLAPSED: bool>(
         for block in 0..N {
             let absent = products[block].simd_eq(0.0);
             products[block] *= ratios[block];
-            let exponent = exponents[block] + split(&mut products[block]) - 127;
+            let exponent = exponents[block] + split(&mut products[block]) - EXPONENT_BIAS;
             let exponent = absent.select(i32x8::splat(simd, ZERO_EXPONENT), exponent);
             exponent.store_slice(&mut table.exponents[start + block * LANES..][..LANES]);
             highest = highest.max(exponent);
@@ -189,7 +197,8 @@ fn likelihood<S: Simd, const N: usize, const COLLAPSED: bool>(
     let mut above = [f32x8::splat(simd, 1.0); N];
     let mut below = above;
     let mut exponents = [i32x8::splat(simd, 0); N];
-    let (mut tokens, mut until_split) = (0u32, table.factors_per_split);
+    let mut tokens = 0u32;
+    let mut until_split = table.factors_per_split;
     for (&word, &count) in words.ids.iter().zip(words.counts) {
         let row = topics.tile(simd, &values[word as usize * stride..], start);
         let row = remaining::<S, N, COLLAPSED>(row, table.scale, own, count as f32);
@@ -234,12 +243,12 @@ fn remaining<S: Simd, const N: usize, const COLLAPSED: bool>(
     counts
 }
 
-/// Scales non-negative `values` into `[1, 2)` and returns their former exponents, plus 127.
+/// Scales non-negative `values` into `[1, 2)` and returns their former exponents, plus the bias.
 #[inline(always)]
 fn split<S: Simd>(values: &mut f32x8<S>) -> i32x8<S> {
     let bits: i32x8<S> = values.bitcast();
-    *values = ((bits & 0x007f_ffff) | 0x3f80_0000).bitcast();
-    bits >> 23
+    *values = ((bits & FRACTION_MASK) | BITS_OF_ONE).bitcast();
+    bits >> FRACTION_BITS
 }
 
 /// Turns mantissas and exponents into probabilities.
@@ -247,9 +256,9 @@ fn split<S: Simd>(values: &mut f32x8<S>) -> i32x8<S> {
 fn normalize<S: Simd>(simd: S, weights: &mut [f32], exponents: &[i32], highest: i32) {
     let mut sum = f32x8::splat(simd, 0.0);
     for (weights, exponents) in weights.chunks_exact_mut(LANES).zip(exponents.chunks_exact(LANES)) {
-        // Anything 2⁻⁶⁰ of the best is flushed below; stopping there keeps it a normal number.
-        let behind = i32x8::from_slice(simd, exponents).max(highest.saturating_sub(60)) - highest;
-        let scale: f32x8<S> = ((behind + 127) << 23u32).bitcast();
+        let lowest = highest.saturating_sub(MOST_BEHIND);
+        let behind = i32x8::from_slice(simd, exponents).max(lowest) - highest;
+        let scale: f32x8<S> = ((behind + EXPONENT_BIAS) << FRACTION_BITS).bitcast();
         let scaled = f32x8::from_slice(simd, weights) * scale;
         scaled.store_slice(weights);
         sum += scaled;

@@ -56,14 +56,18 @@ impl<T: Real> Side<T> {
 
     /// The whole dual potential of each point.
     pub(crate) fn duals(&self, epsilon: T) -> impl Iterator<Item = T> {
-        (0..self.support.len())
-            .map(move |i| self.potential[i] + epsilon * (self.scaling[i] / self.weights[i]).ln())
+        (0..self.support.len()).map(move |point| self.dual(point, epsilon))
+    }
+
+    #[inline]
+    fn dual(&self, point: usize, epsilon: T) -> T {
+        self.potential[point] + epsilon * (self.scaling[point] / self.weights[point]).ln()
     }
 
     /// Moves the scaling into the potential.
     pub(crate) fn absorb(&mut self, epsilon: T) {
-        for i in 0..self.support.len() {
-            self.potential[i] += epsilon * (self.scaling[i] / self.weights[i]).ln();
+        for point in 0..self.support.len() {
+            self.potential[point] = self.dual(point, epsilon);
         }
         self.scaling.clone_from(&self.weights);
     }

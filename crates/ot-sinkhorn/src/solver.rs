@@ -23,9 +23,19 @@ struct Limits<T> {
 
 impl<T: Real> Limits<T> {
     fn new() -> Self {
-        let (log_bound, log_floor, tolerance) =
-            if size_of::<T>() == 4 { (21.0, -65.0, 1e-5) } else { (115.0, -500.0, 1e-9) };
-        Self { log_bound: T::nearest_to(log_bound), log_floor: T::nearest_to(log_floor), tolerance }
+        if size_of::<T>() == size_of::<f32>() {
+            Self {
+                log_bound: T::nearest_to(21.0),
+                log_floor: T::nearest_to(-65.0),
+                tolerance: 1e-5,
+            }
+        } else {
+            Self {
+                log_bound: T::nearest_to(115.0),
+                log_floor: T::nearest_to(-500.0),
+                tolerance: 1e-9,
+            }
+        }
     }
 }
 
@@ -156,32 +166,53 @@ impl<T: Real> Workspace<T> {
 
     /// One iteration on the potentials by log-sum-exp, which nothing can overflow.
     fn log_step(&mut self, cost: ArrayView2<'_, T>, epsilon: T) {
-        let (stride, floor) = (self.stride(), Limits::new().log_floor);
-        self.fill_kernel(cost, epsilon, |_| ());
-        for (row, f) in self.kernel.chunks_exact_mut(stride).zip(&mut self.rows.potential) {
-            let peak = row.iter().copied().fold(T::neg_infinity(), T::max);
-            row.iter_mut().for_each(|cell| *cell -= peak);
-            T::exp_in_place(row, floor);
-            let sum = row
-                .iter()
-                .zip(&self.columns.weights)
-                .fold(T::zero(), |sum, (&cell, &b)| sum + cell * b);
-            *f -= epsilon * (peak + sum.ln());
-        }
+        self.update_row_potentials(cost, epsilon);
+        self.update_column_potentials(cost, epsilon);
+    }
 
+    /// Makes the row sums exact. Each row's peak is taken out before the exponential.
+    fn update_row_potentials(&mut self, cost: ArrayView2<'_, T>, epsilon: T) {
+        let stride = self.stride();
+        let floor = Limits::new().log_floor;
+        self.fill_kernel(cost, epsilon, |_| ());
+        for (row, potential) in self.kernel.chunks_exact_mut(stride).zip(&mut self.rows.potential) {
+            let peak = row.iter().copied().fold(T::neg_infinity(), T::max);
+            for cell in row.iter_mut() {
+                *cell -= peak;
+            }
+            T::exp_in_place(row, floor);
+            let mut sum = T::zero();
+            for (&cell, &weight) in row.iter().zip(&self.columns.weights) {
+                sum += cell * weight;
+            }
+            *potential -= epsilon * (peak + sum.ln());
+        }
+    }
+
+    /// The same for the columns. The kernel lies row by row, so their peaks take a pass of their own.
+    fn update_column_potentials(&mut self, cost: ArrayView2<'_, T>, epsilon: T) {
+        let stride = self.stride();
+        let floor = Limits::new().log_floor;
         self.fill_kernel(cost, epsilon, |_| ());
         self.peaks.fill(T::min_value());
         for row in self.kernel.chunks_exact(stride) {
-            self.peaks.iter_mut().zip(row).for_each(|(peak, &cell)| *peak = peak.max(cell));
+            for (peak, &cell) in self.peaks.iter_mut().zip(row) {
+                *peak = peak.max(cell);
+            }
         }
         self.sums.fill(T::zero());
-        for (row, &a) in self.kernel.chunks_exact_mut(stride).zip(&self.rows.weights) {
-            row.iter_mut().zip(&self.peaks).for_each(|(cell, &peak)| *cell -= peak);
+        for (row, &weight) in self.kernel.chunks_exact_mut(stride).zip(&self.rows.weights) {
+            for (cell, &peak) in row.iter_mut().zip(&self.peaks) {
+                *cell -= peak;
+            }
             T::exp_in_place(row, floor);
-            self.sums.iter_mut().zip(row).for_each(|(sum, cell)| *sum += *cell * a);
+            for (sum, &cell) in self.sums.iter_mut().zip(row.iter()) {
+                *sum += cell * weight;
+            }
         }
-        for j in 0..self.columns.support.len() {
-            self.columns.potential[j] -= epsilon * (self.peaks[j] + self.sums[j].ln());
+        for column in 0..self.columns.support.len() {
+            let log_sum = self.peaks[column] + self.sums[column].ln();
+            self.columns.potential[column] -= epsilon * log_sum;
         }
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body};
+use ureq::typestate::WithoutBody;
+use ureq::{Agent, Body, RequestBuilder};
 
 use crate::Error;
 use crate::error::Cause;
@@ -99,7 +100,8 @@ impl Client {
             return Err(failed("it is not in the cache, and HF_HUB_OFFLINE is set".into()));
         }
         let mut file = Fetched::default();
-        let (mut attempts, mut furthest) = (0, 0);
+        let mut attempts = 0;
+        let mut furthest = 0;
         loop {
             let outcome = self.attempt(url, &mut file, callback);
             // A line that breaks often can still bring a large file, piece by piece.
@@ -125,14 +127,19 @@ impl Client {
     /// The hub's other clients ask for a file's commit and tag with HEAD, so a mirror may give them only there.
     fn with_facts(&self, url: &str, mut file: Fetched) -> Fetched {
         if file.commit.is_none() {
-            let mut request = self.agent.head(url);
-            if let Some(token) = &self.token {
-                request = request.header("authorization", format!("Bearer {token}"));
-            }
             // Without them the file is still of use, if only to us.
-            request.call().iter().for_each(|response| file.take_facts(response));
+            if let Ok(response) = self.with_token(self.agent.head(url)).call() {
+                file.take_facts(&response);
+            }
         }
         file
+    }
+
+    fn with_token(&self, request: RequestBuilder<WithoutBody>) -> RequestBuilder<WithoutBody> {
+        match &self.token {
+            Some(token) => request.header("authorization", format!("Bearer {token}")),
+            None => request,
+        }
     }
 
     /// Goes on from the bytes that `file` has, if the server can.
@@ -175,24 +182,20 @@ impl Client {
         let hub = origin(&url);
         for _ in 0..MOST_REDIRECTS {
             let mut request = self.agent.get(&url);
-            if let Some(token) = self.token.as_ref().filter(|_| origin(&url) == hub) {
-                request = request.header("authorization", format!("Bearer {token}"));
+            if origin(&url) == hub {
+                request = self.with_token(request);
             }
             if !file.bytes.is_empty() {
                 request = request.header("range", format!("bytes={}-", file.bytes.len()));
             }
             let response = request.call().map_err(|error| Failure::Passing(error.into(), None))?;
             file.take_facts(&response);
-            url = match header(&response, "location").filter(|_| response.status().is_redirection())
-            {
-                Some(path) if path.starts_with('/') => parse(&format!("{}{path}", origin(&url)))?,
-                Some(location) if location.contains("://") => parse(location)?,
-                Some(relative) => {
-                    let (folder, _) = url.path().rsplit_once('/').unwrap_or_default();
-                    parse(&format!("{}{folder}/{relative}", origin(&url)))?
+            match header(&response, "location") {
+                Some(location) if response.status().is_redirection() => {
+                    url = parse(&resolve(&url, location))?;
                 }
-                None => return Ok(response),
-            };
+                _ => return Ok(response),
+            }
         }
         Err(Failure::Lasting("the redirects go round in a circle".into()))
     }
@@ -240,6 +243,18 @@ fn header<'a>(response: &'a Response<Body>, name: &str) -> Option<&'a str> {
 /// Whether a commit or a file's tag, as a server gave it, is safe as the name of a file.
 fn is_digest(text: &str) -> bool {
     (1..=128).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+}
+
+/// The whole address of the `location` to which `url` redirects.
+fn resolve(url: &Uri, location: &str) -> String {
+    if location.starts_with('/') {
+        format!("{}{location}", origin(url))
+    } else if location.contains("://") {
+        location.to_owned()
+    } else {
+        let (folder, _) = url.path().rsplit_once('/').unwrap_or_default();
+        format!("{}{folder}/{location}", origin(url))
+    }
 }
 
 /// The scheme, the host and the port.

@@ -8,6 +8,8 @@ mod config;
 mod layer;
 mod parts;
 
+use std::ops::Range;
+
 use ndarray::{Axis, s};
 use tersely_numerics::{Rows, add_scaled};
 
@@ -74,6 +76,16 @@ impl Transformer {
 
     /// A vector for each of `texts`, which are not empty. Pooling leaves out the first `unpooled` tokens of each.
     pub(crate) fn run(&self, texts: &[Vec<u32>], unpooled: usize) -> Result<Vec<Vec<f32>>, Cause> {
+        let (mut states, spans) = self.embed(texts)?;
+        let mut scratch = Scratch::new(states.count(), &self.config);
+        for layer in &self.layers {
+            layer.forward(&mut states, &spans, &self.attention, &mut scratch);
+        }
+        Ok(spans.into_iter().map(|span| self.pool(&states, span, unpooled)).collect())
+    }
+
+    /// The input of the first layer, with a row for each token, and the rows of each text.
+    fn embed(&self, texts: &[Vec<u32>]) -> Result<(Rows, Vec<Range<usize>>), Cause> {
         let tokens = texts.iter().map(Vec::len).sum();
         let mut states = Rows::zeros(tokens, self.width());
         let mut positions = Rows::zeros(tokens, self.width());
@@ -82,29 +94,29 @@ impl Transformer {
         for text in texts {
             spans.push(row..row + text.len());
             for (position, &token) in (self.config.first_position()..).zip(text) {
-                states.row_mut(row)[..self.width()]
-                    .copy_from_slice(&self.words.row(token as usize)?);
+                let word = self.words.row(token as usize)?;
                 if position >= self.positions.count() {
                     return Err(
                         "the tokeniser gave more tokens than the model has positions".into()
                     );
                 }
+                states.row_mut(row)[..self.width()].copy_from_slice(&word);
                 positions.row_mut(row).copy_from_slice(self.positions.row(position));
                 row += 1;
             }
         }
         self.norm.add_and_apply(&mut states, &positions);
+        Ok((states, spans))
+    }
 
-        let mut scratch = Scratch::new(tokens, &self.config);
-        for layer in &self.layers {
-            layer.forward(&mut states, &spans, &self.attention, &mut scratch);
-        }
-        let pool = |span: std::ops::Range<usize>| {
-            let first = (span.start + unpooled).min(span.end - 1);
-            let end = if self.pooling == Pooling::First { first + 1 } else { span.end };
-            // The sum points the same way as the mean.
-            states.view().slice(s![first..end, ..]).sum_axis(Axis(0)).to_vec()
+    /// The vector of the text whose tokens are the rows `span` of `states`.
+    fn pool(&self, states: &Rows, span: Range<usize>, unpooled: usize) -> Vec<f32> {
+        let first = (span.start + unpooled).min(span.end - 1);
+        let end = match self.pooling {
+            Pooling::First => first + 1,
+            Pooling::Mean => span.end,
         };
-        Ok(spans.into_iter().map(pool).collect())
+        // The sum points the same way as the mean.
+        states.view().slice(s![first..end, ..]).sum_axis(Axis(0)).to_vec()
     }
 }
