@@ -78,9 +78,10 @@ fn add_best(keywords: &mut [bool], scores: impl Iterator<Item = f64>, count: usi
     if count < ranked.len() {
         ranked.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
     }
-    ranked
-        .iter()
-        .take(count)
-        .filter(|&&(position, _)| !std::mem::replace(&mut keywords[position], true))
-        .count()
+    let mut added = 0;
+    for &(position, _) in ranked.iter().take(count) {
+        added += usize::from(!keywords[position]);
+        keywords[position] = true;
+    }
+    added
 }

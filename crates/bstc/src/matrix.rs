@@ -42,9 +42,7 @@ impl<'a> Row<'a> {
     /// The non-zero entries.
     #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = (usize, f64)> + Clone + 'a {
-        let entry = move |(at, &value): (usize, &f64)| {
-            (self.columns.get(at).map_or(at, |&column| column as usize), value)
-        };
+        let entry = move |(at, &value): (usize, &f64)| (column_at(self.columns, at), value);
         self.values.iter().enumerate().map(entry).filter(|&(_, value)| value != 0.0)
     }
 
@@ -96,6 +94,15 @@ impl<'a> Row<'a> {
     pub(crate) fn copy_to(self, dense: &mut [f64]) {
         dense.fill(0.0);
         self.add_to(dense, 1.0);
+    }
+
+    /// Reads both ends of the row, so that they come into the cache. The bits that it gives mean nothing.
+    #[inline(always)]
+    fn touch(self) -> u64 {
+        let first_value = self.values.first().unwrap_or(&0.0);
+        let last_value = self.values.last().unwrap_or(&0.0);
+        let first_column = self.columns.first().unwrap_or(&0);
+        first_value.to_bits() | last_value.to_bits() | u64::from(*first_column)
     }
 
     /// Writes its entries over `zeros`.
@@ -163,6 +170,12 @@ impl Run {
         }
         self.end_row();
     }
+}
+
+/// The column of a row's value at the place `at`. A dense row lists no columns, as they are its places.
+#[inline(always)]
+fn column_at(columns: &[u32], at: usize) -> usize {
+    columns.get(at).map_or(at, |&column| column as usize)
 }
 
 /// SIMD does about four entries in the time of one looked up by its column.
@@ -263,14 +276,16 @@ impl Matrix {
         map: impl Fn(usize, usize, f64) -> (f64, f64) + Sync,
     ) -> (Self, f64) {
         let map_run = |(index, run): (usize, &Run)| {
-            let (mut run, mut sum) = (run.clone(), 0.0);
+            let mut run = run.clone();
+            let mut sum = 0.0;
             for (row, span) in (index * RUN..).zip(run.starts[..=run.height].windows(2)) {
-                let columns = &run.columns[span[0].0..span[1].0];
-                let values = run.values[span[0].1..span[1].1].iter_mut().enumerate();
+                let (first_column, first_value) = span[0];
+                let (end_column, end_value) = span[1];
+                let columns = &run.columns[first_column..end_column];
+                let values = run.values[first_value..end_value].iter_mut().enumerate();
                 for (at, value) in values.filter(|(_, value)| **value != 0.0) {
-                    let term;
-                    (*value, term) =
-                        map(row, columns.get(at).map_or(at, |&column| column as usize), *value);
+                    let (mapped, term) = map(row, column_at(columns, at), *value);
+                    *value = mapped;
                     sum += term;
                 }
             }
@@ -315,28 +330,29 @@ impl Matrix {
         mut weights: impl Iterator<Item = (usize, f64)>,
         mut visit: impl FnMut(Row<'_>, f64),
     ) {
-        const AHEAD: usize = 16;
-        let mut batch = [(Row { columns: &[], values: &[] }, 0.0); AHEAD];
+        const BATCH: usize = 16;
+        // The row this far ahead is asked for in pieces, up to so many of so many values.
+        const AHEAD: usize = 2;
+        const PIECES: usize = 4;
+        const PIECE: usize = 32;
+
+        let mut batch = [(Row { columns: &[], values: &[] }, 0.0); BATCH];
         loop {
             let mut count = 0;
             for (slot, (index, weight)) in batch.iter_mut().zip(weights.by_ref()) {
                 *slot = (self.row(index), weight);
                 count += 1;
             }
-            let ends = |row: Row<'_>| {
-                let value = |value: Option<&f64>| value.unwrap_or(&0.0).to_bits();
-                value(row.values.first())
-                    | value(row.values.last())
-                    | u64::from(*row.columns.first().unwrap_or(&0))
-            };
-            std::hint::black_box(batch[..count].iter().fold(0, |any, &(row, _)| any | ends(row)));
-            for (at, &(row, weight)) in batch[..count].iter().enumerate() {
-                if let Some((later, _)) = batch[..count].get(at + 2) {
-                    later.values.chunks(32).take(4).for_each(prefetch);
+            let rows = &batch[..count];
+            // Without a use for the bits, the compiler would drop the reads.
+            std::hint::black_box(rows.iter().fold(0, |bits, (row, _)| bits | row.touch()));
+            for (at, &(row, weight)) in rows.iter().enumerate() {
+                if let Some((later, _)) = rows.get(at + AHEAD) {
+                    later.values.chunks(PIECE).take(PIECES).for_each(prefetch);
                 }
                 visit(row, weight);
             }
-            if count < AHEAD {
+            if count < BATCH {
                 return;
             }
         }

@@ -1,5 +1,7 @@
 //! The fitted dictionary.
 
+use std::ops::RangeInclusive;
+
 use ndarray::{Array2, aview1};
 use tersely_corpus::validate;
 
@@ -7,6 +9,13 @@ use crate::keywords::{ENCODING_ROUNDS, Weighting};
 use crate::matrix::{Matrix, Row};
 use crate::solvers::{normal, poisson, stc};
 use crate::{Bag, Bstc, Codes, DocId, Documents, Error, Variant, WordId};
+
+/// The values that the parts of a model may have.
+const SCALES: RangeInclusive<f64> = 0.0..=1e15;
+const IDFS: RangeInclusive<f64> = 1.0..=50.0;
+const WEIGHTS: RangeInclusive<f64> = 0.0..=2.0;
+/// BSTC-P divides a topic's weights by its scale, which must then be above this.
+const LEAST_DIVISOR: f64 = 1e-9;
 
 /// A fitted dictionary, which codes any document.
 ///
@@ -50,32 +59,31 @@ impl Model {
         entries: impl IntoIterator<Item = (WordId, usize, f64)>,
     ) -> Result<Self, Error> {
         let require = |valid: bool, part| valid.then_some(()).ok_or(Error::BadPart { part });
-        let wanted = match settings.variant {
+        let scale_count = match settings.variant {
             Variant::Poisson => settings.topics,
             Variant::Normal => 1,
             Variant::Stc => 0,
         };
-        require(
-            scales.len() == wanted && scales.iter().all(|scale| (0.0..=1e15).contains(scale)),
-            "scales",
-        )?;
-        require(!idf.is_empty() && idf.iter().all(|idf| (1.0..=50.0).contains(idf)), "idf")?;
+        require(scales.len() == scale_count, "scales")?;
+        require(scales.iter().all(|scale| SCALES.contains(scale)), "scales")?;
+        require(!idf.is_empty() && idf.iter().all(|idf| IDFS.contains(idf)), "idf")?;
+
         let entries: Vec<_> = entries.into_iter().collect();
-        let is_in_range = |&(word, topic, weight): &(WordId, usize, f64)| {
-            let has_scale = settings.variant != Variant::Poisson
-                || scales.get(topic).is_some_and(|&scale| scale > 1e-9);
-            (word as usize) < idf.len()
-                && topic < settings.topics
-                && (0.0..=2.0).contains(&weight)
-                && has_scale
-        };
-        require(
-            entries.iter().all(is_in_range) && entries.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1)),
-            "entries",
-        )?;
+        for &(word, topic, weight) in &entries {
+            require((word as usize) < idf.len() && topic < settings.topics, "entries")?;
+            require(WEIGHTS.contains(&weight), "entries")?;
+            if settings.variant == Variant::Poisson {
+                require(scales[topic] > LEAST_DIVISOR, "entries")?;
+            }
+        }
+        let cells = entries.iter().map(|&(word, topic, _)| (word, topic));
+        require(cells.is_sorted_by(|earlier, later| earlier < later), "entries")?;
+
+        let start_of =
+            |word: usize| entries.partition_point(|&(other, ..)| (other as usize) < word);
         let by_word = Matrix::from_entries(idf.len(), settings.topics, |word| {
-            let row = entries[entries.partition_point(|entry| (entry.0 as usize) < word)..].iter();
-            row.take_while(move |entry| entry.0 as usize == word).map(|entry| (entry.1, entry.2))
+            let row = &entries[start_of(word)..start_of(word + 1)];
+            row.iter().map(|&(_, topic, weight)| (topic, weight))
         });
         Ok(Self::new(settings, idf, by_word, scales))
     }
@@ -146,9 +154,8 @@ impl Model {
     /// If `documents` breaks its contract.
     pub fn encode(&self, documents: &dyn Documents) -> Result<Codes, Error> {
         validate(documents)?;
-        let (count, bag) = (documents.document_count(), |id: usize| {
-            documents.document(id as DocId).below(self.vocabulary_size())
-        });
+        let count = documents.document_count();
+        let bag = |id: usize| documents.document(id as DocId).below(self.vocabulary_size());
         let (codes, keywords) =
             Matrix::build(count, self.topic_count(), Vec::new, |keywords, id, code| {
                 keywords.push(self.encode_bag(bag(id), code));
@@ -167,27 +174,31 @@ impl Model {
         code: impl IntoIterator<Item = (usize, f64)>,
     ) -> Result<Array2<f64>, Error> {
         bag.validate(0, usize::MAX)?;
-        let count = self.topic_count();
-        let (mut dense, mut word_code) = (vec![0.0; count], vec![0.0; count]);
+        let topics = self.topic_count();
+        let mut document_code = vec![0.0; topics];
         for (topic, weight) in code {
-            *dense.get_mut(topic).ok_or(Error::TopicOutOfRange { topic, count })? = weight;
+            if topic >= topics {
+                return Err(Error::TopicOutOfRange { topic, count: topics });
+            }
+            document_code[topic] = weight;
         }
-        let mut codes = Array2::zeros((bag.words.len(), count));
-        for ((word, count), mut out) in
-            bag.below(self.vocabulary_size()).iter().zip(codes.rows_mut())
-        {
+
+        let known = bag.below(self.vocabulary_size());
+        let mut codes = Array2::zeros((bag.words.len(), topics));
+        let mut word_code = vec![0.0; topics];
+        for ((word, count), mut out) in known.iter().zip(codes.rows_mut()) {
             let row = self.by_word.row(word as usize);
-            let rebuilt = row.dot(&dense);
             if self.coder == Coder::Stc {
-                stc::Coder::new(&self.settings).word_code(
-                    row,
-                    count.into(),
-                    &dense,
-                    &mut word_code,
-                );
+                let mut coder = stc::Coder::new(&self.settings);
+                coder.word_code(row, count.into(), &document_code, &mut word_code);
                 out.assign(&aview1(&word_code));
-            } else if rebuilt > 0.0 {
-                row.iter().for_each(|(topic, beta)| out[topic] = dense[topic] * beta / rebuilt);
+                continue;
+            }
+            let rebuilt = row.dot(&document_code);
+            if rebuilt > 0.0 {
+                for (topic, beta) in row.iter() {
+                    out[topic] = document_code[topic] * beta / rebuilt;
+                }
             }
         }
         Ok(codes)
@@ -203,12 +214,9 @@ impl Model {
                 Coder::Poisson(frozen) => poisson::encode(&x, frozen, code),
                 Coder::Normal(coder) => coder.encode(&x, &self.by_word, code),
                 Coder::Stc => {
-                    stc::Coder::new(&self.settings).encode(
-                        x.into_iter(),
-                        &self.by_word,
-                        code,
-                        stc::ENCODING_STEPS,
-                    );
+                    let mut coder = stc::Coder::new(&self.settings);
+                    coder.encode(x.into_iter(), &self.by_word, code, stc::ENCODING_STEPS);
+                    // STC has no keywords to grow.
                     break;
                 }
             }

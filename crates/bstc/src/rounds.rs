@@ -23,8 +23,8 @@ impl Bstc {
         callback: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Fit, Error> {
         let idf = TfIdf::fit(documents)?.idf().to_vec();
-        let (weighting, count) =
-            (Weighting { settings: self, idf: &idf }, documents.document_count());
+        let weighting = Weighting { settings: self, idf: &idf };
+        let count = documents.document_count();
         let bag = |id: usize| documents.document(id as DocId);
         if (0..count).all(|id| bag(id).is_empty()) {
             return Err(Error::NoWords);
@@ -43,7 +43,8 @@ impl Bstc {
         let mut report = Report { rounds: 0, iterations: 0, objective: f64::MAX, converged: false };
         let by_word = loop {
             self.round(solver.as_mut(), &data, &mut report, callback)?;
-            let (by_word, codes) = (solver.by_word(), solver.codes());
+            let by_word = solver.by_word();
+            let codes = solver.codes();
             let before = keywords.iter().flatten().filter(|&&is_keyword| is_keyword).count();
             let grow = |code: &mut Vec<f64>, (id, keywords): (usize, &mut Vec<bool>)| {
                 codes.row(id).copy_to(code);
@@ -60,6 +61,7 @@ impl Bstc {
         Ok(Fit { model: Model::new(*self, idf, by_word, solver.scales()), codes, report })
     }
 
+    /// The solver of the variant, with its first dictionary.
     fn first_state(
         &self,
         documents: &dyn Documents,
@@ -67,32 +69,37 @@ impl Bstc {
         data: &Data,
         callback: &mut dyn FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Box<dyn Solver>, Error> {
-        let (x, bag) = (&data.by_document, |id: usize| documents.document(id as DocId));
-        let y = Matrix::from_entries(x.height(), x.width(), |id| {
-            weighting.unit_tf_idf(bag(id), std::iter::repeat(1.0)).into_iter()
+        let x = &data.by_document;
+        let tf_idf = Matrix::from_entries(x.height(), x.width(), |id| {
+            let bag = documents.document(id as DocId);
+            weighting.unit_tf_idf(bag, std::iter::repeat(1.0)).into_iter()
         });
-        let (mut done, mut cancelled) = (0, false);
+
+        let mut done = 0;
+        let mut cancelled = false;
         let go_on = &mut || {
-            cancelled = cancelled
-                || callback(Progress { round: 0, done, total: start::ROUNDS, objective: None })
-                    .is_break();
+            if !cancelled {
+                let progress = Progress { round: 0, done, total: start::ROUNDS, objective: None };
+                cancelled = callback(progress).is_break();
+            }
             done += 1;
             !cancelled
         };
         let solver: Box<dyn Solver> = match self.variant {
-            Variant::Normal => Box::new(start::normal(self, &y, data, go_on)),
+            Variant::Normal => Box::new(start::normal(self, &tf_idf, data, go_on)),
             Variant::Poisson => {
-                Box::new(Poisson::new(&start::counts(self, y, x, weighting.idf, go_on), x))
+                let dictionary = start::counts(self, tf_idf, x, weighting.idf, go_on);
+                Box::new(Poisson::new(&dictionary, x))
             }
-            Variant::Stc => Box::new(Stc::new(
-                self,
-                &start::counts(self, y, x, weighting.idf, go_on),
-                x.height(),
-            )),
+            Variant::Stc => {
+                let dictionary = start::counts(self, tf_idf, x, weighting.idf, go_on);
+                Box::new(Stc::new(self, &dictionary, x.height()))
+            }
         };
         if cancelled { Err(Error::Cancelled) } else { Ok(solver) }
     }
 
+    /// Iterates on the same `data` until the objective settles.
     fn round(
         &self,
         solver: &mut dyn Solver,
@@ -106,19 +113,19 @@ impl Bstc {
             if !objective.is_finite() {
                 return Err(Error::Breakdown);
             }
-            report.converged = done > 1
-                && (report.objective - objective).abs() <= self.tolerance * objective.abs();
-            (report.iterations, report.objective) = (report.iterations + 1, objective);
-            if callback(Progress {
-                round: report.rounds,
-                done,
-                total: self.max_iterations,
-                objective: Some(objective),
-            })
-            .is_break()
-            {
+            // The first objective of a round is of other data than the one before it.
+            let change = (report.objective - objective).abs();
+            report.converged = done > 1 && change <= self.tolerance * objective.abs();
+            report.iterations += 1;
+            report.objective = objective;
+
+            let total = self.max_iterations;
+            let progress =
+                Progress { round: report.rounds, done, total, objective: Some(objective) };
+            if callback(progress).is_break() {
                 return Err(Error::Cancelled);
-            } else if report.converged {
+            }
+            if report.converged {
                 break;
             }
         }

@@ -14,6 +14,10 @@ const FACTORING_ROUNDS: usize = 6;
 pub(crate) const ROUNDS: usize = CLUSTERING_ROUNDS + FACTORING_ROUNDS;
 /// The share of the whole corpus in each first topic, so that no word starts at zero.
 const CORPUS_SHARE: f64 = 0.01;
+/// The same for the variants that model counts.
+const CORPUS_SHARE_OF_COUNTS: f64 = 0.1;
+/// A squared length or a cosine up to this is what rounding leaves of zero.
+const NEARLY_ZERO: f64 = 1e-9;
 
 /// BSTC-N's start on its data `x`. Documents are clustered by their plain TF-IDF rows, `y`.
 pub(crate) fn normal(
@@ -25,10 +29,13 @@ pub(crate) fn normal(
     if settings.start == Start::Random {
         return Normal::new(settings, unit_rows(&noise(settings, y.width())), y.height());
     }
-    let sums = cluster_sums(&cluster(settings, y, go_on), settings.topics, &x.by_document);
-    let mut normal =
-        Normal::new(settings, unit_rows(&blend(&sums, &x.by_document, CORPUS_SHARE)), y.height());
-    (0..FACTORING_ROUNDS).take_while(|_| go_on()).for_each(|_| normal.factor(x));
+    let clusters = cluster(settings, y, go_on);
+    let sums = cluster_sums(&clusters, settings.topics, &x.by_document);
+    let dictionary = unit_rows(&blend(&sums, &x.by_document, CORPUS_SHARE));
+    let mut normal = Normal::new(settings, dictionary, y.height());
+    for _ in (0..FACTORING_ROUNDS).take_while(|_| go_on()) {
+        normal.factor(x);
+    }
     normal
 }
 
@@ -45,14 +52,20 @@ pub(crate) fn counts(
     }
     let y = Data::new(y, Variant::Normal);
     let factored = normal(settings, &y.by_document, &y, go_on).by_word().transpose();
-    blend(&factored.map(|_, word, value| value / idf[word]), counts, 0.1)
+    let without_idf = factored.map(|_, word, value| value / idf[word]);
+    blend(&without_idf, counts, CORPUS_SHARE_OF_COUNTS)
 }
 
+/// Topics × words of exponential draws.
 fn noise(settings: &Bstc, words: usize) -> Matrix {
-    let uniform =
-        |cell: usize| ((hash(settings.seed, cell as u64) >> 11) as f64 + 0.5) / (1u64 << 53) as f64;
+    const BITS: u32 = f64::MANTISSA_DIGITS;
     Matrix::from_fn(settings.topics, words, |topic, row| {
-        row.iter_mut().zip(topic * words..).for_each(|(value, cell)| *value = -uniform(cell).ln());
+        for (value, cell) in row.iter_mut().zip(topic * words..) {
+            let draw = hash(settings.seed, cell as u64) >> (u64::BITS - BITS);
+            // The half keeps it above zero, which has no logarithm.
+            let uniform = (draw as f64 + 0.5) / (1u64 << BITS) as f64;
+            *value = -uniform.ln();
+        }
     })
 }
 
@@ -89,7 +102,7 @@ fn cluster(settings: &Bstc, y: &Matrix, go_on: &mut dyn FnMut() -> bool) -> Vec<
         let sums = cluster_sums(&clusters, settings.topics, y);
         let squares: Vec<f64> = sums.rows().map(|row| row.squared_length()).collect();
         let scales: Vec<f64> =
-            squares.iter().map(|square| square.max(1e-9).sqrt().recip()).collect();
+            squares.iter().map(|square| square.max(NEARLY_ZERO).sqrt().recip()).collect();
         let by_word = sums.transpose();
         let by_word = Lookup::new(&by_word, y.stored());
         let init = || (vec![0.0; settings.topics], by_word.reader());
@@ -98,18 +111,32 @@ fn cluster(settings: &Bstc, y: &Matrix, go_on: &mut dyn FnMut() -> bool) -> Vec<
             |(scores, by_word), (document, own)| {
                 scores.fill(0.0);
                 by_word.combine(y.row(document).iter(), scores);
-                let others = squares[*own] - 2.0 * scores[*own] + 1.0;
-                let mut best =
-                    if others > 1e-9 { (scores[*own] - 1.0) / others.sqrt() } else { 0.0 }
-                        .max(1e-9);
-                scores[*own] = 0.0;
-                for (cluster, (score, scale)) in scores.iter().zip(&scales).enumerate() {
-                    if score * scale > best {
-                        (*own, best) = (cluster, score * scale);
-                    }
-                }
+                *own = nearest_cluster(*own, scores, squares[*own], &scales);
             },
         );
     }
     clusters
+}
+
+/// The cluster for a document of unit length that is now in `own`, whose sum has the squared length `own_square`.
+/// `products` are its dot products with the clusters' sums, and `scales` the inverses of their lengths.
+#[inline]
+fn nearest_cluster(own: usize, products: &mut [f64], own_square: f64, scales: &[f64]) -> usize {
+    let square_without = own_square - 2.0 * products[own] + 1.0;
+    let product_without = products[own] - 1.0;
+    let own_cosine =
+        if square_without > NEARLY_ZERO { product_without / square_without.sqrt() } else { 0.0 };
+    // Its own cluster has been scored, and must not win by the product that includes the document.
+    products[own] = 0.0;
+
+    let mut best = own;
+    let mut best_cosine = own_cosine.max(NEARLY_ZERO);
+    for (cluster, (product, scale)) in products.iter().zip(scales).enumerate() {
+        let cosine = product * scale;
+        if cosine > best_cosine {
+            best = cluster;
+            best_cosine = cosine;
+        }
+    }
+    best
 }

@@ -1,6 +1,5 @@
 //! BSTC-N by majorisation. The documents × words residual is never formed.
 
-use ndarray::Array2;
 use tersely_numerics::{Real, solve_positive_definite, vectorized};
 
 use super::{Data, Solver};
@@ -9,6 +8,12 @@ use crate::lookup::Lookup;
 use crate::matrix::Matrix;
 
 const ENCODING_STEPS: usize = 10;
+/// The sweeps over each code in an iteration of plain factorisation.
+const FACTORING_SWEEPS: usize = 3;
+/// The least squared residual of a mean document. A perfect fit would leave a variance of zero.
+const LEAST_RESIDUAL: f64 = 0.001;
+/// An entry of a code up to this is what rounding leaves of zero.
+const LEAST_ENTRY: f64 = 1e-12;
 
 pub(crate) struct Normal {
     codes: Matrix,
@@ -33,7 +38,8 @@ pub(crate) struct Coder {
 impl Normal {
     /// Starts from a topics × words dictionary with rows of unit length, and codes of zero.
     pub(crate) fn new(settings: &Bstc, by_topic: Matrix, documents: usize) -> Self {
-        let (by_word, words) = (by_topic.transpose(), by_topic.width() as f64);
+        let by_word = by_topic.transpose();
+        let words = by_topic.width() as f64;
         Self {
             codes: Matrix::zeros(documents, by_topic.height()),
             coder: Coder::new(settings, &by_word, 1.0 / words),
@@ -46,15 +52,16 @@ impl Normal {
     /// One iteration of plain non-negative factorisation, for the start.
     pub(crate) fn factor(&mut self, data: &Data) {
         self.update_codes(data, |coder, correlations, code| {
-            coder.sweep(correlations, code, 0.0, 3)
+            coder.sweep(correlations, code, 0.0, FACTORING_SWEEPS)
         });
         self.update_dictionary(data, 0.0);
     }
 
     fn update_codes(&mut self, data: &Data, update: impl Fn(&Coder, &[f64], &mut [f64]) + Sync) {
-        let (x, topics) = (&data.by_document, self.codes.width());
+        let x = &data.by_document;
+        let topics = self.codes.width();
         let by_word = Lookup::new(&self.by_word, x.stored());
-        let codes = Matrix::build(
+        let (codes, _) = Matrix::build(
             x.height(),
             topics,
             || (vec![0.0; topics], by_word.reader()),
@@ -65,52 +72,76 @@ impl Normal {
                 update(&self.coder, correlations, code);
             },
         );
-        self.codes = codes.0;
+        self.codes = codes;
     }
 
-    /// Updates each topic in turn, given the others. Gives the squared residual.
+    /// Updates the topics, given the codes. Gives the squared residual.
     fn update_dictionary(&mut self, data: &Data, noise: f64) -> f64 {
-        let transposed = self.codes.transpose();
-        let (targets, overlaps) =
-            (transposed.product(&data.by_document), transposed.product(&self.codes));
-        let mut topics: Vec<Matrix> = self
-            .by_topic
-            .rows()
-            .map(|row| Matrix::from_entries(1, self.by_topic.width(), |_| row.iter()))
-            .collect();
-        let (mut pull, mut old) = (vec![0.0; targets.width()], vec![0.0; targets.width()]);
+        let codes_by_topic = self.codes.transpose();
+        let targets = codes_by_topic.product(&data.by_document);
+        let overlaps = codes_by_topic.product(&self.codes);
+
+        self.by_topic = self.best_topics(&targets, &overlaps, noise);
+        self.by_word = self.by_topic.transpose();
+        self.coder.gram = gram(&self.by_topic, &self.by_word);
+        self.squared_residual(data, &targets, &overlaps)
+    }
+
+    /// Finds each topic in turn, given the others. `targets` is `sᵀ x`, and `overlaps` is `sᵀ s`.
+    fn best_topics(&self, targets: &Matrix, overlaps: &Matrix, noise: f64) -> Matrix {
+        let words = self.by_topic.width();
+        // A matrix cannot change one of its rows, so each topic gets a matrix of its own.
+        let rows = self.by_topic.rows();
+        let mut topics: Vec<Matrix> =
+            rows.map(|row| Matrix::from_entries(1, words, |_| row.iter())).collect();
+
+        let mut pull = vec![0.0; words];
+        let mut old = vec![0.0; words];
         for topic in 0..topics.len() {
+            // A topic is pulled towards what the others leave unexplained.
             targets.row(topic).copy_to(&mut pull);
-            for (other, overlap) in overlaps.row(topic).iter().filter(|&(other, _)| other != topic)
-            {
-                topics[other].row(0).add_to(&mut pull, -overlap);
+            for (other, overlap) in overlaps.row(topic).iter() {
+                if other != topic {
+                    topics[other].row(0).add_to(&mut pull, -overlap);
+                }
             }
             topics[topic].row(0).copy_to(&mut old);
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (pull, old) in pull.iter_mut().zip(&old) {
-                        let shrunk = *pull - noise / (old + self.dictionary_delta);
-                        *pull = if shrunk > 0.0 { shrunk } else { 0.0 };
-                    }
-                },
-            );
+            self.shrink(&mut pull, &old, noise);
+
             let length = f64::dot(&pull, &pull).sqrt();
             if length > 0.0 {
-                topics[topic] = Matrix::from_fn(1, pull.len(), |_, row| {
-                    row.iter_mut().zip(&pull).for_each(|(value, pull)| *value = pull / length)
+                topics[topic] = Matrix::from_fn(1, words, |_, row| {
+                    for (value, pull) in row.iter_mut().zip(&pull) {
+                        *value = pull / length;
+                    }
                 });
             }
         }
-        self.by_topic =
-            Matrix::from_entries(topics.len(), pull.len(), |topic| topics[topic].row(0).iter());
-        self.by_word = self.by_topic.transpose();
-        self.coder.gram = gram(&self.by_topic, &self.by_word);
+        Matrix::from_entries(topics.len(), words, |topic| topics[topic].row(0).iter())
+    }
 
+    /// Lowers each entry of `pull` by the slope of the penalty at its `old` value, but not below zero.
+    fn shrink(&self, pull: &mut [f64], old: &[f64], noise: f64) {
+        vectorized(
+            #[inline(always)]
+            || {
+                for (pull, old) in pull.iter_mut().zip(old) {
+                    let shrunk = *pull - noise / (old + self.dictionary_delta);
+                    *pull = if shrunk > 0.0 { shrunk } else { 0.0 };
+                }
+            },
+        );
+    }
+
+    /// `|x − s β|²`, multiplied out so that `s β` is never formed.
+    fn squared_residual(&self, data: &Data, targets: &Matrix, overlaps: &Matrix) -> f64 {
         let mut residual = data.by_document.sum_by(|x| x * x);
-        for (topic, gram) in self.coder.gram.chunks_exact(topics.len()).enumerate() {
-            targets.row(topic).copy_to(&mut pull);
-            residual += overlaps.row(topic).dot(gram) - 2.0 * self.by_topic.row(topic).dot(&pull);
+        let mut target = vec![0.0; targets.width()];
+        for (topic, gram) in self.coder.gram.chunks_exact(self.by_topic.height()).enumerate() {
+            targets.row(topic).copy_to(&mut target);
+            let rebuilt_square = overlaps.row(topic).dot(gram);
+            let agreement = self.by_topic.row(topic).dot(&target);
+            residual += rebuilt_square - 2.0 * agreement;
         }
         residual
     }
@@ -120,13 +151,17 @@ impl Solver for Normal {
     fn step(&mut self, data: &Data) -> f64 {
         self.update_codes(data, Coder::update);
         let residual = self.update_dictionary(data, self.coder.noise);
-        let (documents, words) = (self.codes.height() as f64, self.by_word.height() as f64);
-        let noise = (residual / (documents * words)).max(0.001 / words);
+
+        let words = self.by_word.height() as f64;
+        let cells = self.codes.height() as f64 * words;
+        let noise = (residual / cells).max(LEAST_RESIDUAL / words);
         self.coder.noise = noise;
-        documents * words / 2.0 * ((noise * words).ln() - 1.0)
-            + residual / (2.0 * noise)
-            + self.codes.sum_by(|value| (value / self.coder.delta).ln_1p())
-            + self.by_topic.sum_by(|value| (value / self.dictionary_delta).ln_1p())
+
+        let noise_cost = cells / 2.0 * ((noise * words).ln() - 1.0);
+        let residual_cost = residual / (2.0 * noise);
+        let code_cost = self.codes.sum_by(|value| (value / self.coder.delta).ln_1p());
+        let dictionary_cost = self.by_topic.sum_by(|value| (value / self.dictionary_delta).ln_1p());
+        noise_cost + residual_cost + code_cost + dictionary_cost
     }
 
     fn codes(&self) -> &Matrix {
@@ -143,8 +178,14 @@ impl Solver for Normal {
     }
 }
 
+/// `β βᵀ`, row by row.
 fn gram(by_topic: &Matrix, by_word: &Matrix) -> Vec<f64> {
-    Array2::into_raw_vec_and_offset(by_topic.product(by_word).to_dense()).0
+    let (values, _) = by_topic.product(by_word).to_dense().into_raw_vec_and_offset();
+    values
+}
+
+fn is_zero(code: &[f64]) -> bool {
+    code.iter().all(|&value| value == 0.0)
 }
 
 impl Coder {
@@ -160,15 +201,20 @@ impl Coder {
     pub(crate) fn encode(&self, x: &[(usize, f64)], by_word: &Matrix, code: &mut [f64]) {
         let mut correlations = vec![0.0; code.len()];
         by_word.combine(x.iter().copied(), &mut correlations);
-        if code.iter().all(|&value| value == 0.0) {
+        if is_zero(code) {
             self.sweep(&correlations, code, 0.0, ENCODING_STEPS);
         }
-        (0..ENCODING_STEPS).for_each(|_| self.update(&correlations, code));
+        for _ in 0..ENCODING_STEPS {
+            self.update(&correlations, code);
+        }
         // The penalty can outweigh every topic. The nearest one is still worth knowing.
-        if code.iter().all(|&value| value == 0.0) {
-            let nearest =
-                (0..code.len()).rev().max_by(|&a, &b| correlations[a].total_cmp(&correlations[b]));
-            nearest.into_iter().for_each(|topic| code[topic] = correlations[topic]);
+        if is_zero(code) {
+            // `max_by` gives the last of equals, and the first is wanted.
+            let backwards = (0..code.len()).rev();
+            let nearest = backwards.max_by(|&a, &b| correlations[a].total_cmp(&correlations[b]));
+            if let Some(topic) = nearest {
+                code[topic] = correlations[topic];
+            }
         }
     }
 
@@ -199,14 +245,17 @@ impl Coder {
     #[inline]
     fn best_value(&self, z: f64, noise: f64) -> f64 {
         let discriminant = (z + self.delta).powi(2) - 4.0 * noise;
-        // Nearly always true, while its first half alone is a toss of a coin.
+        // One test for both: it is nearly always true, while `z <= 0` alone would be mispredicted half the time.
         if z.min(discriminant) <= 0.0 {
             return 0.0;
-        } else if noise == 0.0 {
+        }
+        if noise == 0.0 {
             return z;
         }
+        // The larger root of the derivative is a local minimum. It must still beat zero, which costs nothing.
         let t = (z - self.delta + discriminant.sqrt()) / 2.0;
-        if t > 0.0 && t * (t / 2.0 - z) + noise * (t / self.delta).ln_1p() < 0.0 { t } else { 0.0 }
+        let cost = |t: f64| t * (t / 2.0 - z) + noise * (t / self.delta).ln_1p();
+        if t > 0.0 && cost(t) < 0.0 { t } else { 0.0 }
     }
 
     /// The EM step: moves all non-zero entries together, as far as they stay non-negative.
@@ -218,20 +267,25 @@ impl Coder {
         let mut system = Vec::with_capacity(support.len().pow(2));
         for (position, &topic) in support.iter().enumerate() {
             system.extend(support.iter().map(|&other| self.gram[topic * code.len() + other]));
-            system[position * (support.len() + 1)] +=
-                self.noise / (code[topic] * (code[topic] + self.delta));
+            let diagonal = position * (support.len() + 1);
+            system[diagonal] += self.noise / (code[topic] * (code[topic] + self.delta));
         }
-        let mut target: Vec<f64> = support.iter().map(|&topic| correlations[topic]).collect();
-        if solve_positive_definite(&system, &mut target) {
-            let moves = || support.iter().zip(&target);
-            let limits = moves()
-                .filter(|&(_, &target)| target < 0.0)
-                .map(|(&topic, target)| code[topic] / (code[topic] - target));
-            let step = limits.fold(1.0, f64::min);
-            for (&topic, target) in moves() {
-                let value = code[topic] + step * (target - code[topic]);
-                code[topic] = if value > 1e-12 { value } else { 0.0 };
+        let mut targets: Vec<f64> = support.iter().map(|&topic| correlations[topic]).collect();
+        let is_solved = solve_positive_definite(&system, &mut targets);
+        if !is_solved {
+            return;
+        }
+
+        // The step ends where the first entry reaches zero.
+        let mut step = 1.0_f64;
+        for (&topic, &target) in support.iter().zip(&targets) {
+            if target < 0.0 {
+                step = step.min(code[topic] / (code[topic] - target));
             }
+        }
+        for (&topic, &target) in support.iter().zip(&targets) {
+            let value = code[topic] + step * (target - code[topic]);
+            code[topic] = if value > LEAST_ENTRY { value } else { 0.0 };
         }
     }
 }

@@ -33,7 +33,7 @@ impl Poisson {
 
 impl Solver for Poisson {
     fn step(&mut self, data: &Data) -> f64 {
-        let (totals, x) = (self.scales(), &data.by_document);
+        let totals = self.scales();
         let (codes, code_cost) = self.codes.map_and_sum(|_, _, count| {
             let (shrunk, cost) = shrunk_and_cost(count);
             (shrunk, count + cost)
@@ -43,7 +43,8 @@ impl Solver for Poisson {
             (shrunk / totals[topic], cost)
         });
 
-        let Split { counts, ratios, likelihood } = split_by_document(x, &codes, &words);
+        let Split { counts, ratios, likelihood } =
+            split_by_document(&data.by_document, &codes, &words);
         self.codes = counts;
         self.words = split_by_word(&data.holders, &ratios, &codes, &words);
         code_cost + word_cost - likelihood
@@ -74,22 +75,31 @@ struct Split {
 }
 
 fn split_by_document(x: &Matrix, codes: &Matrix, words: &Matrix) -> Split {
-    let (topics, words) = (codes.width(), Lookup::new(words, x.stored()));
-    let init = || (0.0, Vec::new(), vec![0.0; topics], words.reader());
-    let (counts, runs) = Matrix::build(
-        x.height(),
-        topics,
-        init,
-        |(likelihood, ratios, own, words), document, counts| {
-            codes.row(document).copy_to(own);
-            split(x.row(document).iter(), own, words, counts, |count, rate| {
-                *likelihood += count * rate.ln();
-                ratios.push(count / rate);
-            });
-        },
-    );
-    let likelihood = runs.iter().map(|(likelihood, ..)| likelihood).sum();
-    let ratios: Vec<Vec<f64>> = runs.into_iter().map(|(_, ratios, ..)| ratios).collect();
+    /// The sums and the scratch space of one run of documents.
+    struct Run<'a> {
+        likelihood: f64,
+        ratios: Vec<f64>,
+        code: Vec<f64>,
+        words: Reader<'a>,
+    }
+
+    let topics = codes.width();
+    let words = Lookup::new(words, x.stored());
+    let new_run = || Run {
+        likelihood: 0.0,
+        ratios: Vec::new(),
+        code: vec![0.0; topics],
+        words: words.reader(),
+    };
+    let (counts, runs) = Matrix::build(x.height(), topics, new_run, |run, document, counts| {
+        codes.row(document).copy_to(&mut run.code);
+        split(x.row(document).iter(), &run.code, &mut run.words, counts, |count, rate| {
+            run.likelihood += count * rate.ln();
+            run.ratios.push(count / rate);
+        });
+    });
+    let likelihood = runs.iter().map(|run| run.likelihood).sum();
+    let ratios: Vec<Vec<f64>> = runs.into_iter().map(|run| run.ratios).collect();
     Split { counts, ratios: ratios.concat(), likelihood }
 }
 
@@ -100,7 +110,8 @@ fn split_by_word(
     codes: &Matrix,
     words: &Matrix,
 ) -> Matrix {
-    let (topics, codes) = (words.width(), Lookup::new(codes, ratios.len()));
+    let topics = words.width();
+    let codes = Lookup::new(codes, ratios.len());
     let init = || (vec![0.0; topics], Vec::new(), codes.reader());
     let (counts, _) =
         Matrix::build(words.height(), topics, init, |(own, weights, codes), word, counts| {
@@ -126,8 +137,10 @@ pub(crate) fn encode(x: &[(usize, f64)], frozen: &Matrix, code: &mut [f64]) {
         code.fill(x.iter().map(|(_, count)| count).sum::<f64>() / code.len() as f64);
     }
     let frozen = Lookup::exact(frozen);
-    let (mut own, mut words) = (code.to_vec(), frozen.reader());
+    let mut words = frozen.reader();
+    let mut own = code.to_vec();
     for _ in 0..ENCODING_STEPS {
+        // Taking the counts leaves the zeros that `split` needs.
         for (own, count) in own.iter_mut().zip(code.iter_mut()) {
             *own = if *count > 0.0 { shrunk(std::mem::take(count)) } else { 0.0 };
         }
@@ -154,6 +167,7 @@ fn split(
     weigh(counts, own);
 }
 
+/// Multiplies each count by its factor in `own`, and drops those that come out tiny.
 #[inline]
 fn weigh(counts: &mut [f64], own: &[f64]) {
     for (count, own) in counts.iter_mut().zip(own) {

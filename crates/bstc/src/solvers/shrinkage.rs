@@ -30,27 +30,60 @@ pub(super) fn shrunk(a: f64) -> f64 {
 /// They share most of their work, which a library's ψ and Γ would do three times over.
 #[inline(always)]
 pub(super) fn shrunk_and_cost(a: f64) -> (f64, f64) {
-    if a < SMALL {
-        let digamma = a * ZETA.iter().rfold(0.0, |sum, zeta| zeta - a * sum) - EULER;
-        let term = |(n, zeta): (usize, &f64)| ((n + 1) as f64 * zeta - 1.0) / (n + 2) as f64;
-        let series = ZETA.iter().enumerate().map(term).rfold(0.0, |sum, term| term - a * sum);
-        return (a * digamma.exp() / (1.0 + a), a * a * series);
+    if a < SMALL { by_taylor_series(a) } else { by_stirling_series(a) }
+}
+
+/// Both from their series around zero, summed by Horner's rule.
+#[inline(always)]
+fn by_taylor_series(a: f64) -> (f64, f64) {
+    let mut digamma_series = 0.0;
+    let mut cost_series = 0.0;
+    for (n, zeta) in ZETA.iter().enumerate().rev() {
+        let cost_coefficient = ((n + 1) as f64 * zeta - 1.0) / (n + 2) as f64;
+        digamma_series = zeta - a * digamma_series;
+        cost_series = cost_coefficient - a * cost_series;
     }
-    // Γ(x) / Γ(1 + a), and its derivative.
-    let (rising, slope) = (1..=SHIFT)
-        .map(|i| a + f64::from(i))
-        .fold((1.0, 0.0), |(rising, slope), factor| (rising * factor, slope * factor + rising));
+    let digamma = a * digamma_series - EULER;
+    (a * digamma.exp() / (1.0 + a), a * a * cost_series)
+}
+
+/// Both from Stirling's series at `x = 1 + a + SHIFT`.
+#[inline(always)]
+fn by_stirling_series(a: f64) -> (f64, f64) {
+    // Γ(x) / Γ(1 + a), and its derivative by the product rule.
+    let mut rising = 1.0;
+    let mut slope = 0.0;
+    for i in 0..SHIFT {
+        let factor = a + f64::from(i + 1);
+        slope = slope * factor + rising;
+        rising *= factor;
+    }
     let x = a + f64::from(SHIFT + 1);
     let inverse = x.recip();
-    let series = |divisor: fn(f64) -> f64| {
-        let terms =
-            BERNOULLI.iter().enumerate().map(|(k, number)| number / divisor(2.0 * k as f64 + 2.0));
-        terms.rfold(0.0, |sum, term| term + sum * (inverse * inverse))
-    };
-    let digamma_less_log = -inverse * (0.5 + inverse * series(|n| n)) - slope / rising;
-    let log_gamma_rest = 0.5 * std::f64::consts::TAU.ln() - x + inverse * series(|n| n * (n - 1.0));
+
+    // ψ(1 + a) − ln x. That logarithm is left out, as `exp` would only undo it.
+    let digamma_series = bernoulli_series(inverse, |n| n);
+    let digamma_less_log = -inverse * (0.5 + inverse * digamma_series) - slope / rising;
+    // ln Γ(x) − (x − ½) ln x.
+    let gamma_series = bernoulli_series(inverse, |n| n * (n - 1.0));
+    let log_gamma_rest = 0.5 * std::f64::consts::TAU.ln() - x + inverse * gamma_series;
+    // The logarithms that those two leave out of the cost, and its own ln(1 + a).
     let logs = (rising * (1.0 + a)).ln() - (f64::from(SHIFT) + 0.5) * x.ln();
-    (a * x * digamma_less_log.exp() / (1.0 + a), logs - log_gamma_rest + a * digamma_less_log - a)
+
+    let shrunk = a * x * digamma_less_log.exp() / (1.0 + a);
+    let cost = logs - log_gamma_rest + a * digamma_less_log - a;
+    (shrunk, cost)
+}
+
+/// `Σ Bₙ · inverseⁿ⁻² / divisor(n)` over the even `n`, by Horner's rule.
+#[inline(always)]
+fn bernoulli_series(inverse: f64, divisor: impl Fn(f64) -> f64) -> f64 {
+    let mut sum = 0.0;
+    for (k, number) in BERNOULLI.iter().enumerate().rev() {
+        let n = 2.0 * k as f64 + 2.0;
+        sum = number / divisor(n) + sum * (inverse * inverse);
+    }
+    sum
 }
 
 #[cfg(test)]

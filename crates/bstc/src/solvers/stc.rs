@@ -10,6 +10,15 @@ use crate::matrix::{Matrix, Row};
 const FIRST_STEPS: usize = 10;
 const LATER_STEPS: usize = 2;
 pub(crate) const ENCODING_STEPS: usize = 15;
+/// A rebuilt count is at least this, so that its logarithm is finite.
+const LEAST_REBUILT: f64 = 1e-300;
+/// A weight of the dictionary below this becomes zero.
+const LEAST_WEIGHT: f64 = 1e-12;
+/// The search for a topic's multiplier ends after so many steps, or once its sum is this close to 1.
+const MOST_NEWTON_STEPS: usize = 100;
+const SUM_TOLERANCE: f64 = 1e-12;
+/// The most words that one thread takes at a time, as common ones cost far more than the rest.
+const WORDS_PER_TASK: usize = 64;
 
 pub(crate) struct Stc {
     settings: Bstc,
@@ -38,6 +47,7 @@ impl<'a> Coder<'a> {
         Self { settings, entries: Vec::new() }
     }
 
+    /// `1 / 2γ`: how far a slope of 1 moves a word's code from its document's.
     fn step(&self) -> f64 {
         0.5 / self.settings.coupling
     }
@@ -54,43 +64,53 @@ impl<'a> Coder<'a> {
 
     /// Finds the best code of a word, and gives the count that it rebuilds.
     fn solve(&mut self, word: Row<'_>, count: f64, code: &[f64]) -> f64 {
-        let (step, penalty) = (self.step(), self.settings.word_penalty);
+        let step = self.step();
+        let penalty = self.settings.word_penalty;
         self.entries.clear();
         self.entries.extend(word.iter().map(|(topic, beta)| Entry {
             topic,
             beta,
             base: code[topic] - step * (beta + penalty),
+            // Any positive value will do: it puts the topic in play.
             code: 1.0,
         }));
+        // A topic whose code reaches zero is out for good, and the pull is found again without it.
         loop {
-            let (mut p, mut q) = (0.0, 0.0);
-            for entry in &self.entries {
-                let beta = if entry.code > 0.0 { entry.beta } else { 0.0 };
-                (p, q) = (p + step * beta * beta, q + beta * entry.base);
-            }
-            // The positive root of p u² + q u = count, in the form that does not cancel.
-            let root = (q * q + 4.0 * p * count).sqrt();
-            let pull = if p == 0.0 {
-                0.0
-            } else if q > 0.0 {
-                2.0 * count / (q + root)
-            } else {
-                (root - q) / (2.0 * p)
-            };
-            let (mut dropped, mut rebuilt) = (false, 0.0);
+            let pull = self.pull(step, count);
+            let mut has_dropped = false;
+            let mut rebuilt = 0.0;
             for entry in &mut self.entries {
-                let value = if entry.code > 0.0 {
-                    (entry.base + step * pull * entry.beta).max(0.0)
-                } else {
-                    0.0
-                };
-                dropped |= (entry.code > 0.0) & (value == 0.0);
-                entry.code = value;
-                rebuilt += value * entry.beta;
+                let is_in_play = entry.code > 0.0;
+                entry.code =
+                    if is_in_play { (entry.base + step * pull * entry.beta).max(0.0) } else { 0.0 };
+                has_dropped |= is_in_play & (entry.code == 0.0);
+                rebuilt += entry.code * entry.beta;
             }
-            if !dropped {
-                return rebuilt.max(1e-300);
+            if !has_dropped {
+                return rebuilt.max(LEAST_REBUILT);
             }
+        }
+    }
+
+    /// The ratio `u` of `count` to what the topics in play rebuild. They rebuild `p u + q`, so it is the positive
+    /// root of `p u² + q u = count`.
+    #[inline(always)]
+    fn pull(&self, step: f64, count: f64) -> f64 {
+        let mut p = 0.0;
+        let mut q = 0.0;
+        for entry in &self.entries {
+            let beta = if entry.code > 0.0 { entry.beta } else { 0.0 };
+            p += step * beta * beta;
+            q += beta * entry.base;
+        }
+        // Of the root's two forms, take the one that does not cancel.
+        let root = (q * q + 4.0 * p * count).sqrt();
+        if p == 0.0 {
+            0.0
+        } else if q > 0.0 {
+            2.0 * count / (q + root)
+        } else {
+            (root - q) / (2.0 * p)
         }
     }
 
@@ -103,8 +123,12 @@ impl<'a> Coder<'a> {
         word_code: &mut [f64],
     ) {
         self.solve(word, count, code);
-        word_code.iter_mut().zip(code).for_each(|(value, &code)| *value = self.resting(code));
-        self.entries.iter().for_each(|entry| word_code[entry.topic] = entry.code);
+        for (value, &document_code) in word_code.iter_mut().zip(code) {
+            *value = self.resting(document_code);
+        }
+        for entry in &self.entries {
+            word_code[entry.topic] = entry.code;
+        }
     }
 
     /// Alternates between a document's word codes and its own code.
@@ -116,18 +140,21 @@ impl<'a> Coder<'a> {
         steps: usize,
     ) {
         let words = x.clone().count().max(1) as f64;
+        let shrinkage = self.settings.code_penalty * self.step();
+        // For each topic, how far the word codes lie above the resting one, in all.
         let mut excess = vec![0.0; code.len()];
         for _ in 0..steps {
             for (word, count) in x.clone() {
                 self.solve(by_word.row(word), count, code);
-                self.entries.iter().for_each(|entry| {
-                    excess[entry.topic] += entry.code - self.resting(code[entry.topic])
-                });
+                for entry in &self.entries {
+                    excess[entry.topic] += entry.code - self.resting(code[entry.topic]);
+                }
             }
+            // The best code is the mean of the word codes, less its own penalty.
             for (code, excess) in code.iter_mut().zip(&mut excess) {
-                *code = (self.resting(*code)
-                    + (std::mem::take(excess) - self.settings.code_penalty * self.step()) / words)
-                    .max(0.0);
+                let rise = (*excess - shrinkage) / words;
+                *code = (self.resting(*code) + rise).max(0.0);
+                *excess = 0.0;
             }
         }
     }
@@ -143,6 +170,18 @@ struct Evidence {
     codes: f64,
 }
 
+impl Evidence {
+    /// The word's best β in a topic with this multiplier ν.
+    fn weight(&self, multiplier: f64) -> f64 {
+        self.tokens / (self.codes + multiplier)
+    }
+
+    /// How fast that falls as ν grows.
+    fn slope(&self, multiplier: f64) -> f64 {
+        self.tokens / (self.codes + multiplier).powi(2)
+    }
+}
+
 impl Stc {
     /// Starts from a topics × words dictionary whose rows sum to 1.
     pub(crate) fn new(settings: &Bstc, dictionary: &Matrix, documents: usize) -> Self {
@@ -154,10 +193,60 @@ impl Stc {
         }
     }
 
+    /// Updates each document's code. Gives the objective as it would be if every word code were resting.
+    fn update_codes(&mut self, x: &Matrix) -> f64 {
+        let update = |objective: &mut f64, document: usize, code: &mut [f64]| {
+            let mut coder = Coder::new(&self.settings);
+            let words = x.row(document).iter();
+            self.codes.row(document).add_to(code, 1.0);
+            coder.encode(words.clone(), &self.by_word, code, self.steps);
+
+            let word_count = words.count() as f64;
+            let cost = |&value: &f64| {
+                let of_each_word = coder.penalty(coder.resting(value), value);
+                self.settings.code_penalty * value + word_count * of_each_word
+            };
+            *objective += code.iter().map(cost).sum::<f64>();
+        };
+        let (codes, objectives) = Matrix::build(x.height(), self.codes.width(), || 0.0, update);
+        self.codes = codes;
+        self.steps = LATER_STEPS;
+        objectives.iter().sum()
+    }
+
+    /// The evidence for each topic, and the rest of the objective. `holders` is words × documents.
+    fn gather_evidence(&self, holders: &Matrix) -> (Vec<Vec<Evidence>>, f64) {
+        let words = (0..holders.height()).into_par_iter().with_max_len(WORDS_PER_TASK);
+        let weighed: Vec<_> = words.map(|word| self.weigh(word, holders.row(word))).collect();
+        let objective = weighed.iter().map(|(_, objective)| objective).sum();
+
+        let mut by_topic = vec![Vec::new(); self.codes.width()];
+        for (of_word, _) in weighed {
+            for (topic, evidence) in of_word {
+                by_topic[topic].push(evidence);
+            }
+        }
+        (by_topic, objective)
+    }
+
+    /// Fits each topic to its `evidence`. A topic with none stays as it is.
+    fn update_dictionary(&mut self, evidence: &[Vec<Evidence>]) {
+        let old = self.by_word.transpose();
+        let by_topic = Matrix::from_entries(old.height(), old.width(), |topic| {
+            let entries = match &evidence[topic][..] {
+                [] => old.row(topic).iter().collect(),
+                evidence => best_topic(evidence),
+            };
+            entries.into_iter()
+        });
+        self.by_word = by_topic.transpose();
+    }
+
     /// One word's evidence for each topic, and its part of the objective beyond resting codes.
     fn weigh(&self, word: usize, holders: Row<'_>) -> (Vec<(usize, Evidence)>, f64) {
-        let (row, mut coder, mut code) =
-            (self.by_word.row(word), Coder::new(&self.settings), vec![0.0; self.codes.width()]);
+        let row = self.by_word.row(word);
+        let mut coder = Coder::new(&self.settings);
+        let mut code = vec![0.0; self.codes.width()];
         let mut evidence: Vec<_> = row
             .iter()
             .map(|(topic, _)| (topic, Evidence { word, tokens: 0.0, codes: 0.0 }))
@@ -182,48 +271,10 @@ impl Stc {
 
 impl Solver for Stc {
     fn step(&mut self, data: &Data) -> f64 {
-        let (x, topics, steps) = (
-            &data.by_document,
-            self.codes.width(),
-            std::mem::replace(&mut self.steps, LATER_STEPS),
-        );
-        let (codes, resting) = Matrix::build(
-            x.height(),
-            topics,
-            || 0.0,
-            |objective, document, code| {
-                let (mut coder, words) = (Coder::new(&self.settings), x.row(document).iter());
-                self.codes.row(document).add_to(code, 1.0);
-                coder.encode(words.clone(), &self.by_word, code, steps);
-                let count = words.count() as f64;
-                let cost = |&value: &f64| {
-                    self.settings.code_penalty * value
-                        + count * coder.penalty(coder.resting(value), value)
-                };
-                *objective += code.iter().map(cost).sum::<f64>();
-            },
-        );
-        self.codes = codes;
-
-        let words: Vec<_> = (0..x.width())
-            .into_par_iter()
-            .with_max_len(64)
-            .map(|word| self.weigh(word, data.by_word.row(word)))
-            .collect();
-        let objective = resting.iter().sum::<f64>() + words.iter().map(|word| word.1).sum::<f64>();
-        let mut evidence = vec![Vec::new(); topics];
-        words
-            .into_iter()
-            .flat_map(|word| word.0)
-            .for_each(|(topic, entry)| evidence[topic].push(entry));
-        let old = self.by_word.transpose();
-        let topic = |topic: usize| match &evidence[topic][..] {
-            [] => old.row(topic).iter().collect(),
-            evidence => best_topic(evidence),
-        };
-        self.by_word =
-            Matrix::from_entries(topics, x.width(), |index| topic(index).into_iter()).transpose();
-        objective
+        let resting_cost = self.update_codes(&data.by_document);
+        let (evidence, word_cost) = self.gather_evidence(&data.by_word);
+        self.update_dictionary(&evidence);
+        resting_cost + word_cost
     }
 
     fn codes(&self) -> &Matrix {
@@ -243,17 +294,14 @@ impl Solver for Stc {
 fn best_topic(evidence: &[Evidence]) -> Vec<(usize, f64)> {
     let mut multiplier = evidence.iter().map(|word| word.tokens - word.codes).fold(0.0, f64::max);
     // Newton's method on the sum's inverse approaches from one side, in a handful of steps.
-    for _ in 0..100 {
-        let sum: f64 = evidence.iter().map(|word| word.tokens / (word.codes + multiplier)).sum();
-        if sum <= 1.0 + 1e-12 {
+    for _ in 0..MOST_NEWTON_STEPS {
+        let sum: f64 = evidence.iter().map(|word| word.weight(multiplier)).sum();
+        if sum <= 1.0 + SUM_TOLERANCE {
             break;
         }
-        multiplier += sum * (sum - 1.0)
-            / evidence
-                .iter()
-                .map(|word| word.tokens / (word.codes + multiplier).powi(2))
-                .sum::<f64>();
+        let slope: f64 = evidence.iter().map(|word| word.slope(multiplier)).sum();
+        multiplier += sum * (sum - 1.0) / slope;
     }
-    let entries = evidence.iter().map(|word| (word.word, word.tokens / (word.codes + multiplier)));
-    entries.filter(|&(_, beta)| beta >= 1e-12).collect()
+    let entries = evidence.iter().map(|word| (word.word, word.weight(multiplier)));
+    entries.filter(|&(_, beta)| beta >= LEAST_WEIGHT).collect()
 }
