@@ -58,7 +58,8 @@ impl CoarseGraph {
                 }
             }
         }
-        let (groups, weights) = ((0..degrees.len()).collect(), vec![1; others.len()]);
+        let groups = (0..degrees.len()).collect();
+        let weights = vec![1; others.len()];
         Ok(Self { groups, offsets, others, weights, degrees })
     }
 
@@ -107,7 +108,8 @@ impl CoarseGraph {
         for _ in 0..SWEEPS {
             for (turn, group) in order.iter().map(|&group| group as usize).enumerate() {
                 self.prefetch_turns(&order[turn..]);
-                let (own, degree) = (parents[group], self.degrees[group] as f64);
+                let own = parents[group];
+                let degree = self.degrees[group] as f64;
                 parent_degrees[own as usize] -= degree;
                 tally.add(self.links(group), &parents);
                 let by_chance = resolution * degree / total;
@@ -115,7 +117,8 @@ impl CoarseGraph {
                     f64::from(weight) - by_chance * parent_degrees[parent as usize]
                 };
 
-                let (mut best, mut best_gain) = (own, gain(own, tally.weights[own as usize]));
+                let mut best = own;
+                let mut best_gain = gain(own, tally.weights[own as usize]);
                 for (parent, weight) in tally.drain() {
                     let gain = gain(parent, weight);
                     best = std::hint::select_unpredictable(gain > best_gain, parent, best);
@@ -149,10 +152,14 @@ impl CoarseGraph {
             members[parent as usize].push(group);
             degrees[parent as usize] += self.degrees[group];
         }
-        let (mut offsets, mut others, mut weights) = (vec![0], Vec::new(), Vec::new());
+        let mut offsets = vec![0];
+        let mut others = Vec::new();
+        let mut weights = Vec::new();
         let mut tally = Tally::new(count);
         for (own, members) in (0..).zip(&members) {
-            members.iter().for_each(|&group| tally.add(self.links(group), parents));
+            for &group in members {
+                tally.add(self.links(group), parents);
+            }
             for (other, weight) in tally.drain().filter(|&(other, _)| other != own) {
                 others.push(other);
                 weights.push(weight);

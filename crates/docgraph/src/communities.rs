@@ -22,20 +22,22 @@ pub fn modularity(graph: &dyn Neighbors, groups: &[usize]) -> Result<f64, Error>
         *numbers.entry(group).or_insert(next)
     };
     let groups: Vec<usize> = groups.iter().map(number).collect();
+
     // For each group, the edges that leave its nodes and those that reach them.
-    let mut ends = vec![(0u64, 0u64); numbers.len()];
-    let (mut inside, mut edges) = (0u64, 0u64);
+    let mut leaving = vec![0u64; numbers.len()];
+    let mut reaching = vec![0u64; numbers.len()];
+    let mut inside = 0u64;
     for (node, &group) in (0..).zip(&groups) {
         let neighbors = graph.neighbors(node);
-        ends[group].0 += neighbors.len() as u64;
-        edges += neighbors.len() as u64;
+        leaving[group] += neighbors.len() as u64;
         for &other in neighbors {
-            ends[groups[other as usize]].1 += 1;
-            inside += u64::from(groups[other as usize] == group);
+            let other_group = groups[other as usize];
+            reaching[other_group] += 1;
+            inside += u64::from(other_group == group);
         }
     }
-    let expected: u128 =
-        ends.iter().map(|&(leaving, reaching)| u128::from(leaving) * u128::from(reaching)).sum();
-    let edges = edges.max(1) as f64;
-    Ok(inside as f64 / edges - expected as f64 / (edges * edges))
+    let ends = leaving.iter().zip(&reaching);
+    let by_chance: u128 = ends.map(|(&from, &to)| u128::from(from) * u128::from(to)).sum();
+    let edges = leaving.iter().sum::<u64>().max(1) as f64;
+    Ok(inside as f64 / edges - by_chance as f64 / (edges * edges))
 }

@@ -34,8 +34,7 @@ pub fn diffuse(
         return Err(Error::VectorCount { vectors: vectors.nrows(), nodes });
     }
     let mut current = unit_rows(vectors)?;
-    let graph =
-        Graph::from_lists((0..nodes as DocId).map(|node| graph.neighbors(node)))?.to_symmetric();
+    let graph = Graph::symmetric_of(graph)?;
 
     let ones = vec![1; nodes];
     let mut next = current.clone();

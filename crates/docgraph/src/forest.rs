@@ -40,7 +40,8 @@ impl Knn<'_> {
         let lists = Lists::new(distance, self.neighbors.max(LEAST_KEPT));
         let all = 0..distance.unit.count() as DocId;
         let mut order: Vec<DocId> = all.filter(|&id| !distance.is_zero[id as usize]).collect();
-        let (points, total) = (order.len(), (TREES + MOST_ROUNDS) * order.len());
+        let points = order.len();
+        let total = (TREES + MOST_ROUNDS) * points;
 
         for tree in 0..TREES {
             grow(&lists, &mut order, hash(seed, tree as u64));
@@ -50,15 +51,13 @@ impl Knn<'_> {
         let mut earlier = None;
         for round in TREES..TREES + MOST_ROUNDS {
             let around = lists.to_graph(usize::MAX).to_symmetric();
-            let mut news = 0;
+            let mut newcomers = 0;
             for (wave, ids) in order.chunks(WAVE).enumerate() {
-                news += ids
-                    .par_iter()
-                    .map(|&id| lists.introduce(id, &around, earlier.as_ref()))
-                    .sum::<usize>();
+                let introduce = |&id: &DocId| lists.introduce(id, &around, earlier.as_ref());
+                newcomers += ids.par_iter().map(introduce).sum::<usize>();
                 self.report(round * points + wave * WAVE + ids.len(), total)?;
             }
-            if news as f64 <= SETTLED_SHARE * around.edge_count() as f64 {
+            if newcomers as f64 <= SETTLED_SHARE * around.edge_count() as f64 {
                 break;
             }
             earlier = Some(around);
@@ -88,15 +87,20 @@ impl<'a> Lists<'a> {
     /// Compares the points `around` one with each other, but for pairs that were there `earlier`. Gives
     /// the number of newcomers.
     fn introduce(&self, id: DocId, around: &Graph, earlier: Option<&Graph>) -> usize {
-        // A hub is among the neighbours of thousands, too many to compare with each other.
-        let closest = |graph: &'_ Graph| graph.neighbors(id).len().min(MOST_AROUND * self.kept);
-        let known = earlier.map_or(&[][..], |earlier| &earlier.neighbors(id)[..closest(earlier)]);
+        let known = earlier.map_or(&[][..], |earlier| self.closest(earlier, id));
+        let is_known = |other: &&DocId| known.contains(other);
         let (old, mut group): (Vec<DocId>, Vec<DocId>) =
-            around.neighbors(id)[..closest(around)].iter().partition(|other| known.contains(other));
+            self.closest(around, id).iter().partition(is_known);
         let newcomers = group.len();
         group.extend(old);
         self.compare(&group, newcomers);
         newcomers
+    }
+
+    /// The first neighbours of `id`. A hub has thousands, too many to compare with each other.
+    fn closest<'g>(&self, graph: &'g Graph, id: DocId) -> &'g [DocId] {
+        let neighbors = graph.neighbors(id);
+        &neighbors[..neighbors.len().min(MOST_AROUND * self.kept)]
     }
 
     /// Compares each of the first `leading` points of `group` with all after it, and offers each pair to the lists of both.

@@ -130,6 +130,12 @@ impl Graph {
         graph
     }
 
+    /// A copy of any `graph`, in which edges count both ways.
+    pub(crate) fn symmetric_of(graph: &dyn Neighbors) -> Result<Self, Error> {
+        let lists = (0..graph.node_count() as DocId).map(|node| graph.neighbors(node));
+        Ok(Self::from_lists(lists)?.to_symmetric())
+    }
+
     pub(crate) fn empty() -> Self {
         Self { offsets: vec![0], ids: Vec::new(), distances: Vec::new() }
     }

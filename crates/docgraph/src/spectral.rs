@@ -13,6 +13,8 @@ const PRODUCTS: usize = 8;
 const KMEANS_STARTS: u64 = 2;
 /// Added to every eigenvalue, it keeps negative ones from leading.
 const SHIFT: f32 = 0.2;
+/// A column that keeps no more than this share of its squared length lies in the span of the earlier ones.
+const LEAST_NEW_SHARE: f64 = 1e-6;
 
 /// Regularised spectral clustering into at most `count` groups, from 1 to 1,000: k-means on the
 /// leading eigenvectors of the symmetric graph, with the mean degree added to every degree.
@@ -29,8 +31,7 @@ pub fn spectral_clusters(
 ) -> Result<Vec<usize>, Error> {
     require_count("groups", count)?;
     let nodes = graph.node_count();
-    let graph =
-        Graph::from_lists((0..nodes as DocId).map(|node| graph.neighbors(node)))?.to_symmetric();
+    let graph = Graph::symmetric_of(graph)?;
     let extra = (graph.edge_count() as f32 / nodes as f32).max(1.0);
     let ones = vec![1; nodes];
     let links = |node: usize| {
@@ -79,7 +80,7 @@ impl<'a, L: Fn(usize) -> (&'a [DocId], &'a [u32]) + Sync> Walk<L> {
     fn clusters(&self, count: usize, seed: u64) -> Vec<usize> {
         let mut vectors = self.eigenvectors(count, seed);
         for node in 0..vectors.count() {
-            // Its vector is noise.
+            // The vector of a node without edges is still the noise that it began as.
             let is_alone = (self.links)(node).0.is_empty() && self.staying[node] <= SHIFT;
             if is_alone {
                 vectors.row_mut(node).fill(0.0);
@@ -89,16 +90,21 @@ impl<'a, L: Fn(usize) -> (&'a [DocId], &'a [u32]) + Sync> Walk<L> {
         let tries = (0..KMEANS_STARTS)
             .into_par_iter()
             .map(|start| spherical_kmeans(&vectors, count, hash(!seed, start)));
-        tries.max_by(|a, b| a.1.total_cmp(&b.1)).map_or_else(Vec::new, |best| best.0)
+        let best = tries.max_by(|(_, score), (_, other_score)| score.total_cmp(other_score));
+        best.map_or_else(Vec::new, |(clusters, _)| clusters)
     }
 
     /// Nodes × `count`.
     fn eigenvectors(&self, count: usize, seed: u64) -> Rows {
+        // From −1 to 1.
         let noise = |(node, axis): (usize, usize)| {
-            (hash(seed, (node * count + axis) as u64) >> 40) as f32 / (1 << 23) as f32 - 1.0
+            const BITS: u32 = f32::MANTISSA_DIGITS;
+            let draw = hash(seed, (node * count + axis) as u64) >> (u64::BITS - BITS);
+            draw as f32 / (1 << (BITS - 1)) as f32 - 1.0
         };
-        let mut vectors =
-            Rows::from_view(Array2::from_shape_fn((self.masses.len(), count), noise).view());
+        let start = Array2::from_shape_fn((self.masses.len(), count), noise);
+        let mut vectors = Rows::from_view(start.view());
+        drop(start);
         let mut next = vectors.clone();
         for _ in 0..ROUNDS {
             for _ in 0..PRODUCTS {
@@ -130,9 +136,11 @@ fn orthonormalize(vectors: &mut Rows, masses: &[f32]) {
     for column in 0..vectors.width() {
         let (earlier, mut later) = mixes.view_mut().split_at(Axis(0), column);
         let mut mix = later.row_mut(0);
-        mix -= &earlier.t().dot(&earlier.dot(&gram.row(column)));
+        let overlaps = earlier.dot(&gram.row(column));
+        mix -= &earlier.t().dot(&overlaps);
         let square = mix.dot(&gram.dot(&mix));
-        mix *= if square > 1e-6 * gram[[column, column]] { square.sqrt().recip() } else { 0.0 };
+        let is_new = square > LEAST_NEW_SHARE * gram[[column, column]];
+        mix *= if is_new { square.sqrt().recip() } else { 0.0 };
     }
     let mixed = vectors.view().dot(&mixes.mapv(|weight| weight as f32).t());
     vectors.view_mut().assign(&mixed);

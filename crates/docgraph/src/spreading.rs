@@ -38,8 +38,7 @@ pub fn spread_labels(
         let slot = label_of.get_mut(node as usize).ok_or(Error::NodeOutOfRange { node, count })?;
         *slot = Some(label);
     }
-    let graph =
-        Graph::from_lists((0..count as DocId).map(|node| graph.neighbors(node)))?.to_symmetric();
+    let graph = Graph::symmetric_of(graph)?;
 
     let mut current = Rows::zeros(count, labels);
     let mut next = current.clone();
