@@ -14,9 +14,10 @@ const SEARCH_STEPS: usize = 14;
 /// Calibration changes it by at most this factor, either way.
 const MOST_TEMPERING: f32 = 4.0;
 
-/// The weights in a [`Correction`](crate::Correction).
+/// The weights in a [`Correction`](crate::Correction). The feature `serde` stores and restores them.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Blend {
     /// That of the mixture's scores, between a free topic and any other.
     pub alone: f32,
