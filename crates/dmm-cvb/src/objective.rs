@@ -19,17 +19,20 @@ pub(crate) fn log_likelihood(counts: &Counts, Priors { topic, beta }: Priors) ->
     let rising = |base: f64, count: f32| lgamma(base + f64::from(count)) - lgamma(base);
     let total_beta = beta * counts.vocabulary_size as f64;
     let unseen = lgamma(beta);
-    let words = sum_non_zero(&counts.words, |count| lgamma(beta + f64::from(count)) - unseen)
-        - counts.tokens[..topics].iter().map(|&tokens| rising(total_beta, tokens)).sum::<f64>();
+    let of_words = sum_non_zero(&counts.words, |count| lgamma(beta + f64::from(count)) - unseen);
+    let of_tokens: f64 =
+        counts.tokens[..topics].iter().map(|&tokens| rising(total_beta, tokens)).sum();
+
     let documents: f64 = counts.sizes.iter().copied().map(f64::from).sum();
-    words
-        + match topic {
-            TopicPrior::Uniform => -documents * (topics as f64).ln(),
-            TopicPrior::Learned(alpha) => {
-                counts.sizes[..topics].iter().map(|&size| rising(alpha, size)).sum::<f64>()
-                    - rising(alpha * topics as f64, documents as f32)
-            }
+    let of_topics = match topic {
+        TopicPrior::Uniform => -documents * (topics as f64).ln(),
+        TopicPrior::Learned(alpha) => {
+            let of_sizes: f64 =
+                counts.sizes[..topics].iter().map(|&size| rising(alpha, size)).sum();
+            of_sizes - rising(alpha * topics as f64, documents as f32)
         }
+    };
+    of_words - of_tokens + of_topics
 }
 
 fn sum_non_zero(rows: &Rows, term: impl Fn(f32) -> f64 + Sync) -> f64 {

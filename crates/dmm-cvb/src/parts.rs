@@ -1,10 +1,7 @@
 //! A model as plain counts: for storing it, and for engines that spread a fit over many machines.
 
-use std::mem::swap;
-
 use ndarray::ArrayView2;
-use tersely_numerics::Rows;
-use tersely_numerics::nonzero_places;
+use tersely_numerics::{Rows, nonzero_places};
 
 use crate::counts::{Counts, column_sums};
 use crate::error::{require, require_length, require_topic};
@@ -133,10 +130,7 @@ impl Model {
                 "unset in a step of EM",
             )?;
             let mut spare = Rows::zeros(gamma.count(), gamma.width());
-            for _ in 0..smoothing.steps {
-                smoothing.step(graph, &gamma, &mut spare);
-                swap(&mut gamma, &mut spare);
-            }
+            smoothing.run(graph, &mut gamma, &mut spare);
         }
         let mut counts = Counts::zeros(self.vocabulary_size(), self.topic_count());
         counts.recount(&postings, &gamma, None);

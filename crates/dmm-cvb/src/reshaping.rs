@@ -18,11 +18,14 @@ impl Model {
         let mut members = groups.iter().flat_map(AsRef::as_ref);
         members.try_for_each(|&topic| require_topic(topic, self.topic_count()))?;
         // One flat list is several times faster to go through than a list for each group.
-        let moves: Vec<(usize, usize)> = (groups.iter().enumerate())
-            .flat_map(|(group, topics)| topics.as_ref().iter().map(move |&topic| (topic, group)))
-            .collect();
+        let mut moves = Vec::new();
+        for (group, topics) in groups.iter().enumerate() {
+            moves.extend(topics.as_ref().iter().map(|&topic| (topic, group)));
+        }
         let regroup = |old: &[f32], zeros: &mut [f32]| {
-            moves.iter().for_each(|&(topic, group)| zeros[group] += old[topic]);
+            for &(topic, group) in &moves {
+                zeros[group] += old[topic];
+            }
         };
         let mut counts = Counts::zeros(self.vocabulary_size(), groups.len());
         counts.words.update(
@@ -40,10 +43,9 @@ impl Model {
             sums.update(
                 || (),
                 |(), group, sum| {
-                    groups[group]
-                        .as_ref()
-                        .iter()
-                        .for_each(|&topic| add_scaled(sum, 1.0, old.sums.row(topic)));
+                    for &topic in groups[group].as_ref() {
+                        add_scaled(sum, 1.0, old.sums.row(topic));
+                    }
                 },
             );
             Centroids { space: old.space.clone(), sums }
@@ -121,12 +123,10 @@ impl Model {
 
     /// The same counts, with room for more words and topics.
     pub(crate) fn widened(&self, words: usize, topics: usize) -> Self {
-        let (mut counts, old) = (Counts::zeros(words, topics), self.topic_count());
-        counts
-            .words
-            .view_mut()
-            .slice_mut(s![..self.vocabulary_size(), ..old])
-            .assign(&self.counts.words.view());
+        let old = self.topic_count();
+        let mut counts = Counts::zeros(words, topics);
+        let old_corner = s![..self.vocabulary_size(), ..old];
+        counts.words.view_mut().slice_mut(old_corner).assign(&self.counts.words.view());
         counts.tokens[..old].copy_from_slice(&self.counts.tokens[..old]);
         counts.sizes[..old].copy_from_slice(&self.counts.sizes[..old]);
         let centroids = self.centroids.as_ref().map(|centroids| {

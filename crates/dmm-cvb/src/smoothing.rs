@@ -41,6 +41,14 @@ impl Smoothing {
         SmoothingBuilder(self)
     }
 
+    /// All the steps, with no check of λ. `spare` is scratch space of the same shape as `gamma`.
+    pub(crate) fn run(&self, graph: &dyn Neighbors, gamma: &mut Rows, spare: &mut Rows) {
+        for _ in 0..self.steps {
+            self.step(graph, gamma, spare);
+            std::mem::swap(gamma, spare);
+        }
+    }
+
     /// One step, from `gamma` into `smoothed`.
     pub(crate) fn step(&self, graph: &dyn Neighbors, gamma: &Rows, smoothed: &mut Rows) {
         smoothed.update(

@@ -107,10 +107,10 @@ impl<'a> Solver<'a> {
         while report.iterations < max_iterations && !report.converged {
             let centroids = centroids(&gamma);
             self.cvb0(&counts, centroids.as_ref(), priors, &gamma, &mut next);
-            match &check {
-                None => self.smooth(&mut next, &mut spare),
-                Some(check) if check.smooth_if_sure(&counts, priors, &mut next, &mut spare) => {}
-                Some(check) => {
+            if let Some(check) = &check {
+                let is_smoothed = check.smooth_if_sure(&counts, priors, &mut next, &mut spare);
+                if !is_smoothed {
+                    // The attempt has overwritten `next`.
                     self.cvb0(&counts, centroids.as_ref(), priors, &gamma, &mut next);
                     check.smooth(
                         &self.postings,
@@ -121,6 +121,8 @@ impl<'a> Solver<'a> {
                         &mut spare,
                     );
                 }
+            } else {
+                self.smooth(&mut next, &mut spare);
             }
             pin(&mut next, pins.iter().copied());
             report.change = settling.settle(&gamma, &mut next);
@@ -150,34 +152,30 @@ impl<'a> Solver<'a> {
         next: &mut Rows,
     ) {
         let topics = gamma.width();
-        next.update(
-            || {
-                (
-                    counts.posterior(priors.beta),
-                    centroids
-                        .zip(self.embeddings)
-                        .map(|(centroids, embeddings)| centroids.pull(embeddings)),
-                )
-            },
-            |(posterior, pull), id, row| {
-                counts.words.prefetch(self.documents.document(ahead(id, gamma.count())).words);
-                let (bag, own) = (self.documents.document(id as DocId), gamma.row(id));
-                priors.weigh(
-                    counts.sizes.iter().zip(own).map(|(size, own)| size - own),
-                    &mut row[..topics],
-                );
-                pull.iter_mut().for_each(|pull| pull.apply(id, Some(own), row));
-                posterior.leave_one_out(bag.words, bag.counts, own, row);
-            },
-        );
+        let scratch = || {
+            let embedded = centroids.zip(self.embeddings);
+            let pull = embedded.map(|(centroids, embeddings)| centroids.pull(embeddings));
+            (counts.posterior(priors.beta), pull)
+        };
+        next.update(scratch, |(posterior, pull), id, row| {
+            let coming = self.documents.document(ahead(id, gamma.count()));
+            counts.words.prefetch(coming.words);
+
+            let bag = self.documents.document(id as DocId);
+            let own = gamma.row(id);
+            let sizes_without_own = counts.sizes.iter().zip(own).map(|(size, own)| size - own);
+            priors.weigh(sizes_without_own, &mut row[..topics]);
+            if let Some(pull) = pull {
+                pull.apply(id, Some(own), row);
+            }
+            posterior.leave_one_out(bag.words, bag.counts, own, row);
+        });
     }
 
     /// The inner iteration, with no check.
     fn smooth(&self, gamma: &mut Rows, spare: &mut Rows) {
-        let Some((graph, smoothing)) = self.graph else { return };
-        for _ in 0..smoothing.steps {
-            smoothing.step(graph, gamma, spare);
-            swap(gamma, spare);
+        if let Some((graph, smoothing)) = self.graph {
+            smoothing.run(graph, gamma, spare);
         }
     }
 }

@@ -145,18 +145,19 @@ impl Run<'_> {
     ) -> Result<Taught, Error> {
         let documents = sample.documents();
         let graph = self.graph_of(sample)?.map(|graph| graph as &dyn Neighbors);
-        graph.map_or(Ok(()), |graph| crate::solver::require_graph(graph, documents))?;
+        if let Some(graph) = graph {
+            crate::solver::require_graph(graph, documents)?;
+        }
         self.begin(Step::Fit)?;
         let mut priors = self.dmm_for(topics, sample)?.priors;
         if self.recipe.chosen.beta.is_none() {
             priors.beta *= BETA_FACTOR;
         }
-        let (postings, embeddings) = (Corpus::transpose(documents)?, sample.embeddings.as_ref());
         let lesson = Lesson {
             documents,
-            postings,
+            postings: Corpus::transpose(documents)?,
             graph,
-            embeddings,
+            embeddings: sample.embeddings.as_ref(),
             priors,
             topics,
             start,

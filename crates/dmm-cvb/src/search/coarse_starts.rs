@@ -80,19 +80,14 @@ impl<'a> CoarseStarts<'a> {
         let first =
             CoarseGraph::new(starts.graph)?.coarser(first_resolution, Draw::First.of(dmm))?;
         let resolution = RESOLUTION.max(RESOLUTION_PER_TOPIC * topics as f64);
-        let groups = if topics > MOST_TOPICS {
-            Groups::new(&first, resolution, topics, topics, Draw::Groups.of(dmm))?
+        let (least, most) = if topics > MOST_TOPICS {
+            (topics, topics)
         } else {
             let fine = fine_topics(documents, topics);
             // A few less than the rough fit has room for are enough.
-            Groups::new(
-                &first,
-                resolution,
-                fine * 4 / 5,
-                fine.max(MOST_JOINED),
-                Draw::Groups.of(dmm),
-            )?
+            (fine * 4 / 5, fine.max(MOST_JOINED))
         };
+        let groups = Groups::new(&first, resolution, least, most, Draw::Groups.of(dmm))?;
 
         let has_embeddings = starts.solver.embeddings.is_some();
         let iterations = if has_embeddings { EMBEDDED_TRIAL_ITERATIONS } else { TRIAL_ITERATIONS };
@@ -103,23 +98,17 @@ impl<'a> CoarseStarts<'a> {
     pub(super) fn fit(&self, on_progress: OnProgress<'_>) -> Result<Fit, Error> {
         let Self { starts, dmm, brief, .. } = self;
         if dmm.topics > MOST_TOPICS {
-            return starts.run(
-                dmm,
-                &self.groups.labels,
-                &mut counting(on_progress, dmm.max_iterations),
-            );
+            let tick = &mut counting(on_progress, dmm.max_iterations);
+            return starts.run(dmm, &self.groups.labels, tick);
         }
         let documents = starts.documents.document_count();
         let at_once = fits_in_cache(documents, fine_topics(documents, dmm.topics));
         let has_spectral =
             dmm.topics <= MOST_SPECTRAL_TOPICS || documents >= SPECTRAL_TOPIC_SIZE * dmm.topics;
 
-        let trials = 1 + usize::from(has_spectral && !at_once);
-        let by_meaning = (by_meaning::STARTS + 1) * brief.max_iterations + CONSENSUS_ITERATIONS;
-        let by_meaning = starts.solver.embeddings.map_or(0, |_| by_meaning);
-        let total =
-            ROUGH_ITERATIONS + trials * brief.max_iterations + by_meaning + dmm.max_iterations;
-        let tick = &mut counting(on_progress, total);
+        // A start that runs beside another reports no progress.
+        let reporting_trials = 1 + usize::from(has_spectral && !at_once);
+        let tick = &mut counting(on_progress, self.most_iterations(reporting_trials));
 
         let spectral = |tick: Tick<'_>| has_spectral.then(|| self.spectral(tick)).transpose();
         let (merged, spectral) = both(at_once, tick, |tick| self.merged(tick).map(Some), spectral)?;
@@ -131,6 +120,17 @@ impl<'a> CoarseStarts<'a> {
         }
         rank(&mut trials);
         starts.run_anchored(dmm, &trials[0].labels, tick)
+    }
+
+    /// The iterations of the whole search, if it has so many trials that start from the graph.
+    fn most_iterations(&self, graph_trials: usize) -> usize {
+        let per_trial = self.brief.max_iterations;
+        let mut total = ROUGH_ITERATIONS + graph_trials * per_trial;
+        if self.starts.solver.embeddings.is_some() {
+            let consensus = CONSENSUS_ITERATIONS + per_trial;
+            total += by_meaning::STARTS * per_trial + consensus;
+        }
+        total + self.dmm.max_iterations
     }
 
     fn merged(&self, tick: Tick<'_>) -> Result<Trial, Error> {
@@ -145,22 +145,15 @@ impl<'a> CoarseStarts<'a> {
     /// Joining spare clusters mends those that split a topic.
     fn spectral(&self, tick: Tick<'_>) -> Result<Trial, Error> {
         let count = self.dmm.topics * 3 / 2;
-        self.starts.trial(
-            &self.brief,
-            &self.first.spectral_clusters(count, self.dmm.seed)?,
-            count,
-            tick,
-        )
+        let clusters = self.first.spectral_clusters(count, self.dmm.seed)?;
+        self.starts.trial(&self.brief, &clusters, count, tick)
     }
 
     fn consensus(&self, first: &Trial, second: &Trial, tick: Tick<'_>) -> Result<Trial, Error> {
         let wide =
             Dmm { topics: 2 * self.dmm.topics, max_iterations: CONSENSUS_ITERATIONS, ..*self.dmm };
-        let fit = self.starts.run(
-            &wide,
-            &agreements(&first.labels, &second.labels, wide.topics),
-            tick,
-        )?;
+        let start = agreements(&first.labels, &second.labels, wide.topics);
+        let fit = self.starts.run(&wide, &start, tick)?;
         self.starts.trial(&self.brief, &fit.largest_shares(), wide.topics, tick)
     }
 

@@ -99,11 +99,12 @@ impl<'a> MultiStart<'a> {
 
     /// A [fit](Self::fit) of this size needs about the memory of a plain one of this many topics.
     pub fn peak_topics(documents: usize, topics: usize) -> usize {
-        match fine_topics(documents, topics) {
-            _ if topics > MOST_TOPICS => topics,
-            fine if fits_in_cache(documents, fine) => 2 * fine,
-            fine => fine,
+        if topics > MOST_TOPICS {
+            return topics;
         }
+        let fine = fine_topics(documents, topics);
+        // Starts that fit in the cache run two at a time.
+        if fits_in_cache(documents, fine) { 2 * fine } else { fine }
     }
 
     /// The best fit with the settings `dmm`.
@@ -151,8 +152,10 @@ impl<'a> MultiStart<'a> {
         require(most <= 1000, "topics", most as f64, "at most 1000 to compare levels")?;
         self.checked()?;
         let survey = Survey::new(self.documents, self.graph, self.embeddings, most, beta)?;
-        let flow = (self.on_progress)(Progress { done: 1, total: 1 });
-        flow.continue_value().map(|()| survey).ok_or(Error::Cancelled)
+        if (self.on_progress)(Progress { done: 1, total: 1 }).is_break() {
+            return Err(Error::Cancelled);
+        }
+        Ok(survey)
     }
 
     fn checked(&self) -> Result<Starts<'a>, Error> {

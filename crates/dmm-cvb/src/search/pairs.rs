@@ -16,17 +16,21 @@ pub(super) fn both<T: Send>(
     if !at_once {
         return Ok((first(tick)?, second(tick)?));
     }
-    let (has_failed, mut other) = (AtomicBool::new(false), Err(Error::Cancelled));
-    let follow = || {
-        if has_failed.load(Ordering::Relaxed) {
+    let first_has_failed = AtomicBool::new(false);
+    let stop_with_first = || {
+        if first_has_failed.load(Ordering::Relaxed) {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     };
-    let own = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| other = second(&mut &follow));
-        first(tick).inspect_err(|_| has_failed.store(true, Ordering::Relaxed))
+    // The scope waits for the second job, which overwrites this.
+    let mut second_result = Err(Error::Cancelled);
+    let first_result = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| second_result = second(&mut &stop_with_first));
+        let result = first(tick);
+        first_has_failed.store(result.is_err(), Ordering::Relaxed);
+        result
     });
-    Ok((own?, other?))
+    Ok((first_result?, second_result?))
 }

@@ -75,21 +75,32 @@ impl Survey {
         let mut levels = clear_levels(&flows, &joins, documents.document_count(), &scale);
         let best = middle_of_best(&levels, documents.document_count());
         levels[best - 1].is_best = true;
-        let ladder = std::iter::successors(Some(1), |topics| Some(topics + 1 + topics / 10));
-        let ladder: Vec<usize> = ladder.take_while(|&topics| topics <= levels.len()).collect();
+        let ladder = ladder(levels.len());
         levels.retain(|level| level.topics == best || ladder.contains(&level.topics));
 
         let cells = cells(&groups);
+        let leaves: Vec<usize> = (0..groups.count).collect();
         levels.par_iter_mut().for_each(|level| {
-            let topics = tree.relabel(&(0..groups.count).collect::<Vec<_>>(), level.topics);
-            let joined = |&(first, second, texts): &(usize, usize, u64)| {
-                (topics[first], topics[second], texts)
-            };
-            level.agreement = agreement(&cells.iter().map(joined).collect::<Vec<_>>());
+            let topic_of = tree.relabel(&leaves, level.topics);
+            let joined = cells
+                .iter()
+                .map(|&(first, second, texts)| (topic_of[first], topic_of[second], texts));
+            level.agreement = agreement(&joined.collect::<Vec<_>>());
         });
         let islands = islands(flows, &groups, &joins);
         Ok(Self { levels, islands })
     }
+}
+
+/// Numbers of topics from 1 up to `most`, about a tenth apart.
+fn ladder(most: usize) -> Vec<usize> {
+    let mut rungs = Vec::new();
+    let mut topics = 1;
+    while topics <= most {
+        rungs.push(topics);
+        topics += 1 + topics / 10;
+    }
+    rungs
 }
 
 /// Joins the groups by their embeddings, or else by their words. The gains are in the logarithm of the likelihood.

@@ -16,6 +16,7 @@ use crate::{
 };
 
 const ITERATIONS: usize = 15;
+const TOLERANCE: f64 = 2e-3;
 
 impl Model {
     /// Prepares to learn from more documents. Word ids must mean what they meant; new ones extend the
@@ -82,68 +83,26 @@ impl<'a> Updater<'a> {
     /// not suit the model; or if it is cancelled.
     pub fn fit(mut self) -> Result<Fit, Error> {
         let Self { model, documents, .. } = self;
-        let (words, topics) = (documents.vocabulary_size(), model.topic_count());
-        require(
-            words >= model.vocabulary_size(),
-            "the size of the vocabulary",
-            words as f64,
-            "at least the model's",
-        )?;
+        let words = documents.vocabulary_size();
+        let has_old_words = words >= model.vocabulary_size();
+        require(has_old_words, "the size of the vocabulary", words as f64, "at least the model's")?;
         let embeddings = model.place_if_needed(documents, self.vectors)?;
-        if let Some(weights) = self.weights {
-            require_length("the list of weights", weights.len(), documents.document_count())?;
-            for &weight in weights {
-                require((0.0..=1.0).contains(&weight), "a weight", weight.into(), "from 0 to 1")?;
-            }
-        }
+        self.require_valid_weights()?;
         let solver = Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;
-        let known = model.responsibilities(documents, embeddings.as_ref());
-        let mut groups = novelty::groups(
-            model,
-            documents,
-            &solver.postings,
-            &known,
-            self.graph.map(|(graph, _)| graph),
-        );
-        groups.truncate(MAX_TOPICS - topics);
-        let mut groups: Vec<Group> =
-            groups.into_iter().map(|ids| Group { ids, is_pinned: false }).collect();
-        loop {
-            let mut start = Rows::zeros(known.count(), topics + groups.len());
-            start.view_mut().slice_mut(s![.., ..topics]).assign(&known.view());
-            let placed = || groups.iter().zip(topics..);
-            pin(&mut start, placed().flat_map(Group::members));
-            let pins: Vec<(DocId, usize)> =
-                placed().filter(|(group, _)| group.is_pinned).flat_map(Group::members).collect();
-            let dmm = Dmm {
-                topics: start.width(),
-                priors: model.priors,
-                max_iterations: ITERATIONS,
-                tolerance: 2e-3,
-                seed: 0,
-            };
-            let earlier = model.widened(words, dmm.topics);
-            let mut fit =
-                solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
-            if let Some(weights) = self.weights {
-                let mut gamma = fit.rows().clone();
-                gamma.update(
-                    || (),
-                    |(), id, row| row[..topics].iter_mut().for_each(|share| *share *= weights[id]),
-                );
-                fit.model = Model::of_shares(
-                    &solver.postings,
-                    embeddings.as_ref(),
-                    &gamma,
-                    Some(&earlier),
-                    model.priors,
-                );
-            }
 
+        let known = model.responsibilities(documents, embeddings.as_ref());
+        let graph = self.graph.map(|(graph, _)| graph);
+        let mut novel = novelty::groups(model, documents, &solver.postings, &known, graph);
+        novel.truncate(MAX_TOPICS - model.topic_count());
+        let mut groups: Vec<Group> =
+            novel.into_iter().map(|ids| Group { ids, is_pinned: false }).collect();
+
+        loop {
+            let fit = self.fit_with_groups(&solver, &known, &groups)?;
             let labels = fit.model().labels(documents, embeddings.as_ref());
             let mut all_stand = true;
             let mut remaining = Vec::new();
-            for (group, topic) in groups.into_iter().zip(topics..) {
+            for (group, topic) in groups.into_iter().zip(model.topic_count()..) {
                 if group.stands(&labels, topic) {
                     remaining.push(group);
                     continue;
@@ -161,6 +120,68 @@ impl<'a> Updater<'a> {
             }
         }
     }
+
+    fn require_valid_weights(&self) -> Result<(), Error> {
+        let Some(weights) = self.weights else { return Ok(()) };
+        require_length("the list of weights", weights.len(), self.documents.document_count())?;
+        for &weight in weights {
+            require((0.0..=1.0).contains(&weight), "a weight", weight.into(), "from 0 to 1")?;
+        }
+        Ok(())
+    }
+
+    /// A fit in which each of the `groups` starts in a new topic, and every other document at its `known` posterior.
+    fn fit_with_groups(
+        &mut self,
+        solver: &Solver<'_>,
+        known: &Rows,
+        groups: &[Group],
+    ) -> Result<Fit, Error> {
+        let priors = self.model.priors;
+        let old_topics = self.model.topic_count();
+        let topics = old_topics + groups.len();
+
+        let mut start = Rows::zeros(known.count(), topics);
+        start.view_mut().slice_mut(s![.., ..old_topics]).assign(&known.view());
+        let mut pins = Vec::new();
+        for (group, topic) in groups.iter().zip(old_topics..) {
+            let members = group.ids.iter().map(|&id| (id, topic));
+            pin(&mut start, members.clone());
+            if group.is_pinned {
+                pins.extend(members);
+            }
+        }
+
+        let dmm = Dmm { topics, priors, max_iterations: ITERATIONS, tolerance: TOLERANCE, seed: 0 };
+        let earlier = self.model.widened(self.documents.vocabulary_size(), topics);
+        let mut fit =
+            solver.run_pinned(&dmm, start, Some(&earlier), &pins, &mut self.on_progress)?;
+        if let Some(weights) = self.weights {
+            let gamma = weighted(fit.rows(), weights, old_topics);
+            fit.model = Model::of_shares(
+                &solver.postings,
+                solver.embeddings,
+                &gamma,
+                Some(&earlier),
+                priors,
+            );
+        }
+        Ok(fit)
+    }
+}
+
+/// `gamma`, with each document's shares of the `old_topics` multiplied by its weight.
+fn weighted(gamma: &Rows, weights: &[f32], old_topics: usize) -> Rows {
+    let mut gamma = gamma.clone();
+    gamma.update(
+        || (),
+        |(), id, row| {
+            for share in &mut row[..old_topics] {
+                *share *= weights[id];
+            }
+        },
+    );
+    gamma
 }
 
 /// Documents that may open a topic.
@@ -174,10 +195,6 @@ impl Group {
     fn stands(&self, labels: &[Prediction], topic: usize) -> bool {
         let kept = self.ids.iter().filter(|&&id| labels[id as usize].topic == topic).count();
         2 * kept > self.ids.len()
-    }
-
-    fn members((group, topic): (&Self, usize)) -> impl Iterator<Item = (DocId, usize)> {
-        group.ids.iter().map(move |&id| (id, topic))
     }
 }
 

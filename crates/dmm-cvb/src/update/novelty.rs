@@ -18,8 +18,10 @@ const LEAST_RATIO: f64 = 5.0;
 const LEAST_SURPRISE: f64 = 16.0;
 /// A word belongs with a group that has this share of its documents, or of their neighbours.
 const JOINING_SHARE: f64 = 0.3;
+/// A group is a detail, not a topic, if an even share of the documents would be this many times as large.
+const DETAIL_RATIO: usize = 20;
 
-/// Groups of documents that share surprising words, largest first. `gamma` is their posterior under `model`.
+/// Groups of documents that share surprising words, that of the commonest word first. `gamma` is their posterior under `model`.
 pub(super) fn groups(
     model: &Model,
     documents: &dyn Documents,
@@ -34,73 +36,83 @@ pub(super) fn groups(
     let mut groups: Vec<Vec<DocId>> = Vec::new();
     let mut group_of: Vec<Option<usize>> = vec![None; documents.document_count()];
     for holders in words.into_iter().map(holders) {
-        let mut pulls = vec![0.0; groups.len()];
-        for &id in holders {
-            let around = if group_of[id as usize].is_some() {
-                &[id][..]
-            } else {
-                graph.map_or(&[][..], |graph| graph.neighbors(id))
-            };
-            for group in around.iter().filter_map(|&other| group_of[other as usize]) {
-                pulls[group] += 1.0 / (around.len() * holders.len()) as f64;
-            }
-        }
         let free: Vec<DocId> =
             holders.iter().copied().filter(|&id| group_of[id as usize].is_none()).collect();
-        let nearest = (0..groups.len()).max_by(|&a, &b| pulls[a].total_cmp(&pulls[b]));
-        let group = match nearest.filter(|&group| pulls[group] >= JOINING_SHARE) {
+        let group = match group_to_join(holders, &group_of, groups.len(), graph) {
             Some(group) => group,
-            None if free.len() >= LEAST_DOCUMENTS => groups.len(),
+            None if free.len() >= LEAST_DOCUMENTS => {
+                groups.push(Vec::new());
+                groups.len() - 1
+            }
             None => continue,
         };
-        groups.resize(groups.len().max(group + 1), Vec::new());
-        free.iter().for_each(|&id| group_of[id as usize] = Some(group));
+        for &id in &free {
+            group_of[id as usize] = Some(group);
+        }
         groups[group].extend(free);
     }
-    // A few rows among very many are a detail, not a topic.
-    let least = documents.document_count() / (20 * (model.topic_count() + 1));
+    let least = documents.document_count() / (DETAIL_RATIO * (model.topic_count() + 1));
     groups.retain(|group| group.len() >= least);
     groups
 }
 
+/// The group that the `holders` of a word belong with, if any. Each has one vote: for its own group, or else
+/// divided among its neighbours.
+fn group_to_join(
+    holders: &[DocId],
+    group_of: &[Option<usize>],
+    group_count: usize,
+    graph: Option<&dyn Neighbors>,
+) -> Option<usize> {
+    let mut shares = vec![0.0_f64; group_count];
+    for &id in holders {
+        let voters = match (group_of[id as usize], graph) {
+            (Some(_), _) => &[id][..],
+            (None, Some(graph)) => graph.neighbors(id),
+            (None, None) => continue,
+        };
+        for group in voters.iter().filter_map(|&voter| group_of[voter as usize]) {
+            shares[group] += 1.0 / (voters.len() * holders.len()) as f64;
+        }
+    }
+    let nearest = (0..group_count).max_by(|&a, &b| shares[a].total_cmp(&shares[b]))?;
+    (shares[nearest] >= JOINING_SHARE).then_some(nearest)
+}
+
+/// The words that far more of the documents hold than the old topics predict.
 fn surprising_words(
     model: &Model,
     documents: &dyn Documents,
     postings: &Corpus,
     gamma: &Rows,
 ) -> Vec<WordId> {
-    // The tokens that the documents have in each topic, over those that the topic had.
-    let mut exposure = vec![0.0; gamma.stride()];
-    (0..gamma.count()).for_each(|id| {
-        add_scaled(
-            &mut exposure,
-            documents.document(id as DocId).token_count() as f32,
-            gamma.row(id),
-        )
-    });
-    let overall = exposure.iter().sum::<f32>() / model.counts.tokens.iter().sum::<f32>().max(1.0);
-    exposure.iter_mut().zip(&model.counts.tokens).for_each(|(tokens, had)| *tokens /= had.max(1.0));
+    let mut new_tokens = vec![0.0; gamma.stride()];
+    for id in 0..gamma.count() {
+        let length = documents.document(id as DocId).token_count() as f32;
+        add_scaled(&mut new_tokens, length, gamma.row(id));
+    }
+    // How often an old token should come again: in each topic, and over all of them.
+    let old_tokens = &model.counts.tokens;
+    let rates: Vec<f32> =
+        new_tokens.iter().zip(old_tokens).map(|(new, old)| new / old.max(1.0)).collect();
+    let overall_rate = new_tokens.iter().sum::<f32>() / old_tokens.iter().sum::<f32>().max(1.0);
 
+    let holder_count = |word: WordId| postings.document(word).words.len();
     let is_surprising = |&word: &WordId| {
-        let seen = postings.document(word).words.len() as f64;
-        let known = if (word as usize) < model.vocabulary_size() {
-            model.counts.words.row(word as usize)
-        } else {
-            &[]
-        };
+        let is_old = (word as usize) < model.vocabulary_size();
+        let old_counts = if is_old { model.counts.words.row(word as usize) } else { &[] };
+        let predicted: f32 = old_counts.iter().zip(&rates).map(|(count, rate)| count * rate).sum();
         // A word that was never seen may still be as common as one that was seen once.
-        let expected = f64::from(
-            overall
-                + known
-                    .iter()
-                    .zip(&exposure)
-                    .map(|(count, exposure)| count * exposure)
-                    .sum::<f32>(),
-        );
-        seen >= LEAST_RATIO * expected
-            && seen * (seen / expected).ln() - seen + expected >= LEAST_SURPRISE
+        let expected = f64::from(overall_rate + predicted);
+        let seen = holder_count(word) as f64;
+        seen >= LEAST_RATIO * expected && surprise(seen, expected) >= LEAST_SURPRISE
     };
-    let common = (0..documents.vocabulary_size() as WordId)
-        .filter(|&word| 2 * postings.document(word).words.len() >= LEAST_DOCUMENTS);
+    let words = 0..documents.vocabulary_size() as WordId;
+    let common = words.filter(|&word| 2 * holder_count(word) >= LEAST_DOCUMENTS);
     common.filter(is_surprising).collect()
+}
+
+/// The exponent of the chance that a Poisson count with the mean `expected` reaches `seen`.
+fn surprise(seen: f64, expected: f64) -> f64 {
+    seen * (seen / expected).ln() - seen + expected
 }
