@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::blocks::{coherence, knn_graph, scores, sinkhorn};
     #[pymodule_export]
-    use crate::edits::{drop_topic, merge, move_topic, name_with, rename, revise, set_off_topic};
+    use crate::edits::{drop_topic, merge, move_topic, name_with, rename, apply, set_off_topic};
     #[pymodule_export]
     use crate::labels::{Labels, label_columns};
     #[pymodule_export]

@@ -85,8 +85,8 @@ impl Model {
         rows.into_iter().map(flag).collect()
     }
 
-    fn word_weights(&self, py: Python<'_>, count: usize) -> Vec<Vec<(&str, f32)>> {
-        py.detach(|| self.0.word_weights(count))
+    fn topic_words(&self, py: Python<'_>, count: usize) -> Vec<Vec<(&str, f32)>> {
+        py.detach(|| self.0.topic_words(count))
     }
 
     fn tree(&self, py: Python<'_>) -> PyResult<Vec<(u32, u32)>> {

@@ -59,7 +59,7 @@ pub(crate) fn report(
         report.cleaning(&rows.removals(&model.0).by_step());
         reader.warning().into_iter().for_each(|warning| report.note(warning));
 
-        let analysis = report.analyse(None)?;
+        let analysis = report.analyze()?;
         let findings = analysis.findings().into_iter().map(|finding| finding.text).collect();
         Ok((analysis.to_html(), analysis.notes(), findings, tables(&analysis)))
     })
@@ -93,7 +93,7 @@ pub(crate) fn report_counts(
                     .segments(&[value.as_deref()]),
             )?;
         }
-        let analysis = counted.analyse()?;
+        let analysis = counted.analyze()?;
         Ok((analysis.notes(), tables(&analysis)))
     })
 }

@@ -43,7 +43,7 @@ pub use settings::{
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;
 pub use text::Analyzer;
-pub use topics::{Destination, Edit, Group, GroupId, Revision, Taxonomy, Topic};
+pub use topics::{Destination, Group, GroupId, Revision, Taxonomy, Topic};
 pub use {
     bstc, dmm_cvb, docgraph, ndarray, ot_sinkhorn, tersely_corpus as corpus,
     tersely_metrics as metrics,

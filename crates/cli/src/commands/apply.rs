@@ -28,7 +28,7 @@ pub(super) fn apply(model: &mut Model, args: &SourceArgs) -> Result<()> {
     let mut table = source.table()?;
     let revisions = read(&mut table, model).with_context(|| source.cannot_read())?;
     let before = model.taxonomy().clone();
-    model.revise(&revisions).with_context(|| format!("cannot apply {}", source.name))?;
+    model.apply(&revisions).with_context(|| format!("cannot apply {}", source.name))?;
     tell_changes(&before, model.taxonomy());
     for remark in table.remarks() {
         terminal::note("warning", format_args!("{}: {remark}", source.name));

@@ -65,7 +65,7 @@ impl<'a> NewReport<'a> {
             bail!(no_numbers(column));
         }
         let report = self.reporter.finish(removals, warnings);
-        let analysis = report.analyse(None)?;
+        let analysis = report.analyze()?;
         match self.book {
             Some(book) => self.file.write(|file| book.finish(&analysis, file))?,
             None => self.file.write_all(analysis.to_html().as_bytes())?,

@@ -87,7 +87,7 @@ impl<'a> Results<'a> {
         let (page, saved) = (results.start(REPORT_FILE)?, results.start(MODEL_FILE)?);
         let (analysis, added) = rayon::join(
             || {
-                let analysis = report.analyse(None)?;
+                let analysis = report.analyze()?;
                 page.write_all(analysis.to_html().as_bytes()).map(|()| analysis)
             },
             || {

@@ -78,7 +78,7 @@ class Editing(State):
         It may also be any table with a column `topic`, or a dictionary from ids to names. Equal
         names merge, and a topic that is not listed stays as it is.
         """
-        return self._edit(_native.revise, _lines(table))
+        return self._edit(_native.apply, _lines(table))
 
     def name_with(
         self: Self,

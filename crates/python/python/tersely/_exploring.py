@@ -20,7 +20,7 @@ class Exploring(State):
 
     def topic_words(self, topic: int | None = None, *, count: int = 15) -> Any:
         """The words that one topic or each uses most. A `weight` is a share of all that it uses."""
-        all_words = self._model.word_weights(_input.whole(count, "count", least=1))
+        all_words = self._model.topic_words(_input.whole(count, "count", least=1))
         wanted = self._wanted(topic)
         lines = [
             (own.topic, word, weight)

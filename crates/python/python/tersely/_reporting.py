@@ -46,7 +46,7 @@ class Reporting(State):
         facets["classes"] = _input.cells(classes, "classes", len(rows))
         facets["title"] = _input.text(title, "title")
         facets["hides_texts"], facets["compares_with_fit"] = not texts, bool(compare)
-        html, findings, _ = self._analyse(rows, facets)
+        html, findings, _ = self._analyze(rows, facets)
         return Report(html, findings)
 
     def trends(
@@ -63,7 +63,7 @@ class Reporting(State):
         if dates is None:
             raise TypeError("dates must have a cell for each row, but is None")
         facets = _facets(X, len(rows), dates, date_order)
-        return trends_frame(self._analyse(rows, facets)[2], _frames.library_of(X))
+        return trends_frame(self._analyze(rows, facets)[2], _frames.library_of(X))
 
     def segments(
         self,
@@ -81,7 +81,7 @@ class Reporting(State):
         facets = _facets(X, len(rows), segments=segments)
         if not facets["segments"]:
             raise ValueError("segments has no column")
-        return segments_frame(self._analyse(rows, facets)[2], _frames.library_of(X))
+        return segments_frame(self._analyze(rows, facets)[2], _frames.library_of(X))
 
     def means(
         self, X: Any, mean: Any, *, embeddings: ArrayLike | None = None, vocabulary: Words = None
@@ -90,12 +90,12 @@ class Reporting(State):
         if mean is None:
             raise TypeError("mean must have a cell for each row, but is None")
         rows = self._rows(X, embeddings, vocabulary)
-        topics = self._analyse(rows, _facets(X, len(rows), mean=mean))[2]["topics"]
+        topics = self._analyze(rows, _facets(X, len(rows), mean=mean))[2]["topics"]
         columns: dict[str, Any] = {name: topics[name] for name in ["topic", "name", "size"]}
         columns |= {name: np.array(topics[name], float) for name in ["mean", "low", "high"]}
         return _frames.frame(columns, _frames.library_of(X))
 
-    def _analyse(
+    def _analyze(
         self, rows: _native.Rows, facets: dict[str, Any]
     ) -> tuple[str, list[str], dict[str, Columns]]:
         with self._running(rows) as run:

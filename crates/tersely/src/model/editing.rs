@@ -7,24 +7,9 @@ use tersely_corpus::text::fingerprint;
 use super::fitted::Model;
 use crate::base::{Error, TopicId};
 use crate::learn::Engine;
-use crate::topics::{Destination, Edit, Profile, Revision};
+use crate::topics::{Destination, Profile, Revision};
 
 impl Model {
-    /// Changes its topics.
-    ///
-    /// # Errors
-    /// As the method that the edit names. Nothing changes then.
-    pub fn apply(&mut self, edit: Edit) -> Result<(), Error> {
-        match edit {
-            Edit::Rename { id, name } => self.rename(id, &name),
-            Edit::Merge { ids } => self.merge(&ids),
-            Edit::Move { id, to } => self.move_topic(id, &to),
-            Edit::Drop { id } => self.drop_topic(id),
-            Edit::Restore { id } => self.restore_topic(id),
-            Edit::Revise { topics } => self.revise(&topics),
-        }
-    }
-
     /// Gives a topic a name, which updates keep.
     ///
     /// # Errors
@@ -98,7 +83,7 @@ impl Model {
     ///
     /// # Errors
     /// As the single edits, or if a topic is listed twice. Nothing changes then.
-    pub fn revise(&mut self, revisions: &[Revision]) -> Result<(), Error> {
+    pub fn apply(&mut self, revisions: &[Revision]) -> Result<(), Error> {
         let mut revised = self.clone();
         let mut listed = BTreeSet::new();
         for Revision { id, name, .. } in revisions {

@@ -32,10 +32,10 @@ impl Model {
     ///
     /// ```
     /// let model = tersely::Tersely::builder().topics(1).build()?.fit(&["paper jam", "paper tray"])?.into_model();
-    /// assert_eq!(model.word_weights(1), [[("paper", 0.5)]]);
+    /// assert_eq!(model.topic_words(1), [[("paper", 0.5)]]);
     /// # Ok::<(), tersely::Error>(())
     /// ```
-    pub fn word_weights(&self, count: usize) -> Vec<Vec<(&str, f32)>> {
+    pub fn topic_words(&self, count: usize) -> Vec<Vec<(&str, f32)>> {
         let of_topic = |weights: ArrayView1<'_, f32>| {
             let total = weights.sum();
             let mut words = largest(weights.iter().copied(), count.min(weights.len()));

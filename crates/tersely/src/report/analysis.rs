@@ -49,12 +49,25 @@ pub(super) struct SizedGroup<'a> {
 }
 
 impl Report<'_> {
-    /// Works out what the rows so far show. A model with an `analyzer` of your own needs that, to find typical texts.
+    /// Works out what the rows so far show.
+    ///
+    /// # Errors
+    /// If the model has an analyzer of your own, the texts cannot be read into words, or there are 2³² rows to test.
+    pub fn analyze(&self) -> Result<Analysis<'_>, Error> {
+        self.analysis(None)
+    }
+
+    /// The same for a model with an analyzer of your own, which it needs to find typical texts.
     ///
     /// # Errors
     /// If the model has another analyzer, the texts cannot be read into words, or there are 2³² rows to test.
-    pub fn analyse(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Analysis<'_>, Error> {
-        let (model, topics) = (self.model, self.model.topics());
+    pub fn analyze_with(&self, analyzer: &Analyzer<'_>) -> Result<Analysis<'_>, Error> {
+        self.analysis(Some(analyzer))
+    }
+
+    fn analysis(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Analysis<'_>, Error> {
+        let model = self.model;
+let topics = model.topics();
         require_analyzer(
             model.lexicon.rules.saved().analyzer.as_deref(),
             analyzer.map(Analyzer::name),
@@ -95,7 +108,7 @@ impl Report<'_> {
     /// # Errors
     /// If the model has an analyzer of your own, or the texts cannot be read into words.
     pub fn to_html(&self) -> Result<String, Error> {
-        Ok(self.analyse(None)?.to_html())
+        Ok(self.analyze()?.to_html())
     }
 
     /// The same for a model with an analyzer of your own, which it needs to find typical texts.
@@ -103,7 +116,7 @@ impl Report<'_> {
     /// # Errors
     /// If the model has another analyzer, or the texts cannot be read into words.
     pub fn to_html_with(&self, analyzer: &Analyzer<'_>) -> Result<String, Error> {
-        Ok(self.analyse(Some(analyzer))?.to_html())
+        Ok(self.analyze_with(analyzer)?.to_html())
     }
 }
 

@@ -20,7 +20,7 @@ use crate::model::Model;
 /// for (shop, topic, rows) in [("Leeds", 0, 900), ("Leeds", 1, 100), ("York", 0, 500), ("York", 1, 500)] {
 ///     counted.add(Count::new(TopicId(topic), rows, rows).segments(&[Some(shop)]))?;
 /// }
-/// assert!(counted.analyse()?.findings().iter().any(|finding| finding.text.contains("York")));
+/// assert!(counted.analyze()?.findings().iter().any(|finding| finding.text.contains("York")));
 /// # Ok::<(), tersely::Error>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -71,7 +71,7 @@ impl<'a> Counted<'a> {
     ///
     /// # Errors
     /// If the model has an analyzer of your own.
-    pub fn analyse(&self) -> Result<Analysis<'_>, Error> {
-        self.0.analyse(None)
+    pub fn analyze(&self) -> Result<Analysis<'_>, Error> {
+        self.0.analyze()
     }
 }

@@ -15,7 +15,7 @@
 /// for (at, shop) in ["Leeds", "Leeds", "York", "Hull"].into_iter().enumerate() {
 ///     report.add(Row::new(texts[at], &fit.assignments()[at]).segments(&[shop]))?;
 /// }
-/// let table = report.analyse(None)?.segments().map(|table| table.rows.len());
+/// let table = report.analyze()?.segments().map(|table| table.rows.len());
 /// assert_eq!(table, Some(3 * 2));
 /// # Ok::<(), tersely::Error>(())
 /// ```

@@ -2,7 +2,6 @@
 
 mod copies;
 mod describe;
-mod edit;
 mod former;
 mod group;
 mod grouping;
@@ -10,13 +9,14 @@ mod moving;
 mod naming;
 mod profile;
 mod quoting;
+mod revision;
 mod taxonomy;
 mod topic;
 mod tree;
 
 pub(crate) use copies::Copies;
 pub(crate) use describe::{Origin, Slot, describe};
-pub use edit::{Edit, Revision};
+pub use revision::Revision;
 pub use group::{Destination, Group, GroupId};
 pub(crate) use naming::TakenNames;
 pub(crate) use profile::Profile;

@@ -6,7 +6,7 @@ use ndarray::Array2;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use tersely::{
-    Batch, Destination, Edit, Error, Flag, GroupId, Groups, Model, Revision, Tersely, TopicId,
+    Batch, Destination, Error, Flag, GroupId, Groups, Model, Revision, Tersely, TopicId,
 };
 
 use crate::common::{fit, ids, labels, planted, reopened};
@@ -118,7 +118,7 @@ fn a_move_opens_and_closes_groups() {
     let group_of = |model: &Model, id| model.topic(TopicId(id)).unwrap().group().unwrap();
     for id in 0..6 {
         model
-            .apply(Edit::Move { id: TopicId(id), to: Destination::Id(group_of(&model, 0)) })
+            .move_topic(TopicId(id), &Destination::Id(group_of(&model, 0)))
             .unwrap();
     }
     assert_eq!(model.taxonomy().groups().len(), 1);
@@ -145,13 +145,13 @@ fn a_dropped_topic_keeps_its_rows_and_leaves_the_totals() {
     let (mut model, texts) = (grouped(), planted(300, 6));
     let (before, group) = (model.predict(&texts).unwrap(), model.topics()[0].group().unwrap());
     let total = model.taxonomy().size_of(group);
-    model.apply(Edit::Drop { id: TopicId(0) }).unwrap();
+    model.drop_topic(TopicId(0)).unwrap();
     for (old, new) in before.iter().zip(reopened(&model).predict(&texts).unwrap()) {
         let flag = if old.topic() == Some(TopicId(0)) { Some(Flag::OffTopic) } else { old.flag() };
         assert_eq!((new.topic(), new.flag()), (old.topic(), flag));
     }
     assert_eq!(model.taxonomy().size_of(group), total - 50);
-    model.apply(Edit::Restore { id: TopicId(0) }).unwrap();
+    model.restore_topic(TopicId(0)).unwrap();
     assert_eq!(model.predict(&texts).unwrap(), before);
 }
 
@@ -161,10 +161,10 @@ fn a_revision_merges_equal_names_and_is_all_or_nothing() {
     let (before, line) = (model.clone(), |id| Revision::of(TopicId(id)));
     let unchanged: Vec<_> =
         before.topics().iter().map(|topic| Revision::of(topic.id()).name(topic.name())).collect();
-    model.revise(&unchanged).unwrap();
+    model.apply(&unchanged).unwrap();
     for broken in [line(9), line(0), line(1).name(" "), line(1).group(Destination::Id(GroupId(9)))]
     {
-        assert!(model.revise(&[line(0).name("Fine"), broken]).is_err());
+        assert!(model.apply(&[line(0).name("Fine"), broken]).is_err());
     }
     assert_eq!(model, before);
 
@@ -175,10 +175,10 @@ fn a_revision_merges_equal_names_and_is_all_or_nothing() {
         .iter()
         .map(|topic| Revision::of(topic.id()).group(named("Renamed")))
         .collect();
-    model.revise(&regrouped).unwrap();
+    model.apply(&regrouped).unwrap();
     assert_eq!(model.taxonomy().group(group).unwrap().name(), "Renamed");
     model
-        .revise(&[
+        .apply(&[
             line(0).name("Same"),
             line(1).name(" same"),
             line(2).name(old_name.to_uppercase()),

@@ -64,7 +64,7 @@ fn column(table: &Table<'_>, wanted: &str) -> Vec<String> {
 fn over_time(rows: &[Given]) -> (Vec<String>, String) {
     let fit = fit(2, &BASE);
     let report = report(&fit, Plan::default(), rows);
-    let analysis = report.analyse(None).unwrap();
+    let analysis = report.analyze().unwrap();
     let table = analysis.trends().unwrap();
     let periods = column(&table, "period")
         .into_iter()
@@ -81,7 +81,7 @@ fn ends(rows: &[Given]) -> String {
 }
 
 fn sentences(report: &Report<'_>, kind: FindingKind) -> Vec<String> {
-    let findings = report.analyse(None).unwrap().findings();
+    let findings = report.analyze().unwrap().findings();
     let rest = |text: &str| text.split_once("” ").map_or(text, |(_, rest)| rest).to_owned();
     findings
         .iter()
@@ -174,7 +174,7 @@ fn segments_and_means_are_told_with_their_figures() {
     (plan.segments, plan.mean) = (vec!["shop".into()], Some("rating".into()));
     let fit = fit(2, &BASE);
     let report = report(&fit, plan, &(0..400).map(row).collect::<Vec<_>>());
-    let analysis = report.analyse(None).unwrap();
+    let analysis = report.analyze().unwrap();
 
     let lines = |table: Table<'_>| -> Vec<String> {
         table
@@ -206,7 +206,7 @@ fn a_tiny_mean_and_an_untested_period_are_told() {
     let mut plan = Plan::default();
     plan.mean = Some("x".into());
     let report = report(&fit, plan, &rows);
-    assert_eq!(column(&report.analyse(None).unwrap().measures(), "mean"), ["0.00200", "0.00400"]);
+    assert_eq!(column(&report.analyze().unwrap().measures(), "mean"), ["0.00200", "0.00400"]);
     assert!(sentences(&report, FindingKind::Mean)[0].starts_with("has a high mean x: 0.0040 "));
     assert!(sentences(&report, FindingKind::Trend)[1].starts_with("This leaves out 7 later rows"));
 }
@@ -241,7 +241,7 @@ fn counts_from_elsewhere_give_the_same_tables() {
         counted.add(count.date(Date::new(day.year(), day.month(), day.day()))).unwrap();
     }
     let report = report(&fit, Plan::default(), &rows);
-    let (theirs, ours) = (counted.analyse().unwrap(), report.analyse(None).unwrap());
+    let (theirs, ours) = (counted.analyze().unwrap(), report.analyze().unwrap());
     assert_eq!((theirs.trends(), theirs.findings()), (ours.trends(), ours.findings()));
 }
 
@@ -255,7 +255,7 @@ fn a_column_of_many_values_is_cut_to_its_commonest() {
     plan.segments.push("user".into());
     let fit = fit(2, &BASE);
     let report = report(&fit, plan, &(0..100_005).map(row).collect::<Vec<_>>());
-    let analysis = report.analyse(None).unwrap();
+    let analysis = report.analyze().unwrap();
     let values = column(&analysis.segments().unwrap(), "value");
     assert_eq!((values.len(), &*values[0]), (400, "s99999"));
     assert_eq!(
@@ -276,7 +276,7 @@ fn new_rows_are_compared_with_the_fit() {
             ..Given::default()
         };
         let report = report(&fit, plan, &(0..100 + second).map(row).collect::<Vec<_>>());
-        column(&report.analyse(None).unwrap().topics(), "change")
+        column(&report.analyze().unwrap().topics(), "change")
     };
     assert_eq!(changes(400, false), ["rising", "falling"]);
     assert_eq!([changes(100, false), changes(400, true)], [["", ""]; 2]);

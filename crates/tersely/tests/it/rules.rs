@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tersely::{Batch, Edit, Fit, Method, Model, Status, Tersely, Topic, TopicId};
+use tersely::{Batch, Fit, Method, Model, Status, Tersely, Topic, TopicId};
 
 use crate::common::{BASE, fit, planted, reopened};
 
@@ -71,7 +71,7 @@ impl Ledger {
         match change {
             Change::Rename(topic, name) => {
                 let id = self.pick(topic);
-                model.apply(Edit::Rename { id, name: name.clone() }).unwrap();
+                model.rename(id, &name).unwrap();
                 self.live.insert(id, Some(name));
             }
             Change::Merge(kept, gone) => self.merge(self.pick(kept), self.pick(gone), model),
@@ -90,7 +90,7 @@ impl Ledger {
     fn merge(&mut self, kept: TopicId, gone: TopicId, model: &mut Model) {
         let rows = planted(200, 8);
         let before = model.predict(&rows).unwrap();
-        let outcome = model.apply(Edit::Merge { ids: vec![kept, gone] });
+        let outcome = model.merge(&[kept, gone]);
         assert_eq!(outcome.is_ok(), kept != gone);
         if kept == gone {
             return;
