@@ -29,8 +29,8 @@ mod _native {
     use crate::model::Model;
     #[pymodule_export]
     use crate::partitioned::{
-        add_counts, add_words, advance, count_part, finish, known_forms, make_part, respell,
-        unknown_words,
+        add_counts, add_words, advance, count_part, finish, make_part, respell,
+        word_forms,
     };
     #[pymodule_export]
     use crate::report::{report, report_counts, save_report};

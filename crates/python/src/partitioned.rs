@@ -10,26 +10,16 @@ use crate::model::Model;
 use crate::rows::Rows;
 use crate::work::Run;
 
-#[pyfunction]
-pub(crate) fn unknown_words(
-    py: Python<'_>,
-    model: Model,
-    rows: Rows,
-    threads: usize,
-) -> PyResult<Vec<(String, u32)>> {
-    Run::threads(threads)
-        .run(py, move |_| rows.whole(|batch| partitioned::unknown_words(&model.0, batch)))
-}
+/// Words, each with the rows that hold it.
+type Forms = Vec<(String, u32)>;
 
+/// The known forms, and the unknown ones.
 #[pyfunction]
-pub(crate) fn known_forms(
-    py: Python<'_>,
-    model: Model,
-    rows: Rows,
-    threads: usize,
-) -> PyResult<Vec<(String, u32)>> {
-    Run::threads(threads)
-        .run(py, move |_| rows.whole(|batch| partitioned::known_forms(&model.0, batch)))
+pub(crate) fn word_forms(py: Python<'_>, model: Model, rows: Rows, threads: usize) -> PyResult<(Forms, Forms)> {
+    Run::threads(threads).run(py, move |_| {
+        let forms = rows.whole(|batch| partitioned::word_forms(&model.0, batch))?;
+        Ok((forms.known, forms.unknown))
+    })
 }
 
 #[pyfunction]

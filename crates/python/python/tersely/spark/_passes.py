@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import _native
 
 # The counts that one task adds up.
 FAN_IN = 8
 CHUNK_ROWS = 1 << 16
+
+
+class Form(NamedTuple):
+    """A word as the texts spell it."""
+
+    is_new: bool
+    word: str
 
 
 def task_threads(context: Any) -> int:
@@ -21,22 +28,37 @@ def with_all_words(texts: Any, model: _native.Model, least: int, most: int) -> _
 
     Each of its words is then in the form that is commonest there.
     """
-    shared, threads = texts.context.broadcast(model.to_bytes()), task_threads(texts.context)
+    shared = texts.context.broadcast(model.to_bytes())
+    threads = task_threads(texts.context)
 
-    def count(rows: Iterator[str]) -> Iterator[tuple[tuple[bool, str], int]]:
-        known = _native.Model(shared.value)
+    def count(rows: Iterator[str]) -> Iterator[tuple[Form, int]]:
+        task_model = _native.Model(shared.value)
         while chunk := list(islice(rows, CHUNK_ROWS)):
             batch = _native.Rows.texts(chunk, None)
-            for is_new, find in ((True, _native.unknown_words), (False, _native.known_forms)):
-                yield from (((is_new, word), held) for word, held in find(known, batch, threads))
+            known, unknown = _native.word_forms(task_model, batch, threads)
+            for word, holders in unknown:
+                yield Form(is_new=True, word=word), holders
+            for word, holders in known:
+                yield Form(is_new=False, word=word), holders
+
+    def is_known(total: tuple[Form, int]) -> bool:
+        form, _ = total
+        return not form.is_new
+
+    def is_worth_adding(total: tuple[Form, int]) -> bool:
+        form, holders = total
+        return form.is_new and holders >= least
+
+    def commonest_first(total: tuple[Form, int]) -> tuple[int, str]:
+        form, holders = total
+        return -holders, form.word
 
     totals = texts.mapPartitions(count).reduceByKey(add, FAN_IN)
-    forms = totals.filter(lambda entry: not entry[0][0]).collect()
-    unknown = totals.filter(lambda entry: entry[0][0] and entry[1] >= least)
-    new = unknown.takeOrdered(most, key=lambda entry: (-entry[1], entry[0])) if most > 0 else []
+    known = totals.filter(is_known).collect()
+    new = totals.filter(is_worth_adding).takeOrdered(most, key=commonest_first) if most > 0 else []
     shared.unpersist()
-    wider = _native.add_words(model, [word for (_, word), _ in new])
-    return _native.respell(wider, [(word, held) for (_, word), held in forms + new])
+    wider = _native.add_words(model, [form.word for form, _ in new])
+    return _native.respell(wider, [(form.word, holders) for form, holders in known + new])
 
 
 def make_parts(texts: Any, model: _native.Model) -> Any:
@@ -44,23 +66,21 @@ def make_parts(texts: Any, model: _native.Model) -> Any:
 
     It can be made again, bit for bit.
     """
-    shared, threads = texts.context.broadcast(model.to_bytes()), task_threads(texts.context)
+    shared = texts.context.broadcast(model.to_bytes())
+    threads = task_threads(texts.context)
 
     def make(index: int, rows: Iterable[str]) -> Iterator[tuple[int, bytes]]:
         # A shuffle delivers its rows in any order.
-        yield (
-            index,
-            _native.make_part(
-                _native.Model(shared.value), _native.Rows.texts(sorted(rows), None), threads
-            ),
-        )
+        batch = _native.Rows.texts(sorted(rows), None)
+        yield index, _native.make_part(_native.Model(shared.value), batch, threads)
 
     return texts.mapPartitionsWithIndex(make)
 
 
 def one_pass(parts: Any, model: _native.Model) -> _native.Model:
     """The next model: every part's expected counts, added up in a tree of fixed shape."""
-    shared, threads = parts.context.broadcast(model.to_bytes()), task_threads(parts.context)
+    shared = parts.context.broadcast(model.to_bytes())
+    threads = task_threads(parts.context)
     counts = parts.mapValues(
         lambda part: _native.count_part(_native.Model(shared.value), part, threads)
     )
