@@ -12,6 +12,10 @@ use crate::failure::Failure;
 use crate::rows::{Csr, corpus};
 use crate::work::Run;
 
+/// An approximate search among vectors starts at random, so it takes more passes than one that starts at shared words.
+const PASSES_FOR_VECTORS: usize = 3;
+const PASSES_FOR_WORDS: usize = 1;
+
 #[derive(FromPyObject)]
 pub(crate) enum Points<'py> {
     Dense(PyReadonlyArray2<'py, f32>),
@@ -36,33 +40,33 @@ pub(crate) fn knn_graph<'py>(
         Points::Dense(vectors) => {
             let vectors = vectors.as_array().to_owned();
             run.run(py, move |watch| {
-                let (knn, cosine) = (
-                    Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total)),
-                    DenseCosine::new(vectors.view())?,
-                );
+                let knn =
+                    Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total));
+                let cosine = DenseCosine::new(vectors.view())?;
                 Ok(if is_exact {
                     knn.dense_cosine(&cosine)
                 } else {
-                    knn.approximate(&cosine, Gnns::default(), 3)
+                    knn.approximate(&cosine, Gnns::default(), PASSES_FOR_VECTORS)
                 }?)
             })
         }
         Points::Counts(matrix, columns) => {
             let corpus = corpus(&matrix, columns)?;
             run.run(py, move |watch| {
-                let (knn, cosine) = (
-                    Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total)),
-                    WordCosine::new(&corpus)?,
-                );
+                let knn =
+                    Knn::new(neighbors).on_progress(|at| watch.tick("graph", at.done, at.total));
+                let cosine = WordCosine::new(&corpus)?;
                 Ok(if is_exact {
                     knn.word_cosine(&cosine)
                 } else {
-                    knn.approximate(&cosine, Gnns::default(), 1)
+                    knn.approximate(&cosine, Gnns::default(), PASSES_FOR_WORDS)
                 }?)
             })
         }
     }?;
-    let (mut distances, mut ids, mut offsets) = (Vec::new(), Vec::new(), vec![0]);
+    let mut distances = Vec::new();
+    let mut ids = Vec::new();
+    let mut offsets = vec![0];
     for node in 0..graph.node_count() as u32 {
         distances.extend_from_slice(graph.distances(node));
         ids.extend_from_slice(graph.neighbors(node));

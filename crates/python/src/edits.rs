@@ -49,7 +49,10 @@ pub(crate) fn drop_topic(py: Python<'_>, model: Model, id: u32, undo: bool) -> P
 #[pyfunction]
 pub(crate) fn apply(py: Python<'_>, model: Model, lines: Vec<Line>) -> PyResult<Model> {
     let revision = |(id, name, group, group_name): Line| {
-        let revision = name.into_iter().fold(Revision::of(TopicId(id)), Revision::name);
+        let mut revision = Revision::of(TopicId(id));
+        if let Some(name) = name {
+            revision = revision.name(name);
+        }
         revision.changed_group(model.0.taxonomy(), group.map(GroupId), group_name.as_deref())
     };
     let revisions: Vec<Revision> = lines.into_iter().map(revision).collect();

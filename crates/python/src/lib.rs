@@ -20,7 +20,7 @@ mod _native {
     #[pymodule_export]
     use crate::blocks::{coherence, knn_graph, scores, sinkhorn};
     #[pymodule_export]
-    use crate::edits::{drop_topic, merge, move_topic, name_with, rename, apply, set_off_topic};
+    use crate::edits::{apply, drop_topic, merge, move_topic, name_with, rename, set_off_topic};
     #[pymodule_export]
     use crate::labels::{Labels, label_columns};
     #[pymodule_export]
@@ -29,8 +29,7 @@ mod _native {
     use crate::model::Model;
     #[pymodule_export]
     use crate::partitioned::{
-        add_counts, add_words, advance, count_part, finish, make_part, respell,
-        word_forms,
+        add_counts, add_words, advance, count_part, finish, make_part, respell, word_forms,
     };
     #[pymodule_export]
     use crate::report::{report, report_counts, save_report};

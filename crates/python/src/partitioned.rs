@@ -15,7 +15,12 @@ type Forms = Vec<(String, u32)>;
 
 /// The known forms, and the unknown ones.
 #[pyfunction]
-pub(crate) fn word_forms(py: Python<'_>, model: Model, rows: Rows, threads: usize) -> PyResult<(Forms, Forms)> {
+pub(crate) fn word_forms(
+    py: Python<'_>,
+    model: Model,
+    rows: Rows,
+    threads: usize,
+) -> PyResult<(Forms, Forms)> {
     Run::threads(threads).run(py, move |_| {
         let forms = rows.whole(|batch| partitioned::word_forms(&model.0, batch))?;
         Ok((forms.known, forms.unknown))

@@ -57,7 +57,9 @@ pub(crate) fn report(
             )?;
         }
         report.cleaning(&rows.removals(&model.0).by_step());
-        reader.warning().into_iter().for_each(|warning| report.note(warning));
+        if let Some(warning) = reader.warning() {
+            report.note(warning);
+        }
 
         let analysis = report.analyze()?;
         let findings = analysis.findings().into_iter().map(|finding| finding.text).collect();

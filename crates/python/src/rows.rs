@@ -122,10 +122,12 @@ impl Rows {
         let mut parts = Vec::new();
         for start in (0..texts.len().max(1)).step_by(ENCODED_CHUNK) {
             watch.proceed("encode", start, texts.len())?;
-            let batch = Batch::texts(&texts[start..texts.len().min(start + ENCODED_CHUNK)]);
-            parts.extend(
-                model.embeddings(&watch.embedder().into_iter().fold(batch, Batch::embedder))?,
-            );
+            let end = texts.len().min(start + ENCODED_CHUNK);
+            let mut batch = Batch::texts(&texts[start..end]);
+            if let Some(embedder) = watch.embedder() {
+                batch = batch.embedder(embedder);
+            }
+            parts.extend(model.embeddings(&batch)?);
         }
         let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
         let embeddings = Some(ndarray::concatenate(Axis(0), &parts)?.into_shared());

@@ -54,7 +54,9 @@ pub(super) fn learn<'a>(
     let mut embeddings = Embeddings::open(input.args)?;
     let mut lacking_numbers = input.args.mean.as_deref();
     input.read(|chunk| {
-        lacking_numbers.take_if(|column| has_number(chunk, column));
+        if lacking_numbers.is_some_and(|column| has_number(chunk, column)) {
+            lacking_numbers = None;
+        }
         embeddings.attach(chunk, |batch| Ok(trainer.add(batch)?))?;
         // A row that was told its topic says nothing of how good the fit is.
         let mut known = chunk.cells(chunk.layout.known).map(|cell| !cell.trim().is_empty());
@@ -69,7 +71,8 @@ pub(super) fn learn<'a>(
     if let Some(column) = lacking_numbers {
         bail!(no_numbers(column));
     }
-    let (date_order, dates) = (dates.order(), dates.reader()?);
+    let date_order = dates.order();
+    let dates = dates.reader()?;
     before_fit()?;
     let fit = trainer.fit().map_err(|error| naming_known(error, input.known()));
     let fit = fit.with_context(|| format!("cannot learn from {}", input.name()))?;

@@ -34,7 +34,8 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     }
     let outputs: Vec<_> = out.into_iter().chain(&args.report).cloned().collect();
     protect_inputs(args.input.files().chain([args.model.file.as_path()]), &outputs)?;
-    let (model, bar) = (load_with(&args.model.file, args.off_topic)?, Bar::new());
+    let model = load_with(&args.model.file, args.off_topic)?;
+    let bar = Bar::new();
     let (mut input, dates) = open(args, &model)?;
     let mut embeddings = Embeddings::open(&args.input)?;
     let unused_encoder = prepare_encoder(&model, &args.input, &bar)?;
@@ -52,13 +53,17 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     };
     let mut table = AssignmentsTable::new(sheet, &model);
     let mut shape = Shape::default();
-    let (mut tally, mut classes, mut topics) = (Tally::default(), Classes::default(), Vec::new());
+    let mut tally = Tally::default();
+    let mut classes = Classes::default();
+    let mut topics = Vec::new();
     let mut removals = Removals::default();
     let mut write = |piece: &Chunk<'_>, labels: &[Assignment]| -> Result<()> {
         let rows = Rows::of(piece, &dates, args.sheet.keep_columns);
         shape.add(&rows);
         table.write(&rows, &shape, labels).with_context(cannot_write)?;
-        report.iter_mut().try_for_each(|report| report.add(piece, &rows, &shape, labels))?;
+        if let Some(report) = &mut report {
+            report.add(piece, &rows, &shape, labels)?;
+        }
         tally.add(labels);
         for (class, label) in piece.cells(piece.layout.label).zip(labels) {
             classes.push(class)?;
@@ -84,19 +89,16 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     warnings.extend(unused_encoder);
     warnings.extend(tally.warning());
     if report.is_none() {
-        warnings.extend(
-            args.input
-                .flags_of_report()
-                .map(|flag| format!("{flag} has no effect without --report")),
-        );
+        for flag in args.input.flags_of_report() {
+            warnings.push(format!("{flag} has no effect without --report"));
+        }
     }
-    let scores = args
-        .input
-        .label
-        .as_ref()
-        .and_then(|_| classes.score_or_warn(topics.into_iter(), &mut warnings));
-    let (report, findings) =
-        report.map(|report| report.finish(&removals, &mut warnings)).transpose()?.unzip();
+    let scores = match args.input.label {
+        Some(_) => classes.score_or_warn(topics.into_iter(), &mut warnings),
+        None => None,
+    };
+    let finished = report.map(|report| report.finish(&removals, &mut warnings)).transpose()?;
+    let (report, findings) = finished.unzip();
     Staged::commit(file.into_iter().chain(report))?;
     input.tell(&warnings);
     if args.json {
@@ -108,7 +110,9 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
     if let Some(flags) = tally.flags().filter(|_| out.is_some()) {
         terminal::note("flagged", flags);
     }
-    scores.into_iter().for_each(|scores| terminal::note("scores", scores));
+    if let Some(scores) = scores {
+        terminal::note("scores", scores);
+    }
     Ok(())
 }
 

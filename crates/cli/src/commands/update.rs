@@ -22,12 +22,16 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let out = args.out.as_ref().unwrap_or(&args.model);
     protect_inputs(args.input.files(), std::slice::from_ref(&out.file))?;
     let _lock = lock(&out.file)?;
-    let (model, bar) = (load_with(&args.model.file, args.off_topic)?, Bar::new());
-    let earlier = Shelf::beside(&args.model)
-        .and_then(|shelf| Ok((topics_of(&model, &shelf.store)?, shelf.store)));
+    let model = load_with(&args.model.file, args.off_topic)?;
+    let bar = Bar::new();
+    // A model outside a folder has no earlier rows. The reason is told once it is saved.
+    let earlier = EarlierRows::beside(args, &model);
 
-    let about =
-        earlier.as_ref().ok().filter(|_| out.folder.is_some()).map(|(_, store)| &store.about);
+    // What the folder knows of its rows matters only if the new ones are to join them.
+    let about = match &earlier {
+        Ok(earlier) if out.folder.is_some() => Some(&earlier.store.about),
+        _ => None,
+    };
     let usual = about.map(|about| about.roles.clone()).unwrap_or_default();
     let wishes = Wishes { remembered: model.text_columns(), usual, ..Wishes::default() };
     let readings = if about.is_some() { Readings::Several } else { Readings::One };
@@ -36,19 +40,16 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let dates = Dates::new(&args.input, about.and_then(|about| about.date_order));
     let learned = learn(model.updater()?, &mut input, dates, &bar, || Ok(()))?;
 
-    let (shelf, moved) = match earlier {
-        Ok((before, store)) => {
-            let after = topics_of(learned.fit.model(), &store)?;
-            let moved =
-                before.iter().zip(after).filter(|&(before, after)| *before != after).count();
-            let shelf = out
-                .folder
-                .as_ref()
-                .map(|folder| appended(folder, &store, &learned, &mut input))
-                .transpose()?;
-            (shelf.ok_or_else(|| anyhow!("there is no folder")), Some((moved, before.len())))
+    let mut moved = None;
+    let shelf = match earlier {
+        Ok(earlier) => {
+            moved = Some((earlier.moved_by(learned.fit.model())?, earlier.topics.len()));
+            match &out.folder {
+                Some(folder) => Ok(appended(folder, &earlier.store, &learned, &mut input)?),
+                None => Err(anyhow!("there is no folder")),
+            }
         }
-        Err(reason) => (Err(reason), None),
+        Err(reason) => Err(reason),
     };
     let saved = save_at(out, learned.fit.model(), shelf, &bar)?;
     drop(bar);
@@ -56,11 +57,10 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     let Learned { fit, scores, mut warnings, .. } = learned;
     // They are accepted so that one set of flags serves every command.
     if saved.is_alone() {
-        let flags =
-            args.input.id.as_ref().map(|_| "--id").into_iter().chain(args.input.flags_of_report());
-        warnings.extend(
-            flags.map(|flag| format!("{flag} has no effect, as update writes only the model")),
-        );
+        let id_flag = args.input.id.is_some().then_some("--id");
+        for flag in id_flag.into_iter().chain(args.input.flags_of_report()) {
+            warnings.push(format!("{flag} has no effect, as update writes only the model"));
+        }
     }
     warnings.extend(unused_encoder);
     input.tell(&warnings);
@@ -79,6 +79,26 @@ pub(crate) fn run(args: &UpdateArgs) -> Result<()> {
     }
     summary::print_update(&model, &fit, saved.model(), moved, scores)?;
     Ok(saved.print(out)?)
+}
+
+/// The rows in the model's folder, and their topics before the update.
+struct EarlierRows {
+    store: Store,
+    topics: Vec<Option<TopicId>>,
+}
+
+impl EarlierRows {
+    fn beside(args: &UpdateArgs, model: &Model) -> Result<Self> {
+        let shelf = Shelf::beside(&args.model)?;
+        let topics = topics_of(model, &shelf.store)?;
+        Ok(Self { store: shelf.store, topics })
+    }
+
+    /// How many get another topic from the `updated` model.
+    fn moved_by(&self, updated: &Model) -> Result<usize> {
+        let after = topics_of(updated, &self.store)?;
+        Ok(self.topics.iter().zip(&after).filter(|(before, after)| before != after).count())
+    }
 }
 
 /// The topic that `model` gives each row of a folder.

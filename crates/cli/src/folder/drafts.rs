@@ -57,12 +57,14 @@ impl<'a> Drafts<'a> {
     pub(super) fn commit(&mut self, rows: Option<Staged>) -> Result<()> {
         let is_fit = self.occasion == Occasion::Fit;
         let earlier = Checks::of_folder(self.folder);
-        let (mut aside, mut outdated) = (Vec::new(), Vec::new());
+        let mut aside = Vec::new();
+        let mut outdated = Vec::new();
         if is_fit {
             aside.extend(edited_model(self.folder)?);
         }
         for name in TABLES {
-            let (check, is_written) = (earlier.0.get(name), self.checks.0.contains_key(name));
+            let check = earlier.0.get(name);
+            let is_written = self.checks.0.contains_key(name);
             if check.is_none() && !is_written {
                 // A file of that name is none of ours.
                 continue;
@@ -70,16 +72,22 @@ impl<'a> Drafts<'a> {
             let has_own_columns = check.is_some_and(|check| check.has_own_columns);
             let would_be_lost = self.with_leftovers.contains(&name) || (is_fit && has_own_columns);
             aside.extend(changed_table(self.folder, name, &earlier, would_be_lost)?);
-            outdated
-                .extend(Some(self.folder.join(name)).filter(|path| !is_written && path.exists()));
+            let path = self.folder.join(name);
+            if !is_written && path.exists() {
+                outdated.push(path);
+            }
         }
 
         let checks = Staged::create(&self.folder.join(CHECKS_FILE))?;
         checks.write_all(&serde_json::to_vec(&self.checks)?)?;
+        // The model goes first, and the tables last.
         self.files.sort_by_key(|&(name, _)| {
-            (name != MODEL_FILE, TABLES.iter().position(|&table| table == name))
+            let place_among_tables = TABLES.iter().position(|&table| table == name);
+            (name != MODEL_FILE, place_among_tables)
         });
-        let files = self.files.drain(..).map(|(_, file)| file).chain([checks]).chain(rows);
-        replace(self.folder, files.collect(), aside, &outdated)
+        let mut files: Vec<Staged> = self.files.drain(..).map(|(_, file)| file).collect();
+        files.push(checks);
+        files.extend(rows);
+        replace(self.folder, files, aside, &outdated)
     }
 }

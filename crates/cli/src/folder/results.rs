@@ -52,15 +52,20 @@ impl<'a> Results<'a> {
         } else {
             Checks::default()
         };
-        let [mut own_of_rows, own_of_topics] = [ASSIGNMENTS_FILE, TOPICS_FILE]
-            .map(|name| OwnColumns::of(&folder.join(name), earlier.0.get(name)));
+        let own_columns = |name: &str| OwnColumns::of(&folder.join(name), earlier.0.get(name));
+        let mut own_of_rows = own_columns(ASSIGNMENTS_FILE);
+        let own_of_topics = own_columns(TOPICS_FILE);
         let mut results = Self::new(folder, occasion, fit, about);
 
         let plan = plan(&about.roles, about.hides_texts, Some(ASSIGNMENTS_FILE.into()));
         let cannot_write_book = || format!("cannot write {}", folder.join(WORKBOOK_FILE).display());
-        let book = about.has_workbook.then(|| Book::new(model, &about.title, &plan));
-        let mut book = book.transpose().with_context(cannot_write_book)?;
-        book.iter_mut().for_each(|book| book.expect(fit.assignments().len()));
+        let mut book = None;
+        if about.has_workbook {
+            let mut new_book =
+                Book::new(model, &about.title, &plan).with_context(cannot_write_book)?;
+            new_book.expect(fit.assignments().len());
+            book = Some(new_book);
+        }
         let mut reporter = Reporter::new(model, &about.title, plan);
 
         let assignments = results.start(ASSIGNMENTS_FILE)?;
@@ -75,16 +80,17 @@ impl<'a> Results<'a> {
                 || assignments.write(|_| table.write(rows, shape, labels)),
                 || reporter.add(rows, labels),
             );
-            book.iter_mut()
-                .try_for_each(|book| book.add(rows, shape, labels))
-                .with_context(cannot_write_book)?;
+            if let Some(book) = &mut book {
+                book.add(rows, shape, labels).with_context(cannot_write_book)?;
+            }
             results.remember_cited(rows);
             written.and(reported)
         })?;
         assignments.write(|_| table.finish().map(drop))?;
 
         let report = reporter.finish(&fit.summary().cleaning, warnings);
-        let (page, saved) = (results.start(REPORT_FILE)?, results.start(MODEL_FILE)?);
+        let page = results.start(REPORT_FILE)?;
+        let saved = results.start(MODEL_FILE)?;
         let (analysis, added) = rayon::join(
             || {
                 let analysis = report.analyze()?;

@@ -125,8 +125,11 @@ impl<'a> Input<'a> {
         let mut table = self.source.table()?;
         let layout = Layout::find(self.args, &self.wishes, &mut table)
             .with_context(|| self.source.cannot_read())?;
-        let (mut current, mut next) = (Buffer::default(), Buffer::default());
-        let (mut before, mut all_bytes, most_rows) = (0, 0, self.chunk_rows);
+        let mut current = Buffer::default();
+        let mut next = Buffer::default();
+        let mut before = 0;
+        let mut all_bytes = 0;
+        let most_rows = self.chunk_rows;
         current.fill(&mut table, most_rows).with_context(|| self.source.cannot_read())?;
         loop {
             self.source.check_unchanged()?;
@@ -162,9 +165,16 @@ impl<'a> Input<'a> {
             std::mem::swap(&mut current, &mut next);
         }
         let extent = (before, all_bytes);
-        ensure!(*self.extent.get_or_insert(extent) == extent, self.source.changed());
+        let first_extent = *self.extent.get_or_insert(extent);
+        ensure!(extent == first_extent, self.source.changed());
         self.remarks =
             table.remarks().iter().map(|remark| format!("{}: {remark}", self.title())).collect();
+        self.take_note_of(&layout);
+        Ok(())
+    }
+
+    /// Keeps what is to be told or saved about the columns.
+    fn take_note_of(&mut self, layout: &Layout) {
         let lacking = |name| {
             format!(
                 "{}: it lacks the column {name:?}, which is blank for its rows in the report",
@@ -174,8 +184,7 @@ impl<'a> Input<'a> {
         self.remarks.extend(layout.lacking.iter().map(lacking));
         self.text_columns =
             layout.text.iter().map(|&column| layout.names[column].clone()).collect();
-        self.note = layout.is_guess.then(|| self.note_on_guess(&layout)).flatten();
-        Ok(())
+        self.note = if layout.is_guess { self.note_on_guess(layout) } else { None };
     }
 
     fn note_on_guess(&self, layout: &Layout) -> Option<String> {

@@ -51,7 +51,8 @@ class Editing(State):
         `X` must hold the topic's rows, and is usually all that was fitted. `labels_` is of `X`
         from then on.
         """
-        id, parts = _input.topic_id(topic), _input.whole(into, "into", least=2)
+        id = _input.topic_id(topic)
+        parts = _input.whole(into, "into", least=2)
         with lock_of(self):
             rows = self._rows(X, embeddings, vocabulary)
             with self._running(rows) as run:
@@ -161,16 +162,17 @@ def _lines(table: Any) -> list[Line]:
         return [_input.category(cell).strip() or None for cell in given]
 
     lines: list[Line] = []
-    for id, name, group, group_name in zip(
-        texts("topic"), texts("name"), texts("group"), texts("group_name"), strict=True
-    ):
+    rows = zip(texts("topic"), texts("name"), texts("group"), texts("group_name"), strict=True)
+    for id, name, group, group_name in rows:
         if id is None or not id.isdecimal():
             raise ValueError(f"table: the topic {id!r} is no id")
         if name is None and "name" in columns:
             raise ValueError(f"table: the name of topic {id} is blank")
+        group_id = None
         if group is not None and group.removeprefix("-").isdecimal():
             group_id = _input.whole(int(group), "table: group")
-            lines.append((_input.topic_id(int(id)), name, group_id, group_name))
-        else:
-            lines.append((_input.topic_id(int(id)), name, None, group or group_name))
+        elif group is not None:
+            # A user may type a name where the id was.
+            group_name = group
+        lines.append((_input.topic_id(int(id)), name, group_id, group_name))
     return lines

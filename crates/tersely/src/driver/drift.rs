@@ -54,23 +54,29 @@ pub(super) fn drifted(model: &Model, bags: &Bags<'_>, assignments: &[Assignment]
     let ids_of =
         |words: &[String]| words.iter().filter_map(|word| model.lexicon.named(word)).collect();
     let seeds: Vec<Vec<WordId>> = model.topics().iter().map(|topic| ids_of(&topic.seeds)).collect();
-    let (mut rows, mut holders) = (vec![0; seeds.len()], vec![0; seeds.len()]);
+    let mut rows = vec![0; seeds.len()];
+    let mut rows_with_seed = vec![0_usize; seeds.len()];
     for (row, assignment) in assignments.iter().enumerate() {
-        let topic = assignment.topic().and_then(|id| model.taxonomy.index_of(id));
-        let Some(topic) = topic.filter(|&topic| !seeds[topic].is_empty()) else { continue };
-        if assignment.flag() != Some(Flag::OffTopic) {
-            let words = bags.corpus.document(row as DocId).words;
-            rows[topic] += 1;
-            holders[topic] += usize::from(words.iter().any(|word| seeds[topic].contains(word)));
+        let Some(topic) = assignment.topic().and_then(|id| model.taxonomy.index_of(id)) else {
+            continue;
+        };
+        if seeds[topic].is_empty() || assignment.flag() == Some(Flag::OffTopic) {
+            continue;
+        }
+        rows[topic] += 1;
+        let words = bags.corpus.document(row as DocId).words;
+        if words.iter().any(|word| seeds[topic].contains(word)) {
+            rows_with_seed[topic] += 1;
         }
     }
 
     let mut notices = Vec::new();
     for (index, topic) in model.topics().iter().enumerate() {
-        let share = holders[index] as f64 / rows[index] as f64;
+        let share = rows_with_seed[index] as f64 / rows[index] as f64;
         let least_share = LEAST_SHARE.min(LEAST_SHARE_PER_SEED * seeds[index].len() as f64);
         if rows[index] >= LEAST_ROWS && share < least_share {
-            let (name, words) = (topic.name.clone(), topic.seeds.clone());
+            let name = topic.name.clone();
+            let words = topic.seeds.clone();
             notices.push(Notice::Drifted { topic: topic.id, name, share, words });
         }
     }

@@ -58,7 +58,8 @@ impl Model {
 
         let ids: Vec<TopicId> = (self.taxonomy.next_id..).take(parts).map(TopicId).collect();
         let assignments = labels_of(&divided, &bags, &is_member, &ids)?;
-        if !ids.iter().all(|&part| assignments.iter().any(|row| row.topic() == Some(part))) {
+        let has_rows = |&part: &TopicId| assignments.iter().any(|row| row.topic() == Some(part));
+        if !ids.iter().all(has_rows) {
             return Err(refusal("its rows are too alike"));
         }
 
@@ -67,16 +68,10 @@ impl Model {
         let engine = Engine::Mixture(mixture);
         let profiles = Profile::all(engine.word_weights().view());
         let origins = ids.iter().map(|&id| (id, Origin::New)).collect();
-        let topics =
-            described(origins, &profiles[profiles.len() - parts..], lesson, &assignments)?.topics;
+        let profiles_of_parts = &profiles[profiles.len() - parts..];
+        let topics = described(origins, profiles_of_parts, lesson, &assignments)?.topics;
 
-        // A taught text stays within the topic. One that is not among the rows goes to its largest part.
-        self.taught.values_mut().filter(|own| **own == id).for_each(|own| *own = ids[0]);
-        for (digest, row) in bags.digests.iter().zip(&assignments) {
-            if let Some((own, part)) = self.taught.get_mut(digest).zip(row.topic()) {
-                *own = part;
-            }
-        }
+        self.move_taught_texts(id, ids[0], &bags.digests, &assignments);
         self.engine = engine;
         self.taxonomy.split(index, topics);
         self.taxonomy.name_new(
@@ -86,6 +81,28 @@ impl Model {
         );
         self.is_edited = true;
         Ok(ids)
+    }
+
+    /// A text that was taught the topic `split` stays within it. One that is not among the rows goes to the `largest_part`.
+    fn move_taught_texts(
+        &mut self,
+        split: TopicId,
+        largest_part: TopicId,
+        digests: &[u64],
+        assignments: &[Assignment],
+    ) {
+        for topic in self.taught.values_mut() {
+            if *topic == split {
+                *topic = largest_part;
+            }
+        }
+        for (digest, row) in digests.iter().zip(assignments) {
+            if let Some(topic) = self.taught.get_mut(digest)
+                && let Some(part) = row.topic()
+            {
+                *topic = part;
+            }
+        }
     }
 }
 

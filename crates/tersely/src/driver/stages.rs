@@ -73,7 +73,8 @@ impl<'a> Dataset<'a> {
         let (mut lexicon, mut notices) = match start {
             Start::Model(model, _) => (model.lexicon.clone(), Vec::new()),
             Start::Settings(config) => {
-                let (words, counted) = (&config.words, &intake.counted);
+                let words = &config.words;
+                let counted = &intake.counted;
                 let saved = SavedRules::choose(words, counted, intake.word_origin())?;
                 let rules = TextRules::new(saved, intake.splitter.cleaner.clone());
                 let notices = about_words(words, &rules, counted.vocabulary());
@@ -85,14 +86,20 @@ impl<'a> Dataset<'a> {
 
         monitor.enter(Stage::Words);
         let quotes = std::mem::replace(&mut intake.quotes, Quotes::new());
-        let told = intake.known.take().or((start.task() == Some(Task::Teach)).then(Vec::new));
-        let limits = (start.task() != Some(Task::Recount)).then_some(&start.shared().words);
+        let mut told = intake.known.take();
+        if start.task() == Some(Task::Teach) {
+            // A lesson must be checked for known rows, even if no batch had a column of them.
+            told.get_or_insert_default();
+        }
+        let learns_words = start.task() != Some(Task::Recount);
+        let limits = learns_words.then_some(&start.shared().words);
         let mut bags = lexicon.learn(intake, limits)?;
         let knowledge = Knowledge::new(start, &bags, told.as_deref(), &mut notices)?;
-        let meaning = embedded.map(|(meaning, vectors)| {
-            bags.set_embeddings(vectors, meaning.places_any_text);
-            meaning
-        });
+        let mut meaning = None;
+        if let Some((found, vectors)) = embedded {
+            bags.set_embeddings(vectors, found.places_any_text);
+            meaning = Some(found);
+        }
         monitor.pause();
         Ok(Self {
             start,

@@ -68,8 +68,10 @@ fn fit_mixture(
     let Lesson { lexicon, bags, distinct, source: own_source } = lesson;
     let load = |wmd| Movers::load(wmd, &lexicon.vocabulary, distinct, notices);
     let movers = config.wmd.as_ref().map(load).transpose()?;
-    let seeded = guidance(&config.seeds, lexicon, notices)?;
-    let guidance = pins.iter().fold(seeded, |guidance, &(row, topic)| guidance.pin(row, topic));
+    let mut guidance = guidance(&config.seeds, lexicon, notices)?;
+    for &(row, topic) in pins {
+        guidance = guidance.pin(row, topic);
+    }
     let word_vector_bytes = movers.as_ref().map_or(0, |movers| movers.bytes);
     let budget = Budget::new(config.memory_limit(), lesson, word_vector_bytes);
 
@@ -106,7 +108,8 @@ fn fit_mixture(
         ..Summary::new(texts)
     };
     let method = config.method.unwrap_or(method);
-    let (correction, disputed) = (fit.correction().cloned(), fit.disputed().to_vec());
+    let correction = fit.correction().cloned();
+    let disputed = fit.disputed().to_vec();
     let mut mixture = Mixture::new(fit.into_model());
     mixture.correction = correction;
     Ok(Learned { method, engine: Engine::Mixture(mixture), summary, disputed })

@@ -7,7 +7,7 @@ use tersely_corpus::text::fingerprint;
 use super::fitted::Model;
 use crate::base::{Error, TopicId};
 use crate::learn::Engine;
-use crate::topics::{Destination, Profile, Revision};
+use crate::topics::{Destination, Profile, Revision, Taxonomy};
 
 impl Model {
     /// Gives a topic a name, which updates keep.
@@ -37,7 +37,11 @@ impl Model {
         mixture.merge(parts[0], &parts[1..]);
         let profiles = Profile::all(self.engine.word_weights().view());
         self.taxonomy.merge(&parts, &profiles, &self.lexicon);
-        self.taught.values_mut().filter(|id| ids.contains(id)).for_each(|id| *id = ids[0]);
+        for id in self.taught.values_mut() {
+            if ids.contains(id) {
+                *id = ids[0];
+            }
+        }
         self.is_edited = true;
         Ok(())
     }
@@ -99,18 +103,26 @@ impl Model {
             revisions.iter().filter_map(|line| Some((line.id, line.group.as_ref()?))).collect();
         revised.taxonomy.move_topics(&moves)?;
 
-        let mut namesakes: BTreeMap<u64, Vec<TopicId>> = BTreeMap::new();
-        for topic in revised.topics() {
-            namesakes.entry(fingerprint(topic.name())).or_default().push(topic.id());
-        }
-        for (name, mut ids) in namesakes.into_iter().filter(|(_, ids)| ids.len() > 1) {
-            ids.sort_by_key(|&id| {
-                self.topic(id).is_none_or(|topic| fingerprint(topic.name()) != name)
-            });
-            revised.merge(&ids)?;
-        }
+        revised.merge_namesakes(&self.taxonomy)?;
         revised.is_edited |= revised.taxonomy != self.taxonomy;
         *self = revised;
+        Ok(())
+    }
+
+    /// Merges topics of one name into the one that had it `before`, or else into the first.
+    fn merge_namesakes(&mut self, before: &Taxonomy) -> Result<(), Error> {
+        let mut namesakes: BTreeMap<u64, Vec<TopicId>> = BTreeMap::new();
+        for topic in self.topics() {
+            namesakes.entry(fingerprint(topic.name())).or_default().push(topic.id());
+        }
+        for (name, mut ids) in namesakes {
+            if ids.len() > 1 {
+                let had_name =
+                    |id| before.topic(id).is_some_and(|topic| fingerprint(topic.name()) == name);
+                ids.sort_by_key(|&id| !had_name(id));
+                self.merge(&ids)?;
+            }
+        }
         Ok(())
     }
 }

@@ -39,13 +39,14 @@ impl Model {
         Ok(())
     }
 
-    /// The flag that it would now give a row of this `topic`, match and `confidence`. Labels that were stored can so follow
+    /// The flag that it would now give a row of this `topic`, [`match_score`](Assignment::match_score) and `confidence`. Labels that were stored can so follow
     /// a [drop](Self::drop_topic) or a [new share](Self::set_off_topic) without their texts.
-    pub fn flag(&self, topic: TopicId, matching: Option<f32>, confidence: f32) -> Option<Flag> {
+    pub fn flag(&self, topic: TopicId, match_score: Option<f32>, confidence: f32) -> Option<Flag> {
         if self.topic(topic).is_some_and(|topic| topic.is_dropped) {
             return Some(Flag::OffTopic);
         }
-        flag_of(matching? < self.least_match()?, confidence)
+        let fits_nothing = match_score? < self.least_match()?;
+        flag_of(fits_nothing, confidence)
     }
 
     /// A row that matches less is off-topic.
@@ -118,8 +119,8 @@ impl Model {
         let least_probability = if is_calibrated { ALSO_ABOVE_CALIBRATED } else { ALSO_ABOVE };
         let choices = mixture.choices(&bags.clauses.corpus, None)?;
         for (&row, choice) in bags.clauses.rows.iter().zip(choices) {
-            let (assignment, topic) =
-                (&mut assignments[row as usize], &self.topics()[choice.topic as usize]);
+            let assignment = &mut assignments[row as usize];
+            let topic = &self.topics()[choice.topic as usize];
             if choice.probability > least_probability && assignment.topic().is_some() {
                 assignment.add_also(topic.id());
             }

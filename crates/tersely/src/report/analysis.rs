@@ -67,7 +67,7 @@ impl Report<'_> {
 
     fn analysis(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Analysis<'_>, Error> {
         let model = self.model;
-let topics = model.topics();
+        let topics = model.topics();
         require_analyzer(
             model.lexicon.rules.saved().analyzer.as_deref(),
             analyzer.map(Analyzer::name),

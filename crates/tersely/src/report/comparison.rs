@@ -24,50 +24,79 @@ pub(super) struct Comparison {
 impl Comparison {
     /// There is none unless both sides have rows, and few enough to count.
     pub(super) fn new(report: &Report<'_>) -> Result<Option<Self>, Error> {
-        let topics = report.model.topics();
-        let sizes: Vec<u64> =
-            topics.iter().map(|topic| if topic.is_dropped() { 0 } else { topic.size() }).collect();
-        let distinct = topics
-            .iter()
-            .zip(&sizes)
-            .map(|(topic, &size)| topic.distinct().unwrap_or(size).min(size));
-        let [new_sizes, new_distinct] = new_counts(report);
-        let [rows, new_rows] =
-            [&sizes, &new_sizes].map(|sizes| sizes.iter().copied().fold(0, u64::saturating_add));
+        let fitted = Tally::of_fit(report);
+        let new = Tally::of_new_rows(report);
+        let rows = fitted.total();
+        let new_rows = new.total();
+        if u32::try_from(rows.saturating_add(new_rows)).is_err() {
+            return Ok(None);
+        }
 
         // The fit and the new rows are tested as an earlier and a recent period.
-        let is_countable = u32::try_from(rows.saturating_add(new_rows)).is_ok();
-        let window = Window::last(1, &[rows as u32, new_rows as u32]);
-        let Some(window) = window.filter(|_| is_countable) else { return Ok(None) };
+        let Some(window) = Window::last(1, &[rows as u32, new_rows as u32]) else {
+            return Ok(None);
+        };
         let table = Crosstab::of_counts(
-            two_periods(&sizes, &new_sizes),
-            two_periods(&distinct.collect::<Vec<_>>(), &new_distinct),
+            two_periods(&fitted.rows, &new.rows),
+            two_periods(&fitted.distinct, &new.distinct),
         )?;
-
-        // The fit had every topic.
-        let change = |trend: Trend| if trend == Trend::New { Trend::Rising } else { trend };
-        let changes =
-            table.trends(&window, LEVEL)?.into_iter().map(|trend| trend.map(change)).collect();
-        Ok(Some(Self { sizes, new_sizes, changes, rows, new_rows }))
+        let mut changes: Vec<Option<Trend>> = table.trends(&window, LEVEL)?;
+        // The fit had every topic, so none is new.
+        for change in &mut changes {
+            if *change == Some(Trend::New) {
+                *change = Some(Trend::Rising);
+            }
+        }
+        Ok(Some(Self { sizes: fitted.rows, new_sizes: new.rows, changes, rows, new_rows }))
     }
 }
 
-/// The rows and the distinct texts of each topic. The fit's sizes include its few off-topic rows, so these do too, unless they are many.
-fn new_counts(report: &Report<'_>) -> [Vec<u64>; 2] {
-    let entries = &report.ledger.entries;
-    let off_topic = fraction((report.left_out.off_topic.count, entries.len() as u64));
-    let has_strangers = off_topic > STRANGE_RATIO * report.model.off_topic().unwrap_or(1.0);
-    let compared = entries.iter().filter(|entry| !(has_strangers && entry.is_off_topic));
-    let mut texts: Vec<(usize, u64)> = compared.map(|entry| (entry.topic(), entry.text)).collect();
-    texts.sort_unstable();
+/// The rows and the distinct texts of each topic.
+struct Tally {
+    rows: Vec<u64>,
+    distinct: Vec<u64>,
+}
 
-    let [mut rows, mut distinct] = [vec![0; report.sizes.len()], vec![0; report.sizes.len()]];
-    for copies in texts.chunk_by(|first, second| first == second) {
-        let (topic, _) = copies[0];
-        rows[topic] += copies.len() as u64;
-        distinct[topic] += 1;
+impl Tally {
+    fn zeros(topics: usize) -> Self {
+        Self { rows: vec![0; topics], distinct: vec![0; topics] }
     }
-    [rows, distinct]
+
+    fn of_fit(report: &Report<'_>) -> Self {
+        let topics = report.model.topics();
+        let mut tally = Self::zeros(topics.len());
+        for (index, topic) in topics.iter().enumerate() {
+            if !topic.is_dropped() {
+                let size = topic.size();
+                tally.rows[index] = size;
+                tally.distinct[index] = topic.distinct().unwrap_or(size).min(size);
+            }
+        }
+        tally
+    }
+
+    /// The fit's sizes include its few off-topic rows, so these do too, unless they are many.
+    fn of_new_rows(report: &Report<'_>) -> Self {
+        let entries = &report.ledger.entries;
+        let off_topic = fraction((report.left_out.off_topic.count, entries.len() as u64));
+        let has_strangers = off_topic > STRANGE_RATIO * report.model.off_topic().unwrap_or(1.0);
+        let compared = entries.iter().filter(|entry| !(has_strangers && entry.is_off_topic));
+        let mut texts: Vec<(usize, u64)> =
+            compared.map(|entry| (entry.topic(), entry.text)).collect();
+        texts.sort_unstable();
+
+        let mut tally = Self::zeros(report.sizes.len());
+        for copies in texts.chunk_by(|first, second| first == second) {
+            let (topic, _) = copies[0];
+            tally.rows[topic] += copies.len() as u64;
+            tally.distinct[topic] += 1;
+        }
+        tally
+    }
+
+    fn total(&self) -> u64 {
+        self.rows.iter().copied().fold(0, u64::saturating_add)
+    }
 }
 
 fn two_periods(earlier: &[u64], recent: &[u64]) -> Array2<u32> {

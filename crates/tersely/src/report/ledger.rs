@@ -115,13 +115,12 @@ impl Ledger {
         let fitting = self.entries.iter().enumerate().filter(|(_, entry)| !entry.is_off_topic);
         let classed = fitting.filter_map(|(at, entry)| Some((at, class_at(at)?, entry)));
         if self.counts.is_empty() {
-            return Crosstab::of_rows(
-                shape.0,
-                shape.1,
-                classed.map(|(_, class, entry)| (entry.text, class, entry.topic())),
-            );
+            let (classes, topics) = shape;
+            let rows = classed.map(|(_, class, entry)| (entry.text, class, entry.topic()));
+            return Crosstab::of_rows(classes, topics, rows);
         }
-        let (mut rows, mut texts) = (Array2::zeros(shape), Array2::zeros(shape));
+        let mut rows = Array2::zeros(shape);
+        let mut texts = Array2::zeros(shape);
         for (at, class, entry) in classed {
             let [own_rows, own_texts] = self.counts[at];
             rows[[class, entry.topic()]] += own_rows;

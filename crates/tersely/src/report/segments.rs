@@ -48,20 +48,22 @@ impl Report<'_> {
     }
 
     pub(super) fn segmentation(&self, column: usize) -> Result<Segmentation<'_>, Error> {
-        let (name, all) = (&self.plan.segments[column], &self.ledger.columns[column]);
+        let name = &self.plan.segments[column];
+        let all = &self.ledger.columns[column];
         let shown = all.commonest(self.most_values(), |at| self.ledger.rows_at(at));
-        let others = shown.len() as u8;
-        let mut class_of_id = vec![others; all.ids.len()];
+        let class_of_others = shown.len() as u8;
+        let mut class_of_id = vec![class_of_others; all.ids.len()];
         for (class, &(_, id)) in shown.iter().enumerate() {
             class_of_id[id as usize] = class as u8;
         }
-        let class_of = |id: &Option<u32>| id.map_or(others, |id| class_of_id[id as usize]);
+        let class_of = |id: &Option<u32>| id.map_or(class_of_others, |id| class_of_id[id as usize]);
         let classes: Vec<u8> = all.of_entries.iter().map(class_of).collect();
 
-        let (shape, class_at) =
-            ((shown.len() + 1, self.sizes.len()), |at: usize| Some(classes[at].into()));
-        let (rows, table) =
-            (self.ledger.count(shape, class_at), self.ledger.tabulate(shape, class_at)?);
+        let class_count = shown.len() + 1;
+        let shape = (class_count, self.sizes.len());
+        let class_at = |at: usize| Some(usize::from(classes[at]));
+        let rows = self.ledger.count(shape, class_at);
+        let table = self.ledger.tabulate(shape, class_at)?;
         Ok(Segmentation {
             name,
             values: shown.into_iter().map(|(value, _)| value).collect(),

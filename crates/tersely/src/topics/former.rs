@@ -22,18 +22,23 @@ impl Taxonomy {
 
     /// The topic `id` itself, or the one that it was merged into. One that was split has no heir.
     pub fn heir(&self, id: TopicId) -> Option<TopicId> {
-        let of_former = || self.former.iter().find(|former| former.id == id)?.heir;
-        self.index_of(id).map(|_| id).or_else(of_former)
+        if self.index_of(id).is_some() {
+            return Some(id);
+        }
+        self.former.iter().find(|former| former.id == id)?.heir
     }
 
     /// Notes the name of the topic at `index`, which is about to change or to leave its rows to an `heir`.
     pub(crate) fn remember(&mut self, index: usize, heir: Option<TopicId>) {
-        let (id, name) = (self.topics[index].id, fingerprint(&self.topics[index].name));
+        let id = self.topics[index].id;
+        let name = fingerprint(&self.topics[index].name);
         self.former.retain(|former| (former.id, former.name) != (id, name));
-        self.former
-            .iter_mut()
-            .filter(|former| former.heir == Some(id))
-            .for_each(|former| former.heir = heir);
+        // The topics that were merged into this one follow it.
+        for former in &mut self.former {
+            if former.heir == Some(id) {
+                former.heir = heir;
+            }
+        }
         self.former.push(Former { id, name, heir });
     }
 }

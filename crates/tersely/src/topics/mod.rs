@@ -16,10 +16,10 @@ mod tree;
 
 pub(crate) use copies::Copies;
 pub(crate) use describe::{Origin, Slot, describe};
-pub use revision::Revision;
 pub use group::{Destination, Group, GroupId};
 pub(crate) use naming::TakenNames;
 pub(crate) use profile::Profile;
+pub use revision::Revision;
 pub use taxonomy::Taxonomy;
 pub(crate) use taxonomy::checked_name;
 pub(crate) use topic::Former;

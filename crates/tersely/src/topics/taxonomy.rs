@@ -134,17 +134,23 @@ impl Taxonomy {
     /// Puts one topic in place of `parts`. `profiles` are those of the topics that are left.
     pub(crate) fn merge(&mut self, parts: &[usize], profiles: &[Profile], lexicon: &Lexicon) {
         let heir = self.topics[parts[0]].id;
-        parts.iter().for_each(|&index| self.remember(index, Some(heir)));
+        for &index in parts {
+            self.remember(index, Some(heir));
+        }
         let parts: Vec<Topic> = parts.iter().map(|&index| self.topics[index].clone()).collect();
-        let (kept, gone) = (&parts[0], &parts[1..]);
+        let kept = &parts[0];
+        let gone = &parts[1..];
         self.topics.retain(|topic| gone.iter().all(|other| other.id != topic.id));
 
         let index = self.topics.partition_point(|topic| topic.id < kept.id);
         let mut merged = profiles[index].topic(kept.id, &lexicon.vocabulary);
-        parts.iter().for_each(|part| merged.add_rows_of(part));
+        for part in &parts {
+            merged.add_rows_of(part);
+        }
         merged.order_keywords(lexicon);
         merged.group = kept.group;
         merged.is_dropped = kept.is_dropped;
+        // Of equally large parts this takes the first, where `max_by_key` would take the last.
         let largest = parts.iter().min_by_key(|part| Reverse(part.size)).unwrap_or(kept);
         merged.name.clone_from(&largest.name);
         if let Some(name) = parts.iter().find_map(Topic::given_name) {
@@ -152,7 +158,9 @@ impl Taxonomy {
         }
         self.topics[index] = merged;
 
-        gone.iter().for_each(|topic| self.tree.remove(topic.id));
+        for topic in gone {
+            self.tree.remove(topic.id);
+        }
         self.drop_empty_groups();
     }
 

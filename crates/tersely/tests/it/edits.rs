@@ -117,9 +117,7 @@ fn a_move_opens_and_closes_groups() {
     let mut model = grouped();
     let group_of = |model: &Model, id| model.topic(TopicId(id)).unwrap().group().unwrap();
     for id in 0..6 {
-        model
-            .move_topic(TopicId(id), &Destination::Id(group_of(&model, 0)))
-            .unwrap();
+        model.move_topic(TopicId(id), &Destination::Id(group_of(&model, 0))).unwrap();
     }
     assert_eq!(model.taxonomy().groups().len(), 1);
     model = reopened(&model);

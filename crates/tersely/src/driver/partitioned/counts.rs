@@ -64,7 +64,7 @@ pub fn advance(model: &Model, counts: &Counts) -> Result<Model, Error> {
     let own = &mixture.model;
     require_topics(counts, own.topic_count())?;
     let words = model.vocabulary().len();
-let entries = counts.entries.iter().copied();
+    let entries = counts.entries.iter().copied();
     let mut next =
         dmm_cvb::Model::from_counts(own.prior(), own.beta(), &counts.documents, words, entries)?;
     if let Some(old) = own.centroids() {

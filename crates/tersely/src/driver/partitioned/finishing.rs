@@ -61,7 +61,11 @@ struct Renumbered<'a> {
     new_ids: BTreeMap<TopicId, TopicId>,
 }
 
-fn renumber_by_size<'a>(model: &'a Model, mixture: &Mixture, size: impl Fn(TopicId) -> u64) -> Result<Renumbered<'a>, Error> {
+fn renumber_by_size<'a>(
+    model: &'a Model,
+    mixture: &Mixture,
+    size: impl Fn(TopicId) -> u64,
+) -> Result<Renumbered<'a>, Error> {
     let mut by_size = Vec::new();
     for (topic, components) in model.topics().iter().zip(mixture.components()) {
         by_size.push((topic, size(topic.id()), components));

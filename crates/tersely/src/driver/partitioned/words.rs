@@ -86,4 +86,3 @@ pub fn add_words(
     }
     Ok(Model { engine: Engine::Mixture(mixture.continued(next)?), ..wider })
 }
-

@@ -31,9 +31,30 @@ pub struct DateSurvey {
     unreadable: Kind,
     /// The cells whose year could also come first.
     short_year: Kind,
-    /// Their first and last year: read last, and read first.
-    years: Option<[(i16, i16); 2]>,
+    /// The years of those cells, if the year comes last and if it comes first.
+    years_if_last: Years,
+    years_if_first: Years,
     votes: Votes,
+}
+
+/// The earliest and the latest of some years, if there are any.
+#[derive(Debug, Clone, Default)]
+struct Years(Option<(i16, i16)>);
+
+impl Years {
+    fn add(&mut self, date: Date) {
+        let year = date.0.year();
+        let (earliest, latest) = self.0.unwrap_or((year, year));
+        self.0 = Some((earliest.min(year), latest.max(year)));
+    }
+
+    fn spread(&self) -> i16 {
+        self.0.map_or(0, |(earliest, latest)| latest - earliest)
+    }
+
+    fn are_all(&self, year: i16) -> bool {
+        self.0 == Some((year, year))
+    }
 }
 
 /// How many cells are of one kind, and the row and text of the first.
@@ -70,7 +91,11 @@ impl DateSurvey {
         }
         let orders = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst];
         let readings = orders.map(|order| cell.readings(order));
-        self.votes.add(readings.iter().flatten().fold(0, |all, (_, languages)| all | languages));
+        let mut possible_languages = 0;
+        for (_, languages) in readings.iter().flatten() {
+            possible_languages |= languages;
+        }
+        self.votes.add(possible_languages);
 
         let [day_first, month_first, year_first] =
             readings.map(|all| all.first().map(|&(date, _)| date));
@@ -82,15 +107,13 @@ impl DateSurvey {
             _ => {}
         }
         self.dates += 1;
-        if let Some((last, first)) = day_first.or(month_first).zip(year_first)
-            && last != first
+        if let Some(year_last) = day_first.or(month_first)
+            && let Some(year_first) = year_first
+            && year_last != year_first
         {
             self.short_year.add(self.rows, text);
-            let years = [last.0.year(), first.0.year()];
-            let spans = self.years.get_or_insert(years.map(|year| (year, year)));
-            for (span, year) in spans.iter_mut().zip(years) {
-                *span = (span.0.min(year), span.1.max(year));
-            }
+            self.years_if_last.add(year_last);
+            self.years_if_first.add(year_first);
         }
     }
 
@@ -106,9 +129,8 @@ impl DateSurvey {
         }
         // In `26/01/05` the days would pass for years, and only their spread gives them away.
         // The first days of months would all pass for 2001.
-        let is_suspect = self.years.is_some_and(|[last, first]| {
-            first.1 - first.0 < last.1 - last.0 || last == (2001, 2001)
-        });
+        let is_suspect = self.years_if_first.spread() < self.years_if_last.spread()
+            || self.years_if_last.are_all(2001);
         if let Some((row, cell)) = self.short_year.first.clone().filter(|_| is_suspect) {
             return Err(DateError::Ambiguous { row, cell });
         }

@@ -8,6 +8,8 @@ use crate::report::words::{counted, decimal, percent, quoted, shortened};
 
 /// The values of a column that get a sentence, if it is the only column.
 const MOST_VALUES: usize = 5;
+/// The high means that get a sentence, and the low ones.
+const MOST_MEANS: usize = MOST - 1;
 /// The mean of fewer numbers is too far from a normal distribution to be tested.
 const LEAST_NUMBERS: u64 = 20;
 
@@ -89,22 +91,22 @@ impl Analysis<'_> {
         let Some((name, overall)) = report.plan.mean.as_deref().zip(report.average.mean()) else {
             return Vec::new();
         };
-        let (name, usual) = (shortened(name), decimal(overall));
+        let name = shortened(name);
+        let usual = decimal(overall);
         let mut clear = self.clear_means(overall);
-        clear.sort_by(|first, second| first.1.total_cmp(&second.1));
+        clear.sort_by(|(_, first), (_, second)| first.total_cmp(second));
 
-        let sentence = |level: &str, &(topic, mean): &(usize, f64)| {
+        let highest = clear.iter().rev().filter(|(_, mean)| *mean > overall).take(MOST_MEANS);
+        let lowest = clear.iter().filter(|(_, mean)| *mean < overall).take(MOST_MEANS);
+        let mut findings = Vec::new();
+        for &(topic, mean) in highest.chain(lowest) {
+            let level = if mean > overall { "high" } else { "low" };
+            let own = decimal(mean);
             let rows = counted(report.averages[topic].count(), "row");
-            let rest = format!(
-                "has a {level} mean {name}: {} ({rows}), against {usual} overall.",
-                decimal(mean)
-            );
-            self.about(FindingKind::Mean, topic, rest)
-        };
-        let high = clear.iter().rev().filter(|(_, mean)| *mean > overall).take(MOST - 1);
-        let low = clear.iter().filter(|(_, mean)| *mean < overall).take(MOST - 1);
-        let mut findings: Vec<_> =
-            high.map(|it| sentence("high", it)).chain(low.map(|it| sentence("low", it))).collect();
+            let rest =
+                format!("has a {level} mean {name}: {own} ({rows}), against {usual} overall.");
+            findings.push(self.about(FindingKind::Mean, topic, rest));
+        }
         if findings.is_empty() {
             let text =
                 format!("No topic's mean {name} clearly differs from the {usual} of all rows.");
@@ -115,12 +117,14 @@ impl Analysis<'_> {
 
     /// The topics whose means lie further from the `overall` one than the furthest would by chance, each with its mean.
     fn clear_means(&self, overall: f64) -> Vec<(usize, f64)> {
-        let (all, averages) = (&self.report.average, &self.report.averages);
+        let all = &self.report.average;
+        let averages = &self.report.averages;
         let Some(margin_of_all) = all.margin(1.0 - LEVEL / self.by_size.len() as f64) else {
             return Vec::new();
         };
         let clear = |&topic: &usize| {
-            let (mean, count) = (averages[topic].mean()?, averages[topic].count());
+            let mean = averages[topic].mean()?;
+            let count = averages[topic].count();
             // A topic's own spread is zero if its few ratings happen to be equal, so that of all rows is used.
             let margin = margin_of_all * (all.count() as f64 / count as f64).sqrt();
             let is_sound = count >= LEAST_NUMBERS && !self.is_diluted(topic);

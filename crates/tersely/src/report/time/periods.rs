@@ -18,9 +18,10 @@ const TENTHS_OF_ROWS: u64 = 9;
 const TENTHS_OF_GAPS: usize = 9;
 /// A period may lack one day in so many and still be whole.
 const DAYS_PER_MISSING_DAY: i32 = 15;
-/// A period is thin with under a quarter of the typical one's rows. It always is below the first of these, and never from the second.
+/// A period is thin with under a quarter of the typical one's rows, within these bounds.
 const THIN_FRACTION: u64 = 4;
-const THIN_ROWS: (u64, u64) = (10, 200);
+const ALWAYS_THIN_BELOW: u64 = 10;
+const NEVER_THIN_FROM: u64 = 200;
 
 #[derive(Debug)]
 pub(in crate::report) struct Period {
@@ -37,33 +38,35 @@ pub(in crate::report) struct Period {
 
 /// The periods from the first of `days` to the last. There must be one.
 pub(super) fn periods(days: &[Day]) -> (Unit, Vec<Period>) {
-    let (first, last) = (days[0].date, days[days.len() - 1].date);
+    let first = days[0].date;
+    let last = days[days.len() - 1].date;
     let rhythm = rhythm(days);
     let unit = unit(first, last, rhythm, rows_of(days));
 
     let period = |start: Date| {
         let from = days.partition_point(|day| day.date < start);
         let to = days.partition_point(|day| day.date < start + unit.step());
-        let (key, label) = (start.to_string(), unit.label(start));
         Period {
             start,
-            key,
-            label,
+            key: start.to_string(),
+            label: unit.label(start),
             rows: rows_of(&days[from..to]),
             is_partial: false,
             is_thin: false,
         }
     };
     let mut periods: Vec<Period> = unit.starts(first, last).into_iter().map(period).collect();
-    let typical = typical_rows(&periods);
+    let thin_below =
+        (typical_rows(&periods) / THIN_FRACTION).clamp(ALWAYS_THIN_BELOW, NEVER_THIN_FROM);
     for period in &mut periods {
-        period.is_thin = period.rows < (typical / THIN_FRACTION).clamp(THIN_ROWS.0, THIN_ROWS.1);
+        period.is_thin = period.rows < thin_below;
     }
 
     let end = periods.len() - 1;
     if unit == Unit::Day {
         // Dates have no hours, so only its rows can show that the last day was cut short.
-        periods[end].is_partial = 2 * periods[end].rows < rows_of(days) / days.len() as u64;
+        let rows_per_day = rows_of(days) / days.len() as u64;
+        periods[end].is_partial = 2 * periods[end].rows < rows_per_day;
     } else if rhythm < unit.fewest_days() {
         let slack = usual_pause(days).max(unit.most_days() / DAYS_PER_MISSING_DAY);
         let last_day = periods[end].start + unit.step() - 1.day();
