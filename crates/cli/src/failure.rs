@@ -59,7 +59,7 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
 }
 
 fn of_table(error: &anyhow::Error) -> Option<&table::Error> {
-    error.downcast_ref().map(table::Error::cause)
+    error.downcast_ref().map(table::Error::innermost)
 }
 
 /// The setting that `error` is about, with its message.

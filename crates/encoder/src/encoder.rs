@@ -21,6 +21,7 @@ const RUN: usize = 512;
 /// The tokens that go through the model together, unless one text has more.
 const PACK: usize = 120;
 /// In a fingerprint, these follow the digest of the files.
+const UNPOOLED_PROMPT: &str = "-unpooled";
 const QUANTIZED: &str = "-i16";
 const BEFORE_PROMPT: char = '+';
 
@@ -62,6 +63,9 @@ impl Encoder {
             digest.update(&bytes);
             let weights = Weights::new(bytes)?;
             let Kind::Transformer(config, pooling) = description.kind else {
+                if description.lower_case {
+                    digest.update(b"lower case");
+                }
                 return Ok(Network::Static(Lookup::load(weights)?));
             };
             digest.update(&[pooling as u8, description.lower_case.into()]);
@@ -119,6 +123,9 @@ impl Encoder {
 
     fn with_new_fingerprint(self) -> Self {
         let mut fingerprint = self.digest.clone();
+        if !self.prompt.is_empty() && !self.pools_prompt {
+            fingerprint.push_str(UNPOOLED_PROMPT);
+        }
         if self.is_quantized {
             fingerprint.push_str(QUANTIZED);
         }

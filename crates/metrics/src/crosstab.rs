@@ -58,12 +58,20 @@ impl Crosstab {
     /// A text counts where one of its rows lies, drawn by its hash. Counting it in each of its classes would inflate the small ones.
     ///
     /// # Errors
-    /// If a row lies outside the table, or there are more than 2³² − 1.
+    /// If a row lies outside the table, or there are more than 2³² − 1 rows or cells.
     pub fn of_rows(
         classes: usize,
         topics: usize,
         rows: impl IntoIterator<Item = (u64, usize, usize)>,
     ) -> Result<Self, Error> {
+        let size = classes.max(1) as f64 * topics.max(1) as f64;
+        if size > f64::from(u32::MAX) {
+            return Err(Error::Parameter {
+                name: "classes × topics",
+                value: size,
+                allowed: "below 2³²",
+            });
+        }
         let cell_of = |(text, class, topic)| {
             let is_inside = class < classes && topic < topics;
             is_inside

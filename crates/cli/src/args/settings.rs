@@ -25,7 +25,7 @@ struct OwnFlags {
     /// The number of topics; lapdmm and olapdmm can choose it
     #[arg(long, help_heading = TOPICS, value_name = "N|auto", default_value = "auto", value_parser = topic_count)]
     topics: TopicCount,
-    /// The number of broad groups that the topics are put into [default: auto if there are over 12 topics, or else none]
+    /// The number of broad groups that the topics are put into [default: auto beyond 12 topics; fewer are not grouped]
     #[arg(long, help_heading = TOPICS, value_name = "N|auto")]
     groups: Option<String>,
     /// Topics that you expect, one a line, as "Name: word word"

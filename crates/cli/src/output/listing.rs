@@ -4,6 +4,7 @@ use std::io;
 
 use tersely::{Group, Model, Taxonomy, Topic};
 
+use super::plural::counted;
 use super::terminal;
 
 /// A summary leaves room on a screen for what else a fit has to say.
@@ -72,7 +73,8 @@ fn all_lines(model: &Model, line_width: usize) -> Vec<String> {
 }
 
 fn heading(taxonomy: &Taxonomy, group: &Group) -> String {
-    format!("Group {}, {} rows: {}", group.id(), taxonomy.size_of(group.id()), group.name())
+    let rows = counted(taxonomy.size_of(group.id()) as usize, "row");
+    format!("Group {}, {rows}: {}", group.id(), group.name())
 }
 
 fn name_width<'a>(names: impl Iterator<Item = &'a str>) -> usize {

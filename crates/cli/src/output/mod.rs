@@ -8,6 +8,7 @@ pub(crate) mod json;
 pub(crate) mod listing;
 pub(crate) mod model;
 pub(crate) mod paths;
+mod plural;
 pub(crate) mod progress;
 pub(crate) mod reporter;
 pub(crate) mod sheet;

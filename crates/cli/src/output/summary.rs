@@ -9,6 +9,7 @@ use tersely::{Encode, Fit, Model};
 
 use super::copies::Copies;
 use super::listing::print_summary;
+use super::plural::counted;
 use super::tally::Tally;
 use super::terminal;
 use crate::scores::Scores;
@@ -27,13 +28,13 @@ pub(crate) fn print_fit(
     print_summary(model)?;
     terminal::line("")?;
     terminal::line(format_args!(
-        "{} topics{} in {} rows, by {}{} in {:.2} s{}",
-        model.topics().len(),
+        "{}{} in {}, by {}{} in {:.2} s{}",
+        counted(model.topics().len(), "topic"),
         match model.taxonomy().groups().len() {
             0 => String::new(),
-            groups => format!(" ({groups} groups)"),
+            groups => format!(" ({})", counted(groups, "group")),
         },
-        fit.assignments().len(),
+        counted(fit.assignments().len(), "row"),
         model.method(),
         fit.summary().search.map_or(String::new(), |search| format!(" on an {search} graph")),
         elapsed.as_secs_f64(),
@@ -74,8 +75,8 @@ pub(crate) fn print_update(
     print_summary(saved)?;
     terminal::line("")?;
     terminal::line(format_args!(
-        "Learned from {} rows. New words: {}. New topics: {}",
-        fit.assignments().len(),
+        "Learned from {}. New words: {}. New topics: {}",
+        counted(fit.assignments().len(), "row"),
         fit.model().vocabulary().len() - before.vocabulary().len(),
         opened(fit),
     ))?;
@@ -95,7 +96,8 @@ pub(crate) fn print_lesson(fit: &Fit, saved: &Model, taught: usize) -> io::Resul
     print_summary(saved)?;
     terminal::line("")?;
     terminal::line(format_args!(
-        "Taught {taught} rows. Other rows that moved to another topic: {} of {}. New topics: {}",
+        "Taught {}. Other rows that moved to another topic: {} of {}. New topics: {}",
+        counted(taught, "row"),
         summary.moved,
         fit.assignments().len() - summary.known,
         opened(fit),

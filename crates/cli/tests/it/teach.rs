@@ -257,7 +257,7 @@ fn a_cell_from_before_an_edit_opens_no_topic() {
     desk.run(&format!("topics f split {id}"));
     let (summary, warnings) = desk.run("teach f old.csv --known name");
     assert!(
-        summary.contains("Taught 1 rows")
+        summary.contains("Taught 1 row.")
             && warnings.contains("since been split, and so were not taught: 1")
     );
 }

@@ -73,9 +73,9 @@ pub enum Error {
 
 impl Error {
     /// The error itself, or that of the one file among several which it is about.
-    pub fn cause(&self) -> &Self {
+    pub fn innermost(&self) -> &Self {
         match self {
-            Self::InFile { source, .. } => source.cause(),
+            Self::InFile { source, .. } => source.innermost(),
             other => other,
         }
     }

@@ -159,3 +159,23 @@ fn failures_name_their_cause() {
     let cancelled = open("bert").encode_with_progress(&["a"], |_, _| ControlFlow::Break(()));
     assert!(matches!(cancelled, Err(Error::Cancelled)));
 }
+
+#[test]
+fn settings_that_change_a_vector_change_the_fingerprint() {
+    let fingerprint = |folder: &TempDir, prompt: &str| {
+        Encoder::open(folder).unwrap().with_prompt(prompt).fingerprint().to_owned()
+    };
+    let bert = transformer("bert");
+    let (plain, prompted) = (fingerprint(&bert, ""), fingerprint(&bert, "c "));
+    write_json(bert.path(), "1_Pooling/config.json", json!({ "include_prompt": false }));
+    assert_eq!(fingerprint(&bert, ""), plain);
+    assert_ne!(fingerprint(&bert, "c "), prompted);
+
+    let table = TempDir::new().unwrap();
+    write_json(table.path(), "config.json", json!({ "model_type": "model2vec" }));
+    write_tokenizer(table.path());
+    write_weights(table.path(), &[("embeddings".into(), vec![4, 1], vec![1.0; 4])]);
+    let as_written = fingerprint(&table, "");
+    write_json(table.path(), "sentence_bert_config.json", json!({ "do_lower_case": true }));
+    assert_ne!(fingerprint(&table, ""), as_written);
+}

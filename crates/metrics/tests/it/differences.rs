@@ -75,6 +75,7 @@ fn a_table_that_does_not_fit_is_an_error() {
         Crosstab::of_rows(2, 2, [(0, 0, 2)]),
         Err(Error::OutsideTable { class: 0, topic: 2 })
     );
+    assert!(matches!(Crosstab::of_rows(usize::MAX, 2, []), Err(Error::Parameter { .. })));
     assert!(Crosstab::of_counts(array![[1, 2]], array![[1], [2]]).is_err());
     assert!(Crosstab::of_counts(array![[u32::MAX, 1]], array![[1, 1]]).is_err());
     let (table, window) = (counted(array![[1], [1]]), Window::last(1, &[1; 3]).unwrap());

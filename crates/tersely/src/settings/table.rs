@@ -21,7 +21,7 @@ settings! {
         /// The number of topics, from 1 to 10,000. LapDMM and OLapDMM choose it if it is left out.
         topics: usize,
         /// The number of broad groups that the topics are put into, or `auto` for a few.
-        groups: Groups = "auto if there are over 12 topics, or else none",
+        groups: Groups = "auto beyond 12 topics; fewer are not grouped",
         /// The model to fit.
         method: Method = "lapdmm, or olapdmm for a large corpus",
         /// Where the settings that are left out come from: what measured best, or the method's paper.
