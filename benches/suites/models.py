@@ -166,6 +166,8 @@ def mean_scores(data: Data, method: str, topics: int, seeds: int, *flags: object
     """The mean over seeds of each score. Other packages run once."""
     count = 1 if method in BASELINES else seeds
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = [pool.submit(scores, data, method, topics, *flags, "--seed", s) for s in range(count)]
+        jobs = [
+            pool.submit(scores, data, method, topics, *flags, "--seed", s) for s in range(count)
+        ]
     runs = [job.result() for job in jobs]
     return {key: np.mean([run[key] for run in runs], axis=0).tolist() for key in runs[0]}

@@ -191,11 +191,17 @@ mod tests {
     }
 
     #[test]
-    fn texts_select_their_topic_and_topics_their_words() {
-        let fitted = dual_sparse(&planted(100, 30), &planted(140, 30), 2, 0);
-        assert_eq!(accuracy(&fitted), 1.0);
-        for zeros in [fitted.code_zeros, fitted.topic_zeros] {
-            assert!((0.1..=0.5).contains(&zeros.unwrap()), "{zeros:?}");
-        }
+    fn what_is_used_stays_selected_and_little_else() {
+        let mut counts = Array1::zeros(40);
+        counts[0] = 20.0;
+        counts[1] = 10.0;
+        let mut selected = Array1::ones(40);
+        (0..50).for_each(|_| select(selected.view_mut(), counts.view(), ALPHA));
+        assert!(selected[1] > 0.99 && selected[2] < 0.2, "{selected}");
+    }
+
+    #[test]
+    fn it_labels_unseen_texts_of_planted_topics() {
+        assert_eq!(accuracy(&dual_sparse(&planted(100, 30), &planted(140, 30), 2, 0)), 1.0);
     }
 }

@@ -102,16 +102,19 @@ mod tests {
 
     #[test]
     fn it_beats_dmm_on_planted_synonyms() {
-        // No two texts share a word, but the words of every other text point the same way.
-        let texts =
-            Texts::new(&corpus((0..14).map(|text| (3 * text..3 * text + 3).collect()))).unwrap();
+        // Each of two themes has five dialects that share no word. Only the vectors tell that they belong together.
+        let text_of =
+            |text: u32| (0..3).map(|place| 4 * (text % 10) + (text / 10 + place) % 4).collect();
+        let texts = Texts::new(&corpus((0..200).map(text_of))).unwrap();
         let vectors =
-            Array2::from_shape_fn((42, 2), |(word, axis)| f32::from(word / 3 % 2 == axis));
+            Array2::from_shape_fn((40, 2), |(word, axis)| f32::from(word / 4 % 2 == axis));
         let mean_accuracy = |synonyms: Synonyms| {
-            let run = |seed| Sweeps::BATCH.run(&mut GpuDmm::new(&texts, 2, &synonyms), seed);
+            let sweeps = Sweeps { count: 30, ..Sweeps::BATCH };
+            let run = |seed| sweeps.run(&mut GpuDmm::new(&texts, 2, &synonyms), seed);
             (0..5).map(|seed| accuracy(&run(seed))).sum::<f64>() / 5.0
         };
-        assert!(mean_accuracy(Synonyms::of_vectors(vectors.view()).unwrap()) > 0.95);
-        assert!(mean_accuracy(Synonyms::none(42)) < 0.75);
+        let promoted = mean_accuracy(Synonyms::of_vectors(vectors.view()).unwrap());
+        let plain = mean_accuracy(Synonyms::none(40));
+        assert!(promoted > 0.95 && plain < 0.8, "{promoted} against {plain}");
     }
 }

@@ -9,7 +9,7 @@ use tersely_corpus::text::{Namer, StopList, WordTokenizer};
 use tersely_corpus::{CorpusBuilder, DocId, Documents, Tokenizer};
 
 const DIMENSIONS: usize = 512;
-const GROUPS: usize = 3;
+const GROUPS: usize = 8;
 
 /// Stands in for your model: a row for each text, which counts the runs of three letters in its words.
 fn embed(texts: &[String], stop_list: &StopList) -> Array2<f32> {

@@ -12,6 +12,8 @@ use tersely_benches::baselines::{
 
 /// The long documents of LTM.
 const ORIGINALS: usize = 300;
+/// Its texts find their long documents slowly.
+const LTM_SWEEPS: Sweeps = Sweeps { count: 1000, ..Sweeps::BATCH };
 
 /// What a baseline is given.
 pub(crate) struct Task<'a> {
@@ -31,7 +33,8 @@ impl Task<'_> {
             "unigrams" => mixture_of_unigrams(training, corpus, topics, seed),
             "dsparsetm" => dual_sparse(training, corpus, topics, seed),
             "stcsg" => sparse_groups(training, corpus, topics, seed)?,
-            "gpu-dmm" | "gpu-pdmm" | "ltm" => self.sample(method, Sweeps::BATCH)?,
+            "gpu-dmm" | "gpu-pdmm" => self.sample(method, Sweeps::BATCH)?,
+            "ltm" => self.sample(method, LTM_SWEEPS)?,
             "ogpu-dmm" | "ogpu-pdmm" | "oltm" | "obtm" => {
                 self.sample(&method[1..], Sweeps::ONLINE)?
             }
