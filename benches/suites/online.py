@@ -31,13 +31,6 @@ def quality(bench: Bench, name: str) -> list[object]:
     return [name, batch, online, in_order, plain]
 
 
-def starts(bench: Bench, name: str) -> list[object]:
-    flags = [*ONLINE, *paper_flags(bench, name)]
-    proposed = mean_score(bench.file(name), 5, *flags)
-    blind = mean_score(bench.file(name), 5, *flags, "--random-starts")
-    return [name, proposed, blind]
-
-
 def run(bench: Bench) -> None:
     files = {name: bench.file(name) for name in SETS} | {"reddit, 300,000": bench.reddit(300_000)}
     header = ["Data", "Recall@9", "Seconds", "Exact graph, seconds"]
@@ -45,6 +38,3 @@ def run(bench: Bench) -> None:
 
     header = ["Data", "LapDMM, paper preset", "OLapDMM", "OLapDMM, sorted by class", "Online DMM"]
     table("ACC/NMI, mean of 5 seeds", header, (quality(bench, name) for name in SETS))
-
-    header = ["Data", "Proposed starts", "Random starts"]
-    table("OLapDMM under the paper preset", header, (starts(bench, name) for name in SETS))

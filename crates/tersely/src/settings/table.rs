@@ -110,7 +110,7 @@ settings! {
         restarts: usize = "5",
         /// E, the most steps of each walk.
         search_steps: usize = "5",
-        /// Starts walks at random texts, as the paper does, and not at texts that share words.
+        /// Starts walks at random texts, as the paper does, and not at texts that share words. The paper preset does so for OLapDMM.
         random_starts: bool,
     }
     Online {

@@ -8,7 +8,7 @@ use tersely_corpus::Pruning;
 use super::choices::{GraphKind, Search};
 use super::group::Group;
 use super::table::Builder;
-use crate::base::Error;
+use crate::base::{Error, Method};
 
 /// Beyond this many texts, an approximate graph is the better bargain.
 const MOST_EXACT: usize = 100_000;
@@ -143,6 +143,9 @@ impl Builder {
             None if self.graph_kind() == GraphKind::Wmd => Some(MOST_EXACT_WMD + 1),
             None => Some(MOST_EXACT + 1),
         };
+        // The paper's LapDMM has an exact graph, so only its OLapDMM has starts to follow.
+        let may_be_online =
+            self.method != Some(Method::LapDmm) && self.search != Some(Search::Approximate);
         GraphConfig {
             neighbors,
             symmetric: self.symmetric.unwrap_or(false),
@@ -150,7 +153,7 @@ impl Builder {
             approximate_from,
             restarts: self.restarts.unwrap_or(RESTARTS),
             search_steps: self.search_steps.unwrap_or(SEARCH_STEPS),
-            random_starts: self.random_starts.unwrap_or(false),
+            random_starts: self.random_starts.unwrap_or(self.is_paper() && may_be_online),
             seed: self.seed.unwrap_or(0),
         }
     }

@@ -130,6 +130,9 @@ fn each_online_parameter_changes_the_model() {
     for builder in changed {
         assert!(model(builder.clone()) != plain, "{builder:?}");
     }
+    let paper = || online().preset(Preset::Paper);
+    assert_eq!(model(paper()), model(paper().random_starts(true)));
+    assert!(model(paper()) != model(paper().random_starts(false)));
     assert!(matches!(
         online().lambda(0.1).build(),
         Err(Error::Inapplicable { name: "lambda", .. })
