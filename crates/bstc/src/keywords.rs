@@ -85,3 +85,14 @@ fn add_best(keywords: &mut [bool], scores: impl Iterator<Item = f64>, count: usi
     }
     added
 }
+
+#[cfg(test)]
+#[test]
+fn a_word_joins_by_how_well_it_is_rebuilt_times_its_rarity() {
+    let settings = Bstc::builder(Variant::Poisson, 1).keywords(2).build().unwrap();
+    let weighting = Weighting { settings: &settings, idf: &[1.0, 2.0, 10.0] };
+    let by_word = Matrix::from_fn(3, 1, |word, row| row[0] = [3.0, 2.0, 0.1][word]);
+    let mut keywords = [false; 3];
+    weighting.grow(Bag { words: &[0, 1, 2], counts: &[1; 3] }, &mut keywords, &[1.0], &by_word);
+    assert_eq!(keywords, [false, true, false]);
+}

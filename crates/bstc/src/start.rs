@@ -140,3 +140,35 @@ fn nearest_cluster(own: usize, products: &mut [f64], own_square: f64, scales: &[
     }
     best
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_start_for_counts_undoes_the_idf_and_takes_all_its_rounds() {
+        let settings = Bstc::builder(Variant::Poisson, 1).build().unwrap();
+        let even = |value: f64| Matrix::from_fn(5, 3, |_, row| row.fill(value));
+        let mut rounds = 0;
+        let mut go_on = || {
+            rounds += 1;
+            true
+        };
+        let start =
+            counts(&settings, even(3f64.sqrt().recip()), &even(1.0), &[1.0, 2.0, 4.0], &mut go_on);
+        for (found, sevenths) in start.to_dense().into_iter().zip([4.0, 2.0, 1.0]) {
+            assert!((found - (0.9 * sevenths / 7.0 + 0.1 / 3.0)).abs() < 1e-6, "{found}");
+        }
+        assert_eq!(rounds, ROUNDS);
+    }
+
+    #[test]
+    fn noise_has_a_mean_of_one_and_no_draw_twice() {
+        let settings = Bstc::builder(Variant::Poisson, 20).build().unwrap();
+        let mut draws: Vec<f64> = noise(&settings, 100).to_dense().into_iter().collect();
+        assert!((draws.iter().sum::<f64>() / 2000.0 - 1.0).abs() < 0.1);
+        draws.sort_by(f64::total_cmp);
+        draws.dedup();
+        assert_eq!(draws.len(), 2000);
+    }
+}

@@ -277,4 +277,21 @@ mod tests {
             prop_assert!((value(&after) - value(&before)).abs() <= bound + 1e-9);
         }
     }
+
+    #[test]
+    fn the_bounds_follow_their_formulas() {
+        let expected = 2.0 * (11.5_f64.ln() + EULER) + 8.0 * 1.5_f64.ln();
+        assert!((most_change(0.5, 8.0, 10.0, 2.0) - expected).abs() < 1e-12);
+
+        let (corpus, graph, gamma) = ring(100, 0);
+        let check = Check::new(&corpus, &graph, Smoothing::paper()).unwrap();
+        let mut counts = Counts::zeros(30, 5);
+        counts.recount(&Corpus::transpose(&corpus).unwrap(), &gamma, None);
+        let step = Step { roughness: 0.0, moved_documents: 3.0, moved_tokens: 7.0 };
+        let expected = most_change(0.01, 150.0, 200.0, 7.0)
+            + most_change(0.3, 5.0, 200.0, 7.0)
+            + most_change(0.1, 5.0, 100.0, 3.0)
+            + 10.0 * 5_f64.ln();
+        assert!((check.most_loss(&counts, Priors::PAPER, step) - expected).abs() < 1e-9);
+    }
 }

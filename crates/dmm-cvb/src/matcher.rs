@@ -145,3 +145,12 @@ fn cosine(sum: ArrayView1<'_, f32>, vector: ArrayView1<'_, f32>, times: f32) -> 
     let square = sum.dot(&sum) - times * (2.0 * product - times);
     (product - times) / square.max(LEAST_LENGTH).sqrt()
 }
+
+#[cfg(test)]
+#[test]
+fn a_learned_document_is_left_out_with_every_copy_of_a_word() {
+    let corpus = crate::Corpus::from_dense(ndarray::array![[3, 0], [0, 1]].view()).unwrap();
+    let model = crate::Dmm::builder(1).build().unwrap().fit(&corpus).unwrap().into_model();
+    let candidate = Candidate::new(crate::Documents::document(&corpus, 0)).learned(1.0);
+    assert_eq!(Matcher::new(&model).measure(&model, candidate, 0), 0.0);
+}

@@ -174,6 +174,7 @@ proptest::proptest! {
             let vectors = ndarray::Array2::from_shape_fn((30, 3), |(text, axis)| (text % (2 + axis)) as f32);
             model = model.fit_centroids(&corpus, &Embeddings::new(vectors.view(), 1.0)?)?;
         }
+        proptest::prop_assert_eq!(model.centroids().is_some(), has_centroids);
         let order = tersely_numerics::permutation(topics, seed);
         let groups: Vec<[usize; 1]> = order.iter().map(|&topic| [topic as usize]).collect();
         proptest::prop_assert_eq!(model.regroup(&groups)?, model.reorder(groups.as_flattened())?);

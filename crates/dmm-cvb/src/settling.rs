@@ -59,3 +59,11 @@ impl Settling {
 fn average(a: f32, b: f32) -> f32 {
     if a + b < 1e-9 { 0.0 } else { (a + b) / 2.0 }
 }
+
+#[cfg(test)]
+#[test]
+fn the_change_is_the_mean_share_that_moved() {
+    let old = Rows::from_view(ndarray::array![[1.0, 0.0], [1.0, 0.0]].view());
+    let mut new = Rows::from_view(ndarray::array![[0.0, 1.0], [0.5, 0.5]].view());
+    assert_eq!(Settling::new(old.stride()).settle(&old, &mut new), 0.75);
+}

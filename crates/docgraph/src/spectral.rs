@@ -96,13 +96,8 @@ impl<'a, L: Fn(usize) -> (&'a [DocId], &'a [u32]) + Sync> Walk<L> {
 
     /// Nodes × `count`.
     fn eigenvectors(&self, count: usize, seed: u64) -> Rows {
-        // From −1 to 1.
-        let noise = |(node, axis): (usize, usize)| {
-            const BITS: u32 = f32::MANTISSA_DIGITS;
-            let draw = hash(seed, (node * count + axis) as u64) >> (u64::BITS - BITS);
-            draw as f32 / (1 << (BITS - 1)) as f32 - 1.0
-        };
-        let start = Array2::from_shape_fn((self.masses.len(), count), noise);
+        let draw = |(node, axis): (usize, usize)| noise(seed, node * count + axis);
+        let start = Array2::from_shape_fn((self.masses.len(), count), draw);
         let mut vectors = Rows::from_view(start.view());
         drop(start);
         let mut next = vectors.clone();
@@ -126,6 +121,13 @@ impl<'a, L: Fn(usize) -> (&'a [DocId], &'a [u32]) + Sync> Walk<L> {
     }
 }
 
+/// A random number from −1 to 1.
+fn noise(seed: u64, item: usize) -> f32 {
+    const BITS: u32 = f32::MANTISSA_DIGITS;
+    let draw = hash(seed, item as u64) >> (u64::BITS - BITS);
+    draw as f32 / (1 << (BITS - 1)) as f32 - 1.0
+}
+
 /// Makes the columns orthonormal under the weights `masses`, by Gram-Schmidt on their small matrix of
 /// products. A column that the others already span becomes zero.
 fn orthonormalize(vectors: &mut Rows, masses: &[f32]) {
@@ -144,4 +146,23 @@ fn orthonormalize(vectors: &mut Rows, masses: &[f32]) {
     }
     let mixed = vectors.view().dot(&mixes.mapv(|weight| weight as f32).t());
     vectors.view_mut().assign(&mixed);
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn noise_is_centred(seed: u64) {
+        let mean = (0..1000).map(|item| noise(seed, item)).sum::<f32>() / 1000.0;
+        proptest::prop_assert!(mean.abs() < 0.1);
+    }
+
+    #[test]
+    fn columns_come_out_orthonormal(columns in 1..8usize, seed: u64) {
+        let start = Array2::from_shape_fn((40, columns), |(row, column)| 0.5 + noise(seed, 8 * row + column));
+        let masses = ndarray::Array1::linspace(1.0, 4.0, 40);
+        let mut vectors = Rows::from_view(start.view());
+        orthonormalize(&mut vectors, &masses.to_vec());
+        let products = vectors.view().t().dot(&(&vectors.view() * &masses.insert_axis(Axis(1))));
+        proptest::prop_assert!((products - Array2::<f32>::eye(columns)).iter().all(|gap| gap.abs() < 1e-3));
+    }
 }

@@ -211,3 +211,11 @@ impl Knn<'_> {
         })
     }
 }
+
+#[cfg(test)]
+#[test]
+fn a_sweep_keeps_the_documents_whose_mean_cost_is_low() {
+    let counts = ndarray::array![[3, 1], [0, 0], [1, 1], [1, 0]];
+    let sweep = Sweep::new(&crate::Corpus::from_dense(counts.view()).unwrap());
+    assert_eq!(sweep.within(&[0.2, 1.0], 0.4, &mut Vec::new()).collect::<Vec<_>>(), [0, 3]);
+}

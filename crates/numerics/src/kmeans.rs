@@ -111,4 +111,20 @@ proptest::proptest! {
         proptest::prop_assert!(fit > 0.99 * points.count() as f64);
         proptest::prop_assert!((0..points.count()).all(|id| clusters[id] == clusters[id % bundles]));
     }
+
+    #[test]
+    fn a_row_of_zeros_is_no_first_centre(seed: u64) {
+        let mut points = Rows::zeros(200, 2);
+        points.row_mut(77)[1] = 1.0;
+        let centres = first_centres(&points, 1, seed);
+        proptest::prop_assert_eq!(centres.row(0), points.row(77));
+    }
+
+    #[test]
+    fn points_are_drawn_by_their_gaps_and_anew_for_each_centre(seed: u64) {
+        let drawn = (0..500).flat_map(|centre| draw_by_gap(&[1.0, 0.0, 3.0], seed, centre));
+        proptest::prop_assert!((1380..1620).contains(&drawn.filter(|&point| point == 2).count()));
+        let even = [1.0; 1000];
+        proptest::prop_assert_ne!(draw_by_gap(&even, seed, 0), draw_by_gap(&even, seed, 1));
+    }
 }

@@ -180,4 +180,11 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn the_bound_covers_two_rows_that_are_both_rounded_up() {
+        let of_row = 0.5 * 20.0 / f64::from(LENGTH);
+        let expected = (1.0 + of_row).powi(2) - 1.0 + 416.0 * f64::from(f32::EPSILON);
+        assert!((f64::from(Quantized::most_error(400)) / expected - 1.0).abs() < 1e-6);
+    }
 }

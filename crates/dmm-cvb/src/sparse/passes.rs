@@ -86,3 +86,12 @@ pub(super) fn update<T: Send, S>(
         );
     });
 }
+
+#[cfg(test)]
+#[test]
+fn a_step_at_a_rate_of_zero_changes_nothing() {
+    let gamma = [Live::all_in(0), Live::all_in(1)];
+    let mut smoothed = [Live::all_in(2); 2];
+    smooth(&crate::Graph::from_lists([[1], [0]]).unwrap(), 0.0, 3, &gamma, &mut smoothed);
+    assert_eq!(smoothed, gamma);
+}

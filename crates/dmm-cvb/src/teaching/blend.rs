@@ -141,3 +141,28 @@ fn least(range: (f32, f32), loss: impl Fn(f32) -> f32) -> f32 {
     }
     (low * high).sqrt()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_taught_topic_keeps_its_own_score_against_a_free_one() {
+        let mut row = [-1.0, -2.0, -3.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        let blend = Blend { alone: 0.5, mixture: 2.0, classifier: 3.0 };
+        blend.apply(&mut row, &[0.5, 1.5], &[None, Some(0), Some(1)]);
+        // The taught topics blend to −2.5 and −1.5, and the better moves to the −1 that the best of them has alone.
+        let weights = [-0.5_f32, -2.0, -1.0].map(f32::exp);
+        for (found, weight) in row.into_iter().zip(weights) {
+            assert!((found - weight / weights.iter().sum::<f32>()).abs() < 1e-5);
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn the_search_finds_the_valley(valley in 0.03..3.9_f32) {
+            let found = least(SCALES, |scale| (scale / valley).ln().abs());
+            proptest::prop_assert!((found / valley - 1.0).abs() < 0.02);
+        }
+    }
+}

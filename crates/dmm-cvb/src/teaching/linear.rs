@@ -178,3 +178,29 @@ pub(super) fn softmax(scores: &mut [f32], count: usize) {
     let total: f32 = scores.iter().sum();
     scores.iter_mut().for_each(|score| *score /= total);
 }
+
+#[cfg(test)]
+#[test]
+fn a_fit_equals_plain_gradient_descent_on_tf_idf() {
+    use ndarray::{Array2, Axis, array};
+
+    let corpus = crate::Corpus::from_dense(array![[2, 1], [0, 1], [0, 1]].view()).unwrap();
+    let classifier = Classifier::fit(&corpus, &[1, 3], None, &[(0, 0), (1, 1)], 2);
+    let rare = 2_f32.ln() + 1.0;
+    assert_eq!(classifier.idf(), [rare, 1.0, rare]);
+
+    let length = (2.0 * rare).hypot(1.0);
+    let features =
+        array![[2.0 * rare / length, 1.0 / length, CONSTANT_FEATURE], [0.0, 1.0, CONSTANT_FEATURE]];
+    let mut weights = Array2::<f32>::zeros((3, 2));
+    for pass in 0..MOST_PASSES {
+        let rate = FIRST_RATE * (MOST_PASSES - pass) as f32 / MOST_PASSES as f32;
+        for example in permutation(2, pass as u64).into_iter().map(|example| example as usize) {
+            let mut errors = features.row(example).dot(&weights).exp();
+            errors /= errors.sum();
+            errors[example] -= 1.0;
+            weights -= &(&features.row(example).insert_axis(Axis(1)) * &errors * rate);
+        }
+    }
+    approx::assert_abs_diff_eq!(classifier.weights(), weights, epsilon = 1e-4);
+}

@@ -142,3 +142,12 @@ impl GroupCounts {
 fn count_in(holders: &[(usize, u64)], group: usize) -> u64 {
     holders.iter().find(|holder| holder.0 == group).map_or(0, |holder| holder.1)
 }
+
+#[cfg(test)]
+#[test]
+fn a_gain_is_the_change_in_likelihood() {
+    let corpus = crate::Corpus::from_dense(ndarray::array![[1, 0], [1, 0]].view()).unwrap();
+    let gain = GroupCounts::new(&corpus, &[0, 1], 2, 0.1).gains(1, &[0]).sum::<f64>();
+    // Beside the first token, the second has the chance 1.1 / 1.2. Alone it had a half.
+    assert!((gain - (1.1_f64 / 1.2 / 0.5).ln()).abs() < 1e-12);
+}

@@ -121,3 +121,11 @@ fn telling_words(weights: &[(WordId, f32)], overall: &[f32]) -> Vec<(WordId, f32
     words.iter_mut().for_each(|(_, score)| *score = (*score / total).sqrt());
     words
 }
+
+#[cfg(test)]
+#[test]
+fn telling_words_have_unit_length() {
+    let words = telling_words(&[(0, 5.0), (1, 3.0), (2, 2.0)], &[0.4, 0.2, 0.4]);
+    assert_eq!(words.len(), 2);
+    assert!((words.iter().map(|(_, value)| value * value).sum::<f32>() - 1.0).abs() < 1e-6);
+}

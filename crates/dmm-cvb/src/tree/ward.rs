@@ -137,3 +137,11 @@ impl Joining {
         }
     }
 }
+
+#[cfg(test)]
+#[test]
+fn a_gain_is_the_change_in_summed_cosines() {
+    let means = Rows::from_view(ndarray::array![[1.0, 0.0], [0.0, 1.0]].view());
+    let (_, joins) = ward(means, &[3.0, 4.0], 1.0, 1);
+    assert!((joins[0].gain - (5.0 - 7.0)).abs() < 1e-5);
+}

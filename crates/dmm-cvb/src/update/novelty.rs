@@ -51,9 +51,14 @@ pub(super) fn groups(
         }
         groups[group].extend(free);
     }
-    let least = documents.document_count() / (DETAIL_RATIO * (model.topic_count() + 1));
+    let least = least_group(documents.document_count(), model.topic_count());
     groups.retain(|group| group.len() >= least);
     groups
+}
+
+/// The fewest of so many `documents` that are more than a detail, beside so many old `topics`.
+fn least_group(documents: usize, topics: usize) -> usize {
+    documents / (DETAIL_RATIO * (topics + 1))
 }
 
 /// The group that the `holders` of a word belong with, if any. Each has one vote: for its own group, or else
@@ -115,4 +120,10 @@ fn surprising_words(
 /// The exponent of the chance that a Poisson count with the mean `expected` reaches `seen`.
 fn surprise(seen: f64, expected: f64) -> f64 {
     seen * (seen / expected).ln() - seen + expected
+}
+
+#[cfg(test)]
+#[test]
+fn a_detail_is_under_a_twentieth_of_the_mean_topic_with_the_new_one() {
+    assert_eq!(least_group(6000, 2), 100);
 }

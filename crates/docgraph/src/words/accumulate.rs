@@ -218,3 +218,15 @@ impl Shortlist {
         self.documents.iter().filter(is_high).map(|&(document, _)| document)
     }
 }
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn a_lane_adds_its_product_rounded_up(sum: u16, scale: u16, value in 1..=u16::MAX) {
+        let (mut sums, mut values) = (Lanes([sum; QUERIES]), Lanes::default());
+        values.0[0] = value;
+        sums.add_scaled(scale, values);
+        let expected = u32::from(sum) + u32::from(scale) * u32::from(value) / 65_536 + 1;
+        proptest::prop_assert_eq!([u32::from(sums.0[0]), u32::from(sums.0[1])], [expected.min(65_535), sum.into()]);
+    }
+}
