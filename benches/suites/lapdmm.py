@@ -1,12 +1,9 @@
 """The LapDMM paper's experiments: clustering, coherence, classification and sensitivity."""
 
-import json
-import statistics
 from collections.abc import Sequence
-from itertools import islice
 
-from .harness import TARGET, WORK, Bench, class_count, fit, measure, rows, table
-from .models import Data, mean_scores, scores, tokens, whole
+from .harness import Bench, class_count, table
+from .models import Data, mean_scores, scores, whole
 from .plots import curves
 
 SETS = ["trec", "snippets", "stackoverflow"]
@@ -58,41 +55,9 @@ def sensitivity(data: dict[str, Data], classes: dict[str, int]) -> None:
         curves(flag, f"NMI against {axis}, mean of 2 seeds", axis, values, {method: lines})
 
 
-def online_coherence(bench: Bench) -> None:
-    file, counts = bench.file("reddit-1m"), [50, 100, 150, 200]
-    titles = [row["text"] for row in islice(rows(file), 200_000)]
-    reference = tokens(titles, r"\w\w+", bench.paper_stop_words("reddit-1m"))
-    flags = [
-        "--sample",
-        0,
-        "--rate-offset",
-        1,
-        "--rate-exponent",
-        0.5,
-        "--beta",
-        0.01,
-        "--passes",
-        1,
-    ]
-
-    def coherence(topics: int, graph: str) -> float:
-        found = fit(file, "--topics", topics, "--graph", graph, *flags).output["topics"]
-        task = {"texts": reference, "topics": [topic["words"][:10] for topic in found]}
-        (WORK / "online.json").write_text(json.dumps(task))
-        each = measure([TARGET / "release" / "coherence", WORK / "online.json"]).output["c_v"]
-        return statistics.fmean(value for value in each if value is not None)
-
-    graphs = {"olapdmm": "words", "online dmm": "none"}
-    lines = {
-        name: [coherence(topics, graph) for topics in counts] for name, graph in graphs.items()
-    }
-    curves("online", "Online coherence, C_V", "K", counts, {"reddit-1m": lines})
-
-
 def run(bench: Bench) -> None:
     data = {name: whole(bench.file(name), bench.paper_stop_words(name)) for name in SETS}
     classes = {name: class_count(bench.file(name)) for name in SETS}
     clustering(data, classes)
     over_topics(bench, data)
     sensitivity(data, classes)
-    online_coherence(bench)
