@@ -1,7 +1,7 @@
 # What the CI scripts share. Source it from the root of the checkout.
 
 target=${CARGO_TARGET_DIR:-$PWD/target}
-# The public data sets of benches/README.md. Checks that need them are skipped without them.
+# The public data sets of benches/README.md. Without them, .ci/run skips its quality floors.
 data=${TERSELY_DATA:-../shared/data}
 
 step() { printf '\n== %s\n' "$1"; }

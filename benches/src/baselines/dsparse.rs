@@ -191,7 +191,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_used_stays_selected_and_little_else() {
+    fn what_is_used_often_stays_selected_and_little_else() {
         let mut counts = Array1::zeros(40);
         counts[0] = 20.0;
         counts[1] = 10.0;

@@ -7,7 +7,7 @@ use tersely::corpus::{Bag, Documents, WordId};
 
 use super::{Fitted, Random, bags, normalize, stack};
 
-/// The samplers multiply a factor near 1 for each token, which stays within a float for so many.
+/// The samplers multiply a factor for each token. So many stay within a float, unless nearly all are one word.
 const MOST_TOKENS: u64 = 100;
 
 /// Short texts as lists of tokens, in which the copies of a word stand together.
@@ -88,7 +88,9 @@ impl Sweeps {
 
 /// An index, with a chance in proportion to its weight.
 pub(super) fn draw(weights: &[f64], random: &mut Random) -> usize {
-    let mut rest = random.random::<f64>() * weights.iter().sum::<f64>();
+    let total: f64 = weights.iter().sum();
+    assert!(total.is_finite(), "a text repeats a word too often for the samplers");
+    let mut rest = random.random::<f64>() * total;
     let is_reached = |weight: &f64| {
         rest -= weight;
         rest < 0.0

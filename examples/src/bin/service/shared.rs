@@ -28,7 +28,11 @@ impl SharedModel {
     pub fn reload(&self) -> Result<(), Error> {
         let _turn = self.reloading.lock().unwrap_or_else(PoisonError::into_inner);
         let model = Arc::new(Model::load(&self.path)?);
-        *self.current.write().unwrap_or_else(PoisonError::into_inner) = model;
+        let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
+        let old = std::mem::replace(&mut *current, model);
+        // Requests need not wait while the old model is freed.
+        drop(current);
+        drop(old);
         Ok(())
     }
 }
