@@ -162,10 +162,15 @@ def scores(data: Data, method: str, topics: int, *flags: object, threads: int = 
     return {**measure([*probe, WORK / "baseline.json", topics, *flags]).output, "seconds": elapsed}
 
 
-def mean_scores(data: Data, method: str, topics: int, seeds: int, *flags: object) -> Scores:
-    """The mean over seeds of each score. Other packages run once."""
+def mean_scores(
+    data: Data, method: str, topics: int, seeds: int, *flags: object, at_once: bool = False
+) -> Scores:
+    """The mean over seeds of each score. Other packages run once.
+
+    Running the seeds `at_once` spoils their times.
+    """
     count = 1 if method in BASELINES else seeds
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(os.cpu_count() if at_once else 1) as pool:
         jobs = [
             pool.submit(scores, data, method, topics, *flags, "--seed", s) for s in range(count)
         ]
