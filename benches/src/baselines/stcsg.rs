@@ -9,6 +9,7 @@ use ndarray::{Array1, Array2, ArrayView1, ArrayViewMut1, Axis};
 use rayon::prelude::*;
 use tersely::bstc::{Bstc, Variant};
 use tersely::corpus::{Bag, Documents};
+use tersely::metrics::sparse_ratio;
 
 use super::{Fitted, bags, normalize, stack};
 
@@ -69,8 +70,8 @@ pub fn sparse_groups(
     let shares = stack(shares.into_iter(), topics);
     Ok(Fitted {
         word_zeros: Some(word_zeros.iter().sum::<f64>() / word_codes as f64),
-        code_zeros: Some(zeros(&shares) / shares.len() as f64),
-        topic_zeros: Some(zeros(&dictionary) / dictionary.len() as f64),
+        code_zeros: Some(sparse_ratio(shares.iter().copied())?),
+        topic_zeros: Some(sparse_ratio(dictionary.iter().copied())?),
         words: dictionary.reversed_axes(),
         shares,
     })

@@ -1,7 +1,7 @@
 //! The first dictionary.
 
 use rayon::prelude::*;
-use tersely_numerics::{hash, permutation};
+use tersely_numerics::{permutation, uniform};
 
 use crate::lookup::Lookup;
 use crate::matrix::Matrix;
@@ -18,6 +18,8 @@ const CORPUS_SHARE: f64 = 0.01;
 const CORPUS_SHARE_OF_COUNTS: f64 = 0.1;
 /// A squared length or a cosine up to this is what rounding leaves of zero.
 const NEARLY_ZERO: f64 = 1e-9;
+/// Half the step between uniform numbers. It keeps one above zero, which has no logarithm.
+const HALF_STEP: f64 = f64::EPSILON / 4.0;
 
 /// BSTC-N's start on its data `x`. Documents are clustered by their plain TF-IDF rows, `y`.
 pub(crate) fn normal(
@@ -58,13 +60,10 @@ pub(crate) fn counts(
 
 /// Topics × words of exponential draws.
 fn noise(settings: &Bstc, words: usize) -> Matrix {
-    const BITS: u32 = f64::MANTISSA_DIGITS;
     Matrix::from_fn(settings.topics, words, |topic, row| {
         for (value, cell) in row.iter_mut().zip(topic * words..) {
-            let draw = hash(settings.seed, cell as u64) >> (u64::BITS - BITS);
-            // The half keeps it above zero, which has no logarithm.
-            let uniform = (draw as f64 + 0.5) / (1u64 << BITS) as f64;
-            *value = -uniform.ln();
+            let draw = uniform(settings.seed, cell as u64) + HALF_STEP;
+            *value = -draw.ln();
         }
     })
 }
@@ -98,24 +97,49 @@ fn cluster(settings: &Bstc, y: &Matrix, go_on: &mut dyn FnMut() -> bool) -> Vec<
     let order = permutation(y.height(), settings.seed);
     let mut clusters: Vec<usize> =
         order.into_iter().map(|place| place as usize % settings.topics).collect();
+    let mut last_squares = Vec::new();
     for _ in (0..CLUSTERING_ROUNDS).take_while(|_| go_on()) {
         let sums = cluster_sums(&clusters, settings.topics, y);
-        let squares: Vec<f64> = sums.rows().map(|row| row.squared_length()).collect();
-        let scales: Vec<f64> =
-            squares.iter().map(|square| square.max(NEARLY_ZERO).sqrt().recip()).collect();
-        let by_word = sums.transpose();
-        let by_word = Lookup::new(&by_word, y.stored());
-        let init = || (vec![0.0; settings.topics], by_word.reader());
-        clusters.par_iter_mut().enumerate().for_each_init(
-            init,
-            |(scores, by_word), (document, own)| {
-                scores.fill(0.0);
-                by_word.combine(y.row(document).iter(), scores);
-                *own = nearest_cluster(*own, scores, squares[*own], &scales);
-            },
-        );
+        let mut squares: Vec<f64> = sums.rows().map(|row| row.squared_length()).collect();
+        let next = nearest_clusters(y, &clusters, &sums, &squares);
+
+        // Twin clusters would swap their documents for ever. A single move sets them apart.
+        squares.sort_by(f64::total_cmp);
+        if squares == last_squares {
+            move_one(&mut clusters, &next, settings.topics);
+        } else {
+            clusters = next;
+        }
+        last_squares = squares;
     }
     clusters
+}
+
+/// Makes the first of the moves to `next` that leaves none of the `count` clusters empty.
+fn move_one(clusters: &mut [usize], next: &[usize], count: usize) {
+    let mut sizes = vec![0; count];
+    clusters.iter().for_each(|&cluster| sizes[cluster] += 1);
+    let mut moves = clusters.iter_mut().zip(next);
+    if let Some((own, &wanted)) = moves.find(|(own, wanted)| **own != **wanted && sizes[**own] > 1)
+    {
+        *own = wanted;
+    }
+}
+
+/// Where each document goes from its place in `clusters`, whose `sums` have the squared lengths `squares`.
+fn nearest_clusters(y: &Matrix, clusters: &[usize], sums: &Matrix, squares: &[f64]) -> Vec<usize> {
+    let scales: Vec<f64> =
+        squares.iter().map(|square| square.max(NEARLY_ZERO).sqrt().recip()).collect();
+    let by_word = sums.transpose();
+    let by_word = Lookup::new(&by_word, y.stored());
+    let init = || (vec![0.0; squares.len()], by_word.reader());
+    let documents = clusters.par_iter().enumerate();
+    let nearest = documents.map_init(init, |(scores, by_word), (document, &own)| {
+        scores.fill(0.0);
+        by_word.combine(y.row(document).iter(), scores);
+        nearest_cluster(own, scores, squares[own], &scales)
+    });
+    nearest.collect()
 }
 
 /// The cluster for a document of unit length that is now in `own`, whose sum has the squared length `own_square`.

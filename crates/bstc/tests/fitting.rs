@@ -187,3 +187,20 @@ fn errors_name_the_cause() {
         );
     }
 }
+
+#[test]
+fn two_themes_come_apart_even_if_the_first_deal_splits_both_evenly() {
+    for variant in [Variant::Poisson, Variant::Normal] {
+        for (copies, seed) in [2, 4, 10].into_iter().flat_map(|n| (0..5).map(move |s| (n, s))) {
+            let mut corpus = Corpus::new();
+            for mut words in [vec![[0, 1]; copies], vec![[2, 3]; copies]].concat() {
+                corpus.push(&mut words).unwrap();
+            }
+            let fit = Bstc::builder(variant, 2).seed(seed).build().unwrap().fit(&corpus).unwrap();
+            let topics_of =
+                |text| fit.codes().code(text).map(|(topic, _)| topic).collect::<Vec<_>>();
+            let (first, second) = (topics_of(0), topics_of(copies as _));
+            assert!(first.len() == 1 && first != second, "{variant:?}, {copies}, {seed}");
+        }
+    }
+}

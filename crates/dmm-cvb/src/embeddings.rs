@@ -162,11 +162,16 @@ impl Space {
     }
 }
 
-pub(crate) fn directions(vectors: ArrayView2<'_, f32>) -> Result<Rows, Error> {
+pub(crate) fn require_finite(vectors: ArrayView2<'_, f32>) -> Result<(), Error> {
     let is_broken = |row: ArrayView1<'_, f32>| row.iter().any(|value| !value.is_finite());
-    if let Some(document) = vectors.rows().into_iter().position(is_broken) {
-        return Err(Error::NonFiniteEmbedding { document });
+    match vectors.rows().into_iter().position(is_broken) {
+        Some(document) => Err(Error::NonFiniteEmbedding { document }),
+        None => Ok(()),
     }
+}
+
+pub(crate) fn directions(vectors: ArrayView2<'_, f32>) -> Result<Rows, Error> {
+    require_finite(vectors)?;
     let mut unit = Rows::from_view(vectors);
     unit.normalize();
     Ok(unit)

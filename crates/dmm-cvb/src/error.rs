@@ -32,6 +32,7 @@ pub enum Error {
     /// A [`Recipe`](crate::Recipe) refused to begin `step`. `online_fits` says whether
     /// [`Mode::Online`](crate::Mode::Online) would stay within the limit.
     #[error("the fit would need about {needed} bytes, but {limit} are allowed")]
+    #[non_exhaustive]
     Memory { needed: u64, limit: u64, step: Step, online_fits: bool },
 }
 

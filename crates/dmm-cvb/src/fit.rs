@@ -61,6 +61,7 @@ impl Fit {
     }
 
     /// γ, documents × topics: each training document's distribution over topics, after smoothing.
+    /// After a [sparse](crate::Trainer::sparse) fit, the first call allocates the whole matrix.
     pub fn gamma(&self) -> ArrayView2<'_, f32> {
         self.rows().view()
     }

@@ -82,6 +82,7 @@ impl Matcher {
             idf.push(idf_of(dot(words.row(word), &ones)));
             add_scaled(&mut masses, idf[word], words.row(word));
         }
+        masses.truncate(model.topic_count());
         Self { idf, unknown_idf: idf_of(0.0), masses, sums: raw_sums(model) }
     }
 

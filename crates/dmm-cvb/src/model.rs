@@ -7,7 +7,7 @@ use tersely_numerics::{Posterior, Rows, add_scaled, argmax};
 
 use crate::counts::Counts;
 use crate::embeddings::Centroids;
-use crate::error::{require_length, require_topic};
+use crate::error::{require, require_length, require_topic};
 use crate::params::Priors;
 use crate::{Bag, DocId, Documents, Embeddings, Error, TopicPrior, WordId};
 
@@ -223,6 +223,22 @@ impl Model {
         let mut rows = Rows::zeros(documents.document_count(), self.topic_count());
         rows.update(|| self.reader(documents, embeddings), |read, id, row| read(id, row));
         rows
+    }
+
+    /// The likeliest topic of each document.
+    pub(crate) fn topics_of(
+        &self,
+        documents: &dyn Documents,
+        embeddings: Option<&Embeddings>,
+    ) -> Vec<usize> {
+        self.labels(documents, embeddings).into_iter().map(|label| label.topic).collect()
+    }
+
+    /// Later documents may bring new words, but must have room for the model's.
+    pub(crate) fn require_vocabulary(&self, documents: &dyn Documents) -> Result<(), Error> {
+        let words = documents.vocabulary_size();
+        let has_old_words = words >= self.vocabulary_size();
+        require(has_old_words, "the size of the vocabulary", words as f64, "at least the model's")
     }
 
     pub(crate) fn labels(

@@ -132,9 +132,6 @@ impl Model {
             let mut spare = Rows::zeros(gamma.count(), gamma.width());
             smoothing.run(graph, &mut gamma, &mut spare);
         }
-        let mut counts = Counts::zeros(self.vocabulary_size(), self.topic_count());
-        counts.recount(&postings, &gamma, None);
-        let centroids = embeddings.map(|embeddings| embeddings.centroids(&gamma, None));
-        Ok(Self { centroids, ..Self::new(counts, self.priors) })
+        Ok(Self::of_shares(&postings, embeddings, &gamma, None, self.priors))
     }
 }

@@ -3,7 +3,7 @@
 //! All documents update from the same counts. That is parallel and repeatable but not monotone: two
 //! documents can swap topics for ever. Once most movement is of that kind, old and new γ are averaged.
 
-use tersely_numerics::{Rows, dot, hash, l1_distance};
+use tersely_numerics::{Rows, dot, l1_distance, uniform_f32};
 
 /// γ is flipping if two iterations together moved it less than this share of the last one alone.
 pub(crate) const FLIPPING: f64 = 0.25;
@@ -18,7 +18,7 @@ pub(crate) struct Settling {
 
 impl Settling {
     pub(crate) fn new(stride: usize) -> Self {
-        let probe = (0..stride as u64).map(|k| (hash(0, k) >> 40) as f32 / (1 << 24) as f32);
+        let probe = (0..stride as u64).map(|k| uniform_f32(0, k));
         Self { probe: probe.collect(), history: Default::default(), damped: false }
     }
 

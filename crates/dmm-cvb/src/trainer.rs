@@ -8,6 +8,9 @@ use crate::{Dmm, Documents, Embeddings, Error, Fit, Neighbors, Progress, Smoothi
 
 pub(crate) type OnProgress<'a> = Box<dyn FnMut(Progress) -> ControlFlow<()> + 'a>;
 
+/// Called after each iteration.
+pub(crate) type Tick<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
+
 /// Reports each call as one more step of `total`.
 pub(crate) fn counting(
     mut on_progress: OnProgress<'_>,

@@ -80,6 +80,33 @@ impl DenseCosine {
             }
         }
     }
+
+    /// Offers the pairs within `near`, and those with a `later` point. `rounded` has the block of `near`, then those of `later`.
+    fn compare_block(&self, near: &mut [Nearest], later: &mut [Nearest], rounded: &[Quantized]) {
+        let vectors = self.vectors_of(near);
+        let offer_pairs = |lists: &mut [Nearest], far: &mut [Nearest], far_block: &Quantized| {
+            let mut rough = Rows::zeros(lists.len(), far.len());
+            far_block.multiply(&vectors, &mut rough);
+            self.compare(lists, far, &rough);
+        };
+        let mut twin = near.to_vec();
+        offer_pairs(near, &mut twin, &rounded[0]);
+
+        // Each thread owns some later blocks and a copy of this one. Offers commute.
+        let far_blocks = later.par_chunks_mut(BLOCK).zip(&rounded[1..]).with_min_len(4);
+        let copies = far_blocks.fold(
+            || near.to_vec(),
+            |mut copy, (far, far_block)| {
+                offer_pairs(&mut copy, far, far_block);
+                copy
+            },
+        );
+        for copy in copies.collect::<Vec<_>>() {
+            for (list, copy) in near.iter_mut().zip(copy) {
+                copy.iter().for_each(|(id, distance)| list.offer(id, distance));
+            }
+        }
+    }
 }
 
 /// Sets `hits` to the places of the `cosines` that reach `floor` or their own of the `floors`.
@@ -161,25 +188,7 @@ impl Knn<'_> {
         for block in 0..blocks {
             let (near, later) =
                 lists[block * BLOCK..].split_at_mut(BLOCK.min(count - block * BLOCK));
-            let vectors = distance.vectors_of(near);
-            let rough = |far: &[Nearest], rounded: &Quantized| {
-                let mut cosines = Rows::zeros(vectors.count(), far.len());
-                rounded.multiply(&vectors, &mut cosines);
-                cosines
-            };
-            distance.compare(near, &mut near.to_vec(), &rough(near, &rounded[block]));
-            // Each thread owns some later blocks and a copy of this one. Offers commute.
-            let compare = |mut copy: Vec<Nearest>, (far, rounded): (&mut [Nearest], &Quantized)| {
-                distance.compare(&mut copy, far, &rough(far, rounded));
-                copy
-            };
-            let far_blocks = later.par_chunks_mut(BLOCK).zip(&rounded[block + 1..]);
-            let shares = far_blocks.with_min_len(4).fold(|| near.to_vec(), compare);
-            for copy in shares.collect::<Vec<_>>() {
-                for (list, copy) in near.iter_mut().zip(copy) {
-                    copy.iter().for_each(|(id, distance)| list.offer(id, distance));
-                }
-            }
+            distance.compare_block(near, later, &rounded[block..]);
             self.report(blocks.pow(2) - (blocks - block - 1).pow(2), blocks.pow(2))?;
         }
         let mut graph = Graph::empty();

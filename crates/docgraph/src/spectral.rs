@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
-use tersely_numerics::{Rows, hash, spherical_kmeans};
+use tersely_numerics::{Rows, hash, spherical_kmeans, uniform_f32};
 
 use crate::error::require_count;
 use crate::{CoarseGraph, DocId, Error, Graph, Neighbors};
@@ -54,8 +54,12 @@ impl CoarseGraph {
         let mut masses: Vec<f32> = self.degrees.iter().map(|&degree| degree as f32).collect();
         self.groups().iter().for_each(|&group| masses[group] += extra);
 
-        // The edges inside a group do the work of the shift.
+        let is_coarsened = self.group_count() < self.groups().len();
         let staying = |group: usize| {
+            if !is_coarsened {
+                return SHIFT;
+            }
+            // The edges inside a group do the work of the shift.
             let leaving: u64 = self.links(group).1.iter().copied().map(u64::from).sum();
             (self.degrees[group] - leaving) as f32 / masses[group]
         };
@@ -123,9 +127,7 @@ impl<'a, L: Fn(usize) -> (&'a [DocId], &'a [u32]) + Sync> Walk<L> {
 
 /// A random number from −1 to 1.
 fn noise(seed: u64, item: usize) -> f32 {
-    const BITS: u32 = f32::MANTISSA_DIGITS;
-    let draw = hash(seed, item as u64) >> (u64::BITS - BITS);
-    draw as f32 / (1 << (BITS - 1)) as f32 - 1.0
+    2.0 * uniform_f32(seed, item as u64) - 1.0
 }
 
 /// Makes the columns orthonormal under the weights `masses`, by Gram-Schmidt on their small matrix of

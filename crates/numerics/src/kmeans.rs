@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::{Rows, add_scaled, argmax, hash};
+use crate::{Rows, add_scaled, argmax, uniform};
 
 /// Points compared with the centres in one matrix product.
 const RUN: usize = 96;
@@ -38,19 +38,29 @@ pub fn spherical_kmeans(points: &Rows, count: usize, seed: u64) -> (Vec<usize>, 
     (clusters, fit)
 }
 
-/// Each point's nearest centre, and their cosine.
+/// Each point's nearest centre, and their cosine. Only those of one run are held at a time.
 fn assign(points: &Rows, centres: &Rows) -> Vec<(usize, f32)> {
-    let cosines = cosines(points, centres, &(0..centres.count() as u32).collect::<Vec<_>>());
-    let nearest = |row: &[f32]| {
-        let centre = argmax(row);
-        (centre, row[centre])
-    };
-    cosines.par_chunks_exact(centres.count()).map(nearest).collect()
+    let (ids, centre_ids) = (ids_of(points), ids_of(centres));
+    let mut nearest = vec![(0, 0.0); ids.len()];
+    let runs = ids.par_chunks(RUN).zip(nearest.par_chunks_mut(RUN));
+    runs.for_each_init(Vec::new, |cosines, (ids, nearest)| {
+        cosines.resize(ids.len() * centres.count(), 0.0);
+        points.products(ids, centres, &centre_ids, cosines);
+        for (nearest, row) in nearest.iter_mut().zip(cosines.chunks_exact(centres.count())) {
+            let centre = argmax(row);
+            *nearest = (centre, row[centre]);
+        }
+    });
+    nearest
+}
+
+fn ids_of(rows: &Rows) -> Vec<u32> {
+    (0..rows.count() as u32).collect()
 }
 
 /// Points × `chosen` rows of `others`.
 fn cosines(points: &Rows, others: &Rows, chosen: &[u32]) -> Vec<f32> {
-    let ids: Vec<u32> = (0..points.count() as u32).collect();
+    let ids = ids_of(points);
     let mut cosines = vec![0.0; points.count() * chosen.len()];
     let runs = ids.par_chunks(RUN).zip(cosines.par_chunks_mut(RUN * chosen.len()));
     runs.for_each(|(ids, out)| points.products(ids, others, chosen, out));
@@ -88,16 +98,10 @@ fn draw_by_gap(gaps: &[f32], seed: u64, centre: usize) -> [u32; TRIALS] {
         running_sums.push(total);
     }
     std::array::from_fn(|trial| {
-        let share = as_share(hash(seed, (centre * TRIALS + trial) as u64));
+        let share = uniform(seed, (centre * TRIALS + trial) as u64);
         let point = running_sums.partition_point(|&sum| sum <= share * total);
         point.min(gaps.len() - 1) as u32
     })
-}
-
-/// A number in `[0, 1)`, from as many of the highest `bits` as a float holds.
-fn as_share(bits: u64) -> f64 {
-    let kept = bits >> (u64::BITS - f64::MANTISSA_DIGITS);
-    kept as f64 / (1_u64 << f64::MANTISSA_DIGITS) as f64
 }
 
 #[cfg(test)]

@@ -22,7 +22,7 @@ pub use kmeans::spherical_kmeans;
 pub use nonzeros::{map_nonzeros, nonzero_places};
 pub use posterior::Posterior;
 pub use quantized::Quantized;
-pub use random::{hash, permutation};
+pub use random::{hash, permutation, uniform, uniform_f32};
 pub use real::{Real, Scaling};
 pub use rows::Rows;
 pub use simd::vectorized;

@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         knn.dense_cosine(&DenseCosine::new(vectors.select(Axis(0), &rows).view())?)
     };
     let recipe = Recipe::builder().build()?;
-    let trainer = recipe.trainer(&corpus).graph(&by_meaning).embeddings(vectors.view());
+    let trainer = recipe.trainer(&corpus).graph(&by_meaning).raw_embeddings(vectors.view());
     let model = trainer.fit()?.into_model();
 
     let mut topics = vec![Vec::new(); model.topic_count()];

@@ -165,8 +165,7 @@ impl<'a> Mending<'a> {
     }
 
     fn predicted(&self) -> Vec<usize> {
-        let labels = self.model.labels(self.documents, self.embeddings);
-        labels.into_iter().map(|label| label.topic).collect()
+        self.model.topics_of(self.documents, self.embeddings)
     }
 
     fn members(&self) -> Vec<Vec<DocId>> {

@@ -36,7 +36,7 @@ impl RecipeFit {
         &self.disputed
     }
 
-    /// How the last of its fits ended.
+    /// How the last of its fits ended. With pins that fit has a fixed length, and counts as converged.
     pub fn report(&self) -> Report {
         self.report
     }

@@ -1,9 +1,9 @@
 //! Estimates of the memory that a fit needs, besides its input.
 
+use tersely_numerics::Rows;
+
 use crate::{Documents, MultiStart, sparse};
 
-/// A row of topics is padded to a multiple of this many values, for SIMD.
-const LANES: u64 = 8;
 /// A batch fit holds γ, the next γ, and one to smooth into.
 const GAMMA_COPIES: u64 = 3;
 /// The model is copied once, when it is handed on.
@@ -120,5 +120,5 @@ impl Size {
 
 /// The bytes of a number for each topic.
 fn row_bytes(topics: usize) -> u64 {
-    size_of::<f32>() as u64 * (topics as u64).next_multiple_of(LANES)
+    (size_of::<f32>() * Rows::stride_for(topics)) as u64
 }

@@ -1,6 +1,9 @@
 //! A recipe's settings.
 
-use crate::{Schedule, TopicPrior};
+use docgraph::Knn;
+use ndarray::Array2;
+
+use crate::{Embeddings, Error, Schedule, TopicPrior};
 
 /// How a fit goes through its documents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -80,9 +83,10 @@ settings! {
 
     /// The prior over topics. Default: uniform.
     prior: TopicPrior,
-    /// β, the count added to every word in every topic. Default: [tuned](Recipe::tuned_beta).
+    /// β, the count added to every word in every topic. Default: [tuned](Recipe::tuned_beta), twice that with pins, or 0.01 in
+    /// [`Mode::Online`]. The tuned value may be lowered to keep every topic in use.
     beta: f64,
-    /// κ, the weight of [embeddings](crate::RecipeTrainer::embeddings) against words. Default: 15.
+    /// κ, the weight of [embeddings](crate::RecipeTrainer::raw_embeddings) against words. Default: 15, or 20 where topics are small, or 35 with pins.
     kappa: f64,
     /// The most iterations of a batch fit. Default: 30, or down to 3 where texts and topics are very many.
     max_iterations: usize,
@@ -106,4 +110,44 @@ settings! {
     sample: usize,
     /// How a batch of an online fit changes the counts. Default: [`Schedule::Replace`].
     schedule: Schedule,
+}
+
+impl RecipeBuilder {
+    /// Checks the settings.
+    ///
+    /// # Errors
+    /// Names the first that is out of range, or of no use to the mode.
+    pub fn build(self) -> Result<Recipe, Error> {
+        let recipe = Recipe { chosen: self };
+        let mode = recipe.settled_mode();
+        if mode == Some(Mode::Batch) && self.has_online_settings() {
+            let what = "each of batch_size, passes, sample and schedule";
+            return Err(Error::Unsupported { what, needs: "an online fit" });
+        }
+        if mode == Some(Mode::Online) && self.has_batch_settings() {
+            let what = "each of max_iterations, tolerance and lambda";
+            return Err(Error::Unsupported { what, needs: "a batch fit" });
+        }
+        let topics = self.topics.unwrap_or(1);
+        recipe.dmm(topics, None)?;
+        recipe.online(topics, self.passes.unwrap_or(1))?;
+        recipe.smoothing(Mode::Batch)?;
+        Embeddings::new(Array2::zeros((0, 1)).view(), recipe.kappa())?;
+        Knn::new(recipe.neighbor_count()).validate()?;
+        Ok(recipe)
+    }
+
+    pub(super) fn has_graph_settings(&self) -> bool {
+        let counts = [self.neighbors, self.smoothing_steps];
+        counts.iter().any(Option::is_some) || self.rho.is_some() || self.lambda.is_some()
+    }
+
+    pub(super) fn has_batch_settings(&self) -> bool {
+        self.max_iterations.is_some() || self.tolerance.is_some() || self.lambda.is_some()
+    }
+
+    pub(super) fn has_online_settings(&self) -> bool {
+        let counts = [self.batch_size, self.passes, self.sample];
+        counts.iter().any(Option::is_some) || self.schedule.is_some()
+    }
 }

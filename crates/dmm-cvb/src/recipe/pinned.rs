@@ -133,7 +133,7 @@ impl Run<'_> {
         for (heir, &topic) in (guided..).zip(&free) {
             heirs[topic] = Some(heir);
         }
-        Ok((labels.into_iter().map(|label| heirs[label]).collect(), free.len()))
+        Ok((labels.into_iter().map(|label| heirs[label]).collect(), wanted.unwrap_or(free.len())))
     }
 
     fn teach(
@@ -190,8 +190,8 @@ impl Run<'_> {
         documents: &dyn Documents,
         rows: &[DocId],
     ) -> Result<Vec<usize>, Error> {
-        let labels = model.labels(documents, self.placed(model, documents, rows)?.as_ref());
-        Ok(labels.into_iter().map(|label| label.topic).collect())
+        let embeddings = self.placed(model, documents, rows)?;
+        Ok(model.topics_of(documents, embeddings.as_ref()))
     }
 
     /// The embeddings of `documents`, which are these input `rows`, as `model` centres them.

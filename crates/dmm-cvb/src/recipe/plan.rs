@@ -90,8 +90,9 @@ impl Plan {
         let online_bytes = pass_bytes.max(start_bytes(online_sample));
 
         let has_too_many_cells = is_too_large_for_dense(size.texts, topics) && !size.may_be_sparse;
-        let is_large = size.texts > MOST_BATCH_TEXTS || has_too_many_cells || batch_bytes > limit;
-        let by_size = if is_large { Mode::Online } else { Mode::Batch };
+        let is_large = size.texts > MOST_BATCH_TEXTS || has_too_many_cells;
+        let goes_online = batch_bytes > limit || (is_large && online_bytes <= limit);
+        let by_size = if goes_online { Mode::Online } else { Mode::Batch };
         let mode = recipe.settled_mode().unwrap_or(by_size);
 
         // Going on from the largest batch fit, results do not jump where the method changes.
@@ -156,4 +157,19 @@ fn visited(recipe: &Recipe, texts: usize) -> usize {
 fn updated_at_once(recipe: &Recipe) -> usize {
     let each_text = if recipe.is_paper() { 1 + recipe.neighbor_count() } else { 1 };
     recipe.batch_size() * each_text
+}
+
+#[cfg(test)]
+#[test]
+fn a_large_corpus_stays_in_a_batch_if_only_that_fits() {
+    // An online fit has one more copy of the model, and this one is wide.
+    let mut corpus = crate::Corpus::new();
+    (0..=MOST_BATCH_TEXTS as u32).for_each(|text| corpus.push(&mut [text % 200_000]).unwrap());
+    let mut size = Size::new(&corpus, Some(9));
+    size.may_be_sparse = true;
+    let plan = |limit| Plan::new(&Recipe::builder().build().unwrap(), size, 1000, limit);
+
+    let Err(Error::Memory { needed, .. }) = plan(0) else { panic!("it was not refused") };
+    assert_eq!(plan(needed).unwrap().mode(), Mode::Batch);
+    assert_eq!(plan(u64::MAX).unwrap().mode(), Mode::Online);
 }

@@ -15,9 +15,7 @@ use super::step::Step;
 use super::texts::{Sample, Texts};
 use crate::mending::{Mending, is_surely_filled};
 use crate::search::Survey;
-use crate::{
-    Dmm, DocId, Documents, Error, Fit, Graph, GraphSource, Level, Model, MultiStart, Progress,
-};
+use crate::{Dmm, DocId, Error, Fit, Graph, GraphSource, Level, Model, MultiStart, Progress};
 
 /// Levels are compared under one β, whatever that of the fit.
 const LEVEL_BETA: f64 = 0.1;
@@ -206,7 +204,7 @@ impl<'a> Run<'a> {
 
         let is_continued = start.is_some() && graph.is_some();
         let dmm = if is_continued { self.recipe.after_sample(dmm, texts) } else { dmm };
-        let labels = start.map(|model| labels_of(&model, sample.documents())).transpose()?;
+        let labels = start.map(|model| model.topics_of(sample.documents(), None));
         let mut trainer = dmm.trainer(sample.documents());
         if let Some(graph) = graph {
             trainer = trainer.graph(graph, self.recipe.smoothing(Mode::Batch)?);
@@ -261,8 +259,4 @@ impl<'a> Run<'a> {
         let mut callback = self.on_progress.borrow_mut();
         callback(step, progress)
     }
-}
-
-fn labels_of(model: &Model, documents: &dyn Documents) -> Result<Vec<usize>, Error> {
-    Ok(model.predict(documents)?.iter().map(|label| label.topic).collect())
 }

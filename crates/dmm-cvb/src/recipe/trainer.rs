@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use ndarray::ArrayView2;
-use tersely_corpus::{Subset, Trimmed};
+use tersely_corpus::{Subset, Trimmed, validate};
 
 use super::fit::RecipeFit;
 use super::memory::Size;
@@ -13,6 +13,7 @@ use super::pinned::Pins;
 use super::run::{OnStep, Run};
 use super::step::Step;
 use super::texts::Texts;
+use crate::embeddings::require_finite;
 use crate::error::{require, require_length};
 use crate::search::require_seedable;
 use crate::{DocId, Documents, Error, GraphError, GraphSource, Guidance, Progress};
@@ -67,13 +68,14 @@ impl<'a> RecipeTrainer<'a> {
         Self { source: Some(source), ..self }
     }
 
-    /// Makes the first topics those that the caller expects.
+    /// Makes the first topics those that the caller expects. With pins, the mode and the settings of smoothing and
+    /// stopping govern only the fit that finds the free topics.
     pub fn guidance(self, guidance: &Guidance) -> Self {
         Self { guidance: guidance.clone(), ..self }
     }
 
     /// Fits the joint model of words and `vectors`, which has a row for each document, not yet centred.
-    pub fn embeddings(self, vectors: ArrayView2<'a, f32>) -> Self {
+    pub fn raw_embeddings(self, vectors: ArrayView2<'a, f32>) -> Self {
         Self { vectors: Some(vectors), ..self }
     }
 
@@ -107,6 +109,7 @@ impl<'a> RecipeTrainer<'a> {
     /// it is for; if the fit would need too much memory; or if it is cancelled.
     pub fn fit(self) -> Result<RecipeFit, Error> {
         self.require_what_is_needed()?;
+        self.validate_input()?;
         let learned = self.learned_rows()?;
         let neighbors = self.source.map(|_| self.recipe.neighbor_count());
         let texts = Texts {
@@ -169,11 +172,15 @@ impl<'a> RecipeTrainer<'a> {
         Ok(())
     }
 
+    /// Later checks see only samples, and could not name the caller's row.
+    fn validate_input(&self) -> Result<(), Error> {
+        validate(self.documents)?;
+        let Some(vectors) = self.vectors else { return Ok(()) };
+        require_length("the list of embeddings", vectors.nrows(), self.documents.document_count())?;
+        require_finite(vectors)
+    }
+
     fn learned_rows(&self) -> Result<Subset<'a>, Error> {
-        if let Some(vectors) = self.vectors {
-            let count = self.documents.document_count();
-            require_length("the list of embeddings", vectors.nrows(), count)?;
-        }
         let learned = match (self.rows, self.vectors) {
             (Some(rows), _) => Subset::new(self.documents, rows.to_vec())?,
             (None, Some(vectors)) => {

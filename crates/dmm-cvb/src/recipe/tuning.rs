@@ -1,13 +1,10 @@
 //! The values that a recipe gives to the settings that are left open.
 
-use docgraph::Knn;
-use ndarray::Array2;
-
-use super::params::{Mode, Recipe, RecipeBuilder};
+use super::params::{Mode, Recipe};
 use crate::params::Priors;
 use crate::search::{LEAST_DOCUMENTS, MOST_TOPICS, are_topics_small};
 use crate::sparse::is_too_large_for_dense;
-use crate::{Dmm, Documents, Embeddings, Error, Online, Schedule, Smoothing, TopicPrior};
+use crate::{Dmm, Documents, Error, Online, Schedule, Smoothing, TopicPrior};
 
 /// The values in which the tuned fit and the paper's differ.
 struct Preset {
@@ -62,46 +59,6 @@ const MOST_BETA: f64 = 0.1;
 /// β is at least this, divided by the number of texts.
 const SMALL_CORPUS_BETA: f64 = 1000.0;
 
-impl RecipeBuilder {
-    /// Checks the settings.
-    ///
-    /// # Errors
-    /// Names the first that is out of range, or of no use to the mode.
-    pub fn build(self) -> Result<Recipe, Error> {
-        let recipe = Recipe { chosen: self };
-        let mode = recipe.settled_mode();
-        if mode == Some(Mode::Batch) && self.has_online_settings() {
-            let what = "each of batch_size, passes, sample and schedule";
-            return Err(Error::Unsupported { what, needs: "an online fit" });
-        }
-        if mode == Some(Mode::Online) && self.has_batch_settings() {
-            let what = "each of max_iterations, tolerance and lambda";
-            return Err(Error::Unsupported { what, needs: "a batch fit" });
-        }
-        let topics = self.topics.unwrap_or(1);
-        recipe.dmm(topics, None)?;
-        recipe.online(topics, self.passes.unwrap_or(1))?;
-        recipe.smoothing(Mode::Batch)?;
-        Embeddings::new(Array2::zeros((0, 1)).view(), recipe.kappa())?;
-        Knn::new(recipe.neighbor_count()).validate()?;
-        Ok(recipe)
-    }
-
-    pub(super) fn has_graph_settings(&self) -> bool {
-        let counts = [self.neighbors, self.smoothing_steps];
-        counts.iter().any(Option::is_some) || self.rho.is_some() || self.lambda.is_some()
-    }
-
-    fn has_batch_settings(&self) -> bool {
-        self.max_iterations.is_some() || self.tolerance.is_some() || self.lambda.is_some()
-    }
-
-    fn has_online_settings(&self) -> bool {
-        let counts = [self.batch_size, self.passes, self.sample];
-        counts.iter().any(Option::is_some) || self.schedule.is_some()
-    }
-}
-
 impl Recipe {
     /// The β of `topics` topics that share `tokens` tokens of `words` words, out of a corpus of
     /// `texts` texts. It is from 0.01 to 0.1.
@@ -122,7 +79,7 @@ impl Recipe {
     /// How a fit in this `mode` smooths. An [update](crate::Updater::graph) should do the same.
     ///
     /// # Errors
-    /// If a setting is out of range, which [`RecipeBuilder::build`] rules out.
+    /// If a setting is out of range, which [`RecipeBuilder::build`](crate::RecipeBuilder::build) rules out.
     pub fn smoothing(&self, mode: Mode) -> Result<Smoothing, Error> {
         let usual = if self.is_paper() { Smoothing::paper() } else { Smoothing::default() };
         let (steps, lambda) = match mode {

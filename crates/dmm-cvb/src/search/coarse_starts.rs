@@ -7,10 +7,9 @@ use super::by_meaning::{self, closest, small_group_count};
 use super::fine_groups::largest_groups;
 use super::pairs::both;
 use super::small_groups::{MOST_GROUPS, SmallGroups};
-use super::starts::{
-    MOST_TOPICS, Starts, Tick, Trial, agreements, fine_topics, fits_in_cache, rough,
-};
+use super::starts::{MOST_TOPICS, Starts, Trial, agreements, fine_topics, fits_in_cache, rough};
 use crate::solver::random_topic;
+use crate::trainer::Tick;
 use crate::trainer::{OnProgress, counting};
 use crate::tree::Shape;
 use crate::{Dmm, Embeddings, Error, Fit};

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::starts::Tick;
 use crate::Error;
+use crate::trainer::Tick;
 
 /// Runs two jobs, in turn or at once. At once, only the first reports its steps.
 pub(super) fn both<T: Send>(

@@ -6,10 +6,9 @@ use tersely_numerics::hash;
 use super::by_meaning::{self, closest, small_group_count};
 use super::pairs::both;
 use super::small_groups::SmallGroups;
-use super::starts::{
-    MOST_TOPICS, Starts, Tick, Trial, agreements, fine_topics, fits_in_cache, rough,
-};
+use super::starts::{MOST_TOPICS, Starts, Trial, agreements, fine_topics, fits_in_cache, rough};
 use crate::solver::random_topic;
+use crate::trainer::Tick;
 use crate::trainer::{OnProgress, counting};
 use crate::{Dmm, Error, Fit};
 

@@ -1,7 +1,6 @@
 //! The short fits that a search is made of.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
 
 use docgraph::modularity;
 use foldhash::HashMap;
@@ -12,6 +11,7 @@ use super::seeds::Seeds;
 use super::small_groups::SmallGroups;
 use crate::params::Priors;
 use crate::solver::Solver;
+use crate::trainer::Tick;
 use crate::tree::Shape;
 use crate::{Dmm, Documents, Error, Fit, Model, Neighbors, TopicTree};
 
@@ -22,9 +22,6 @@ pub(super) const ROUGH_BETA: f64 = 0.3;
 /// A γ of up to this many cells stays in the cache. Cores that share a fit then lose their time in
 /// passing rows back and forth, so each takes a start of its own.
 const CACHED_CELLS: usize = 5_000_000;
-
-/// Called after each iteration.
-pub(super) type Tick<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
 pub(super) struct Starts<'a> {
     pub(super) documents: &'a dyn Documents,
@@ -105,11 +102,7 @@ impl Starts<'_> {
     }
 
     pub(super) fn labels(&self, fit: &Fit) -> Vec<usize> {
-        fit.model()
-            .labels(self.documents, self.solver.embeddings)
-            .into_iter()
-            .map(|label| label.topic)
-            .collect()
+        fit.model().topics_of(self.documents, self.solver.embeddings)
     }
 }
 

@@ -47,6 +47,11 @@ pub(super) fn tame(row: &mut [f32], topics: usize, bag: Bag<'_>) {
 }
 
 impl Blend {
+    /// The blend of these weights. [`Correction::new`](crate::Correction::new) checks them.
+    pub fn new(alone: f32, mixture: f32, classifier: f32) -> Self {
+        Self { alone, mixture, classifier }
+    }
+
     /// Turns a padded row of logarithms into probabilities. `classes` has the class of each taught topic.
     ///
     /// The classifier knows nothing of the free topics, so the best taught topic keeps the mixture's score against those.

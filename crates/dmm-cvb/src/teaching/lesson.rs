@@ -1,7 +1,6 @@
 //! A short fit around the known documents.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 use docgraph::spread_labels;
 use tersely_numerics::Rows;
@@ -10,13 +9,11 @@ use super::Pin;
 use super::anchor::{Anchor, less};
 use crate::params::Priors;
 use crate::solver::pin;
+use crate::trainer::Tick;
 use crate::{Corpus, Documents, Embeddings, Error, Guidance, Model, Neighbors, Smoothing};
 
 const SPREADING_STEPS: usize = 20;
 const SMOOTHING: Smoothing = Smoothing { rho: 0.5, steps: 1, lambda: None };
-
-/// Called after each iteration.
-pub(crate) type Tick<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
 
 /// Checked input, which can be fitted around any known documents.
 pub(crate) struct Lesson<'a> {

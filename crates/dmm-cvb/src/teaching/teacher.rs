@@ -10,11 +10,13 @@ use super::anchor::{Anchor, less};
 use super::correction::Correction;
 use super::coverage::Coverage;
 use super::lesson::{Lesson, weigh_pins};
-use crate::error::{require, require_topic};
+use crate::error::require_topic;
 use crate::params::require_topic_count;
 use crate::solver::require_graph;
 use crate::trainer::{OnProgress, counting};
-use crate::{Corpus, CorpusError, DocId, Documents, Error, Guidance, Model, Neighbors, Progress};
+use crate::{
+    Corpus, CorpusError, DocId, Documents, Embeddings, Error, Guidance, Model, Neighbors, Progress,
+};
 
 /// Pins are corrections, and no fair sample, if the model had more than this share of them in another topic.
 const MOST_CORRECTED: f64 = 2.0 / 3.0;
@@ -56,7 +58,8 @@ impl Model {
 /// One lesson for a fitted [`Model`], ready to run.
 ///
 /// The documents are taken out of the counts and fitted briefly, with the new pins and without. The counts then change by the
-/// difference. So they may be all that the model has learned from, or only a few. Memory is about `12K` bytes for each.
+/// difference. So they may be all that the model has learned from, or only a few. It holds about three numbers for each
+/// document and topic, and five copies of the model.
 ///
 /// ```
 /// use dmm_cvb::{Corpus, Dmm, Guidance};
@@ -115,15 +118,7 @@ impl<'a> Teacher<'a> {
         let embeddings = model.place_if_needed(documents, self.vectors)?;
         let wide = model.widened(documents.vocabulary_size(), topics);
 
-        let posteriors = model.responsibilities(documents, embeddings.as_ref());
-        let labels: Vec<usize> =
-            (0..posteriors.count()).map(|id| argmax(posteriors.row(id))).collect();
-        let mut gamma = Rows::zeros(labels.len(), topics);
-        gamma.update(
-            || (),
-            |(), id, row| row[..posteriors.stride()].copy_from_slice(posteriors.row(id)),
-        );
-        drop(posteriors);
+        let (labels, mut gamma) = labels_and_shares(model, documents, embeddings.as_ref(), topics);
         weigh_pins(&mut gamma, &self.earlier_pins);
         let own = Model::of_shares(&postings, embeddings.as_ref(), &gamma, None, model.priors);
         let mut rest = less(wide.clone(), &own);
@@ -159,28 +154,18 @@ impl<'a> Teacher<'a> {
             gamma.update(|| (), |(), id, row| add_scaled(row, -1.0, drifted.row(id)));
             lesson.anchor = Some(Anchor { before: wide, own, undoing: gamma });
         }
-        let Some(lasting) = lasting else {
-            return lesson.learn(&pins, testable, self.correction, tick);
-        };
-
-        let mut correction = lasting.clone();
-        correction.classes.resize(topics, None);
-        let mut taught = Taught {
-            model: lesson.fit(&pins, tick)?,
-            correction: Some(correction),
-            disputed: Vec::new(),
-        };
-        taught.disputed = lesson.still_disputed(&taught, &pins);
-        Ok(taught)
+        match lasting {
+            Some(correction) => lesson.learn_keeping(&pins, correction, tick),
+            None => lesson.learn(&pins, testable, self.correction, tick),
+        }
     }
 
     fn validate(&self) -> Result<(), Error> {
         if !self.guidance.words.is_empty() {
             return Err(Error::Unsupported { what: "a seed word", needs: "a first fit" });
         }
-        let (words, count) = (self.documents.vocabulary_size(), self.documents.document_count());
-        let has_all_words = words >= self.model.vocabulary_size();
-        require(has_all_words, "the size of the vocabulary", words as f64, "at least the model's")?;
+        self.model.require_vocabulary(self.documents)?;
+        let count = self.documents.document_count();
         require_topic_count(self.model.topic_count().max(self.guidance.topic_count()))?;
         for (document, _) in self.all_and_fresh_pins().0 {
             if document as usize >= count {
@@ -229,6 +214,21 @@ impl<'a> Teacher<'a> {
         let documents: f32 = covered.iter().map(|&topic| sizes[topic]).sum();
         if documents >= LEAST_SCHEME_SHARE * sizes.sum() { covered } else { Vec::new() }
     }
+}
+
+/// The topic that `model` gives each document, and its posteriors with room for so many `topics`.
+fn labels_and_shares(
+    model: &Model,
+    documents: &dyn Documents,
+    embeddings: Option<&Embeddings>,
+    topics: usize,
+) -> (Vec<usize>, Rows) {
+    let posteriors = model.responsibilities(documents, embeddings);
+    let labels = (0..posteriors.count()).map(|id| argmax(posteriors.row(id))).collect();
+    let mut shares = Rows::zeros(posteriors.count(), topics);
+    let old_width = posteriors.stride();
+    shares.update(|| (), |(), id, row| row[..old_width].copy_from_slice(posteriors.row(id)));
+    (labels, shares)
 }
 
 impl std::fmt::Debug for Teacher<'_> {

@@ -8,9 +8,10 @@ use tersely_numerics::{Rows, argmax};
 use super::Pin;
 use super::blend::{Blend, Trial, tame};
 use super::correction::Correction;
-use super::lesson::{Lesson, Tick};
+use super::lesson::Lesson;
 use super::linear::{Classifier, Features, embedding_of};
 use super::teacher::Taught;
+use crate::trainer::Tick;
 use crate::{DocId, Error, Model};
 
 pub(super) const FOLDS: usize = 4;
@@ -55,8 +56,23 @@ impl Lesson<'_> {
         Ok(taught)
     }
 
+    /// Fits around `pins`, and keeps a `correction` whose documents are no longer at hand.
+    pub(super) fn learn_keeping(
+        &self,
+        pins: &[Pin],
+        correction: &Correction,
+        tick: Tick<'_>,
+    ) -> Result<Taught, Error> {
+        let mut correction = correction.clone();
+        correction.classes.resize(self.topics, None);
+        let model = self.fit(pins, tick)?;
+        let mut taught = Taught { model, correction: Some(correction), disputed: Vec::new() };
+        taught.disputed = self.still_disputed(&taught, pins);
+        Ok(taught)
+    }
+
     /// The known documents that the finished model puts elsewhere, each with that topic.
-    pub(super) fn still_disputed(&self, taught: &Taught, pins: &[Pin]) -> Vec<Pin> {
+    fn still_disputed(&self, taught: &Taught, pins: &[Pin]) -> Vec<Pin> {
         let rows = match &taught.correction {
             Some(correction) => {
                 correction.responsibilities(&taught.model, self.documents, self.embeddings)

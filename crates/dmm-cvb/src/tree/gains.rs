@@ -49,7 +49,7 @@ impl GroupCounts {
                 }
             }
         }
-        let total_beta = beta * documents.vocabulary_size() as f64;
+        let total_beta = beta * documents.vocabulary_size().max(1) as f64;
         let mut counts = Self {
             beta,
             total_beta,

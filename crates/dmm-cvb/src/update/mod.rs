@@ -83,9 +83,7 @@ impl<'a> Updater<'a> {
     /// not suit the model; or if it is cancelled.
     pub fn fit(mut self) -> Result<Fit, Error> {
         let Self { model, documents, .. } = self;
-        let words = documents.vocabulary_size();
-        let has_old_words = words >= model.vocabulary_size();
-        require(has_old_words, "the size of the vocabulary", words as f64, "at least the model's")?;
+        model.require_vocabulary(documents)?;
         let embeddings = model.place_if_needed(documents, self.vectors)?;
         self.require_valid_weights()?;
         let solver = Solver::new(documents, self.graph)?.with_embeddings(embeddings.as_ref())?;

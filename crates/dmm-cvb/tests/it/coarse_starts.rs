@@ -26,7 +26,7 @@ proptest! {
             let fit = || {
                 let is_in_range = |_, at: Progress| if at.done <= at.total { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
                 let trainer = recipe.trainer(&corpus).graph(&by_words).on_progress(is_in_range);
-                let trainer = if has_embeddings { trainer.embeddings(vectors.view()) } else { trainer };
+                let trainer = if has_embeddings { trainer.raw_embeddings(vectors.view()) } else { trainer };
                 trainer.fit().unwrap().into_model()
             };
             let model = with_threads(1, fit);

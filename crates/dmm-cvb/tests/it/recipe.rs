@@ -152,3 +152,19 @@ fn failures_name_their_cause() {
         assert_eq!(cancelled.unwrap_err(), Error::Cancelled);
     }
 }
+
+#[test]
+fn a_broken_embedding_is_named_by_its_own_row() {
+    let corpus = planted(200, TOPICS as u32);
+    let mut vectors = ndarray::Array2::from_shape_fn((200, 3), |(row, at)| (row + at) as f32);
+    vectors[[77, 1]] = f32::NAN;
+    let fit = recipe(Mode::Batch, 0).trainer(&corpus).raw_embeddings(vectors.view()).fit();
+    assert!(matches!(fit, Err(Error::NonFiniteEmbedding { document: 77 })));
+}
+
+#[test]
+fn a_fit_around_pins_has_its_number_of_topics_even_if_some_die() {
+    let recipe = Recipe::builder().topics(30).paper(true).build().unwrap();
+    let fit = recipe.fit(&planted(100, 2), &by_words, &Guidance::new().pin(0, 0)).unwrap();
+    assert_eq!(fit.model().topic_count(), 30);
+}

@@ -41,7 +41,7 @@ fn counted(
     let recipe = Recipe::builder().topics(1).build().unwrap();
     let trainer = vectors
         .into_iter()
-        .fold(recipe.trainer(documents), |trainer, vectors| trainer.embeddings(vectors.view()));
+        .fold(recipe.trainer(documents), |trainer, vectors| trainer.raw_embeddings(vectors.view()));
     let whole = trainer.fit().unwrap().into_model();
     whole.of_labels(documents, vectors.map(|vectors| vectors.view()), labels, topics).unwrap()
 }
@@ -178,4 +178,12 @@ fn a_lesson_names_what_is_wrong() {
         Error::Parameter { name: "topics", .. }
     ));
     assert!(matches!(fails(Guidance::new().seed_words(0, &[1])), Error::Unsupported { .. }));
+}
+
+#[test]
+#[should_panic = "out of bounds"]
+fn no_match_is_given_for_a_topic_that_the_model_lacks() {
+    let documents = corpus(&[vec![0], vec![1]]);
+    let model = counted(&documents, None, &[0, 1], 2);
+    Matcher::new(&model).measure(&model, Candidate::new(documents.document(0)), 2);
 }

@@ -89,6 +89,15 @@ proptest! {
     }
 
     #[test]
+    fn spectral_clusters_of_single_nodes_keep_both_sides_of_a_part_together(parts in 2..6usize, seed: u64) {
+        // In a part, each of three nodes has an edge to each of three others.
+        let other_side = |node: u32| [0, 1, 2].map(|place| ((node / 3) ^ 1) * 3 + place);
+        let graph = Graph::from_lists((0..6 * parts as u32).map(other_side))?;
+        let clusters = CoarseGraph::new(&graph)?.spectral_clusters(parts, seed)?;
+        prop_assert!(clusters.chunks(6).all(|part| part.iter().all(|&own| own == part[0])));
+    }
+
+    #[test]
     fn the_map_equation_is_the_length_of_its_codes((graph, groups) in grouped_graphs(), time in 0.0..3.0) {
         let flows = Flows::new(&graph, &groups)?;
         prop_assert!((flows.map_equation(time) - by_codebooks(&graph, &groups, time)).abs() < 1e-9);

@@ -34,7 +34,7 @@ pub(crate) fn divide(
         trainer = trainer.graph(source);
     }
     if let Some(vectors) = vectors {
-        trainer = trainer.embeddings(vectors);
+        trainer = trainer.raw_embeddings(vectors);
     }
     let choices = Mixture::new(trainer.fit()?.into_model()).choices(&documents, vectors)?;
     let labels: Vec<usize> = choices.iter().map(|choice| choice.topic as usize).collect();

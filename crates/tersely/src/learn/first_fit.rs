@@ -86,7 +86,7 @@ fn fit_mixture(
         trainer = trainer.graph(source);
     }
     if let Some(vectors) = bags.vectors() {
-        trainer = trainer.embeddings(vectors);
+        trainer = trainer.raw_embeddings(vectors);
     }
     if movers.is_some() {
         trainer = trainer.most_words(Movers::MOST_WORDS);
