@@ -39,11 +39,7 @@ pub(crate) fn move_topic(py: Python<'_>, model: Model, id: u32, group: Group) ->
 #[pyfunction]
 pub(crate) fn drop_topic(py: Python<'_>, model: Model, id: u32, undo: bool) -> PyResult<Model> {
     let id = TopicId(id);
-    edited(
-        py,
-        model,
-        move |model| if undo { model.restore_topic(id) } else { model.drop_topic(id) },
-    )
+    edited(py, model, move |model| if undo { model.undo_drop(id) } else { model.drop_topic(id) })
 }
 
 #[pyfunction]
@@ -73,7 +69,8 @@ pub(crate) fn name_with(model: &Model, name: &Bound<'_, PyAny>) -> PyResult<Mode
             Subject::Topic(id) => ("topic", id.0),
             Subject::Group(id) => ("group", id.0),
         };
-        let topics: Vec<u32> = request.topics.iter().map(|topic| topic.id().0).collect();
+        let topics: Vec<(u32, &str)> =
+            request.topics.iter().map(|topic| (topic.id().0, topic.name())).collect();
         let answer =
             name.call1((kind, id, request.name, &request.keywords, topics, &request.neighbors));
         answer.and_then(|answer| answer.extract()).map_err(Failure::raised)

@@ -91,7 +91,7 @@ impl Model {
 
     fn tree(&self, py: Python<'_>) -> PyResult<Vec<(u32, u32)>> {
         let model = self.0.clone();
-        let steps = Run::default().run(py, move |_| Ok(model.tree()?))?;
+        let steps = Run::default().run(py, move |_| Ok(model.topic_tree()?))?;
         Ok(steps.into_iter().map(|(kept, joined)| (kept.0, joined.0)).collect())
     }
 

@@ -24,8 +24,8 @@ pub(crate) struct Facets {
     date_order: Option<String>,
     segments: Vec<(String, Vec<String>)>,
     mean: Option<(String, Vec<f64>)>,
-    hides_texts: bool,
-    compares_with_fit: bool,
+    no_texts: bool,
+    compare: bool,
 }
 
 /// The page, the warnings, the findings, and the tables as JSON.
@@ -120,8 +120,8 @@ impl Facets {
         plan.has_dates = self.dates.is_some();
         plan.segments = self.segments.iter().map(|(name, _)| name.clone()).collect();
         plan.mean = self.mean.as_ref().map(|(name, _)| name.clone());
-        plan.hides_texts = self.hides_texts;
-        plan.compares_with_fit = self.compares_with_fit;
+        plan.no_texts = self.no_texts;
+        plan.compare = self.compare;
         plan
     }
 

@@ -118,8 +118,18 @@ def test_a_function_names_what_you_have_not(model):
     assert model.topic_table().name.tolist() == ["Mine", *(f"topic {id}" for id in range(1, 8))]
     assert set(model.assignments_.group_name) == {"group 0", "group 1", "group 2"}
     assert all(request.examples and request.keywords for request in requests)
+    in_groups = [name for request in requests[-3:] for name in request.topics]
+    assert sorted(in_groups) == sorted(model.topic_table().name)
     with pytest.raises(ZeroDivisionError):
         model.name_with(lambda request: 1 / 0)
+
+
+def test_classes_with_their_index_in_another_order_go_by_position(model, shops):
+    classes = pd.Series(model.labels_, index=shops.index[::-1])
+    with pytest.warns(UserWarning, match="y has the index of X in another order"):
+        assert model.score(shops.text, classes) == pytest.approx(1)
+    with pytest.warns(UserWarning, match="classes has the index of X in another order"):
+        assert model.report(shops.text, classes=classes).html
 
 
 def test_an_edited_table_comes_back(model):

@@ -91,7 +91,9 @@ def test_the_reports_tables_are_the_commands(shops, sample_file, tmp_path):
     )
     assert set(topics.trend.dropna()) == {"rising", "falling"}
 
-    report = model.report(shops.text, segments=shops[["shop", "rating"]], texts=False, compare=True)
+    report = model.report(
+        shops.text, segments=shops[["shop", "rating"]], no_texts=True, compare=True
+    )
     assert "where shop is “Bristol”" in " ".join(report.findings)
     assert shops.text[0] not in report.html and "in the fit" in " ".join(report.findings)
 

@@ -28,7 +28,7 @@ mod output;
 #[cfg(feature = "report")]
 pub mod report;
 
-pub use base::{Error, FormatError, Method, Notice, Progress, Stage, TopicId};
+pub use base::{Error, FormatError, GroupId, Method, Notice, Progress, Stage, TopicId};
 pub use dataset::{Batch, Known};
 pub use driver::{Dataset, Fit, Tersely, Trainer, partitioned};
 pub use embed::Embedder;
@@ -43,7 +43,7 @@ pub use settings::{
 #[cfg(feature = "encoder")]
 pub use tersely_encoder as encoder;
 pub use text::Analyzer;
-pub use topics::{Destination, Group, GroupId, Revision, Taxonomy, Topic};
+pub use topics::{Destination, Group, Revision, Taxonomy, Topic};
 pub use {
     bstc, dmm_cvb, docgraph, ndarray, ot_sinkhorn, tersely_corpus as corpus,
     tersely_metrics as metrics,

@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (path, assignment) in paths.iter().zip(fit.assignments()) {
         report.add(Row::new(path, assignment))?;
     }
-    let page = report.to_html_with(&analyzer)?;
+    let page = report.analyze_with(&analyzer)?.to_html();
     if let Some(path) = std::env::args_os().nth(1) {
         std::fs::write(path, page)?;
     }

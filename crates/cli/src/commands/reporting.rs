@@ -32,7 +32,7 @@ impl<'a> NewReport<'a> {
         let out = args.out.as_ref().and_then(|path| path.file_name()).filter(|&name| name != "-");
         let roles = Roles::default().overridden_by(&args.input);
         let mut plan = plan(&roles, args.no_texts, out.map(|name| name.display().to_string()));
-        plan.compares_with_fit = true;
+        plan.compare = true;
 
         let file = Staged::create(path)?;
         let is_book = extension_of(path) == "xlsx";

@@ -42,7 +42,7 @@ fn change(edit: &EditCommand, model: &mut Model, place: &ModelPlace) -> Result<(
             model.move_topic(TopicId(*id), &to)?;
         }
         EditCommand::Drop { id, undo: false } => model.drop_topic(TopicId(*id))?,
-        EditCommand::Drop { id, undo: true } => model.restore_topic(TopicId(*id))?,
+        EditCommand::Drop { id, undo: true } => model.undo_drop(TopicId(*id))?,
         EditCommand::Apply(source) => apply::apply(model, source)?,
         EditCommand::Name { command, timeout } => {
             naming::name(model, &place.file, command, Duration::from_secs((*timeout).into()))?;

@@ -24,12 +24,12 @@ struct Gaps {
 }
 
 /// `assignments` is the name of the file that has all rows.
-pub(crate) fn plan(roles: &Roles, hides_texts: bool, assignments: Option<String>) -> Plan {
+pub(crate) fn plan(roles: &Roles, no_texts: bool, assignments: Option<String>) -> Plan {
     let mut plan = Plan::default();
     plan.has_dates = roles.date.is_some();
     plan.segments.clone_from(&roles.segments);
     plan.mean.clone_from(&roles.mean);
-    plan.hides_texts = hides_texts;
+    plan.no_texts = no_texts;
     plan.assignments = assignments;
     plan
 }
@@ -80,7 +80,7 @@ impl<'a> Reporter<'a> {
             let full = example
                 .map_or(bare.clone(), |cell| format!("{bare}; {cell:?} is no clear {wanted}"));
             // In a row whose cells have slipped, the example is a text.
-            self.report.note(if self.plan.hides_texts { &bare } else { &full });
+            self.report.note(if self.plan.no_texts { &bare } else { &full });
             warnings.push(full);
         }
         warnings.extend(self.report.warnings());

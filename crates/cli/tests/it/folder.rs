@@ -100,7 +100,7 @@ fn an_edit_that_fails_changes_nothing() {
         desk.fails(&format!("topics f {edit}"), 2, &["no topic 99"]);
     }
     desk.fails("topics f move 0 99", 2, &["no group 99"]);
-    desk.fails("topics f split 0 --into 400", 2, &["topic 0 cannot be split in 400"]);
+    desk.fails("topics f split 0 --into 400", 2, &["topic 0 cannot be split into 400"]);
     let tables = [
         ("topic,name\n0,Fine\n99,x\n", 2, "row 2: there is no topic 99"),
         ("topic,name\n0,Fine\nx,y\n", 1, "row 2: the topic \"x\" is no id"),

@@ -94,8 +94,9 @@ impl StopList {
         self.words.insert(word.into());
     }
 
-    /// Takes `word` off the list.
+    /// Takes `word` off the list, as it is and as normalised.
     pub fn remove(&mut self, word: &str) {
+        self.words.remove(word);
         self.words.remove(&normalize(word));
     }
 

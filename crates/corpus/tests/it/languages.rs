@@ -123,3 +123,11 @@ proptest! {
         prop_assert_eq!(keys(WordTokenizer::as_spelt()), keys(WordTokenizer::new()));
     }
 }
+
+#[test]
+fn a_word_that_was_listed_as_it_is_can_be_taken_off() {
+    let mut list = StopList::default();
+    list.insert("Wi-Fi");
+    list.remove("Wi-Fi");
+    assert_eq!(list.iter().len(), 0);
+}

@@ -103,12 +103,13 @@ class Editing(State):
             id: int,
             so_far: str,
             keywords: list[str],
-            topics: list[int],
+            topics: list[tuple[int, str]],
             neighbors: list[str],
         ) -> str:
-            in_turn = zip_longest(*(cited.get(topic, []) for topic in topics))
+            in_turn = zip_longest(*(cited.get(topic, []) for topic, _ in topics))
             examples = [text for text in chain(*in_turn) if text][:MOST_EXAMPLES]
-            answer = name(NameRequest(kind, id, so_far, keywords, examples, neighbors))
+            names = [own for _, own in topics]
+            answer = name(NameRequest(kind, id, so_far, keywords, examples, neighbors, names))
             return _input.text(answer, "what name gives")
 
         return self._edit(_native.name_with, ask)

@@ -214,7 +214,7 @@ class Tersely(Editing, Exploring, Reporting, TransformerMixin, BaseEstimator):  
             raise ValueError(
                 "score needs the known classes as y; without them, score in your own way"
             )
-        _input.require_same_order(X, y, "y")
+        _input.warn_of_other_order(X, y, "y")
         return scores(y, self.predict(X, embeddings=embeddings, vocabulary=vocabulary)).nmi
 
     def load_encoder(self, encoder: str | os.PathLike[str] | Encoder = "auto") -> "Tersely":

@@ -110,15 +110,27 @@ def index_of(values: Any) -> Any:
 
 
 def require_same_order(X: Any, values: Any, name: str) -> None:
+    if problem := _other_order(X, values, name):
+        raise ValueError(problem)
+
+
+def warn_of_other_order(X: Any, values: Any, name: str) -> None:
+    """For the arguments of version 0.1.0, whose callers may count on positions."""
+    if problem := _other_order(X, values, name):
+        warnings.warn(problem, stacklevel=3)
+
+
+def _other_order(X: Any, values: Any, name: str) -> str | None:
     """Cells go by their positions, which would mix up two Series that were sorted apart."""
     own, other = index_of(X), index_of(values)
-    if own is None or other is None or len(own) != len(other) or own.equals(other):
-        return
-    if set(own) == set(other):
-        raise ValueError(
-            f"{name} has the index of X in another order; "
-            f"pass {name}.loc[X.index] to go by the index, or {name}.to_numpy() to go by position"
-        )
+    if own is None or other is None or len(own) != len(other):
+        return None
+    if own.equals(other) or set(own) != set(other):
+        return None
+    return (
+        f"{name} has the index of X in another order; "
+        f"pass {name}.loc[X.index] to go by the index, or {name}.to_numpy() to go by position"
+    )
 
 
 def whole(value: Any, name: str, least: int = 0) -> int:

@@ -27,7 +27,7 @@ class Reporting(State):
         date_order: DateOrder = None,
         segments: Any = None,
         mean: Any = None,
-        texts: bool = True,
+        no_texts: bool = False,
         compare: bool = False,
         title: str = "your texts",
         embeddings: ArrayLike | None = None,
@@ -37,15 +37,15 @@ class Reporting(State):
 
         Known `classes` add a confusion matrix, and `dates` the trends; `date_order` settles dates
         such as 03/04/25. `segments` is a column of categories, or a table or dictionary of several,
-        and `mean` a column of numbers. Without `texts` it shows none. `compare` sets new rows
+        and `mean` a column of numbers. With `no_texts` it shows none. `compare` sets new rows
         beside those of the fit.
         """
         rows = self._rows(X, embeddings, vocabulary)
         facets = _facets(X, len(rows), dates, date_order, segments, mean)
-        _input.require_same_order(X, classes, "classes")
+        _input.warn_of_other_order(X, classes, "classes")
         facets["classes"] = _input.cells(classes, "classes", len(rows))
         facets["title"] = _input.text(title, "title")
-        facets["hides_texts"], facets["compares_with_fit"] = not texts, bool(compare)
+        facets["no_texts"], facets["compare"] = bool(no_texts), bool(compare)
         html, findings, _ = self._analyze(rows, facets)
         return Report(html, findings)
 
@@ -114,7 +114,7 @@ def _facets(
     mean: Any = None,
 ) -> dict[str, Any]:
     """What the native report needs to know."""
-    _input.require_same_order(X, dates, "dates")
+    _input.warn_of_other_order(X, dates, "dates")
     _input.require_same_order(X, mean, "mean")
     categories = []
     for name, cells in (
@@ -131,8 +131,8 @@ def _facets(
         "date_order": None if date_order is None else _input.text(date_order, "date_order"),
         "segments": categories,
         "mean": None if numbers is None else (_input.name_of(mean, "value"), numbers),
-        "hides_texts": True,
-        "compares_with_fit": False,
+        "no_texts": True,
+        "compare": False,
     }
 
 

@@ -48,6 +48,8 @@ class NameRequest:
     examples: list[str]
     # The names of the likest topics, or of the other groups.
     neighbors: list[str]
+    # The name of the topic itself, or those of the group, the largest first.
+    topics: list[str]
 
 
 @dataclass(frozen=True)

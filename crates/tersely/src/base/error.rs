@@ -1,9 +1,9 @@
 //! Every way in which a call can fail.
 
 use super::format_error::FormatError;
+use super::ids::{GroupId, TopicId};
 use super::memory::readable;
 use super::method::Method;
-use super::topic_id::TopicId;
 
 /// Why topics could not be found or assigned. Rows count from 1, and settings go by the names of
 /// the [`Builder`](crate::Builder)'s methods.
@@ -84,7 +84,7 @@ pub enum Error {
     #[error("cannot load the encoder {name}")]
     Encoder { name: String, source: Box<dyn std::error::Error + Send + Sync> },
     #[error("there is no group {id}")]
-    UnknownGroup { id: u32 },
+    UnknownGroup { id: GroupId },
     #[error("topic {id} is listed twice")]
     RepeatedTopic { id: TopicId },
     #[error("there are {known} known topics for {rows} rows; give each row one, or a blank")]
@@ -93,8 +93,8 @@ pub enum Error {
     NothingKnown,
     #[error("the known topic of row {row} is longer than 200 characters")]
     LongKnownName { row: usize },
-    #[error("topic {id} cannot be split in {parts}: {reason}")]
-    CannotSplit { id: TopicId, parts: usize, reason: &'static str },
+    #[error("topic {id} cannot be split into {into}: {reason}")]
+    CannotSplit { id: TopicId, into: usize, reason: &'static str },
 }
 
 // A bad setting or a cancellation is one variant, whichever crate noticed it.

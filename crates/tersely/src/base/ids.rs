@@ -1,4 +1,4 @@
-//! The number of a topic.
+//! The numbers of topics and groups.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +7,17 @@ use serde::{Deserialize, Serialize};
 pub struct TopicId(pub u32);
 
 impl std::fmt::Display for TopicId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The number of a [`Group`](crate::Group) in its model. A fit numbers them from 0, the largest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct GroupId(pub u32);
+
+impl std::fmt::Display for GroupId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(f)
     }

@@ -1,6 +1,6 @@
 //! Warnings that come with a result.
 
-use super::topic_id::TopicId;
+use super::ids::TopicId;
 
 /// Something about a usable result that may not be what the user expected.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

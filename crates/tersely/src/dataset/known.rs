@@ -31,6 +31,12 @@ impl From<&str> for Known {
     }
 }
 
+impl From<&String> for Known {
+    fn from(name: &String) -> Self {
+        Self::Name(name.clone())
+    }
+}
+
 impl From<String> for Known {
     fn from(name: String) -> Self {
         Self::Name(name)

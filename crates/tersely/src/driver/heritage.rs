@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::fit::Fit;
-use crate::base::TopicId;
+use crate::base::{GroupId, TopicId};
 use crate::model::{Assignment, Model};
-use crate::topics::{Group, GroupId, TakenNames, Taxonomy, Topic};
+use crate::topics::{Group, TakenNames, Taxonomy};
 
 impl Fit {
     /// Gives each name that a user gave a topic or a group of `earlier` to the one here with mostly the same rows: more
-    /// than half of each. A dropped topic passes that on too. `labels` are what `earlier` makes of the rows of this fit.
+    /// than half of each. A dropped topic passes that on too. `labels` are what `earlier` makes of the rows of this fit;
+    /// rows beyond them do not count.
     ///
     /// It gives back the names that found no such heir. A seeded or known topic keeps its own name.
     pub fn keep_names(&mut self, earlier: &Model, labels: &[Assignment]) -> Vec<String> {
@@ -84,9 +85,12 @@ fn pass_on_groups(
 
 /// A name that the fit found gets a number if a user has given the same.
 fn make_way_for_given_names(taxonomy: &mut Taxonomy) {
-    let mut taken = TakenNames::new(taxonomy.topics.iter().filter_map(Topic::given_name));
+    let mut taken = TakenNames::new(taxonomy.given_names());
     for topic in taxonomy.topics.iter_mut().filter(|topic| !topic.is_named) {
         topic.name = taken.claim(std::mem::take(&mut topic.name));
+    }
+    for group in taxonomy.groups.iter_mut().filter(|group| !group.is_named) {
+        group.name = taken.claim(std::mem::take(&mut group.name));
     }
 }
 

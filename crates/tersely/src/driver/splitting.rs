@@ -14,7 +14,7 @@ use crate::model::{Assignment, Model};
 use crate::topics::{Origin, Profile};
 
 impl Model {
-    /// Refits the rows of a topic into so many `parts`, and gives their ids, the largest first. Its own id is never used
+    /// Refits the rows of a topic `into` so many parts, and gives their ids, the largest first. Its own id is never used
     /// again. No row of another topic moves, nor does any come in.
     ///
     /// `rows` should hold all rows of the topic, as the sizes of the parts come from them. It may hold others.
@@ -25,13 +25,13 @@ impl Model {
     pub fn split(
         &mut self,
         id: TopicId,
-        parts: usize,
+        into: usize,
         rows: &Batch<'_>,
     ) -> Result<Vec<TopicId>, Error> {
         let index = self.taxonomy.require(id)?;
         let mixture = self.engine.as_mixture(self.method, "split topics")?;
-        let refusal = |reason| Error::CannotSplit { id, parts, reason };
-        if parts < 2 {
+        let refusal = |reason| Error::CannotSplit { id, into, reason };
+        if into < 2 {
             return Err(refusal("it takes at least two parts"));
         }
         let too_few = || refusal("too few of the rows are distinct texts of that topic");
@@ -47,16 +47,16 @@ impl Model {
         let is_member = |row: &DocId| before[*row as usize].topic() == Some(id);
         let members: Vec<DocId> =
             bags.distinct()?.ids().iter().copied().filter(is_member).collect();
-        if members.len() < parts {
+        if members.len() < into {
             return Err(too_few());
         }
         let distinct = Subset::new(&bags.corpus, members)?;
         let lesson =
             Lesson { lexicon: &self.lexicon, bags: &bags, distinct: &distinct, source: None };
-        let divided = Mixture::new(divide(mixture, &self.update, lesson, parts)?);
+        let divided = Mixture::new(divide(mixture, &self.update, lesson, into)?);
         let divided = largest_first(divided, &bags, &is_member)?;
 
-        let ids: Vec<TopicId> = (self.taxonomy.next_id..).take(parts).map(TopicId).collect();
+        let ids: Vec<TopicId> = (self.taxonomy.next_id..).take(into).map(TopicId).collect();
         let assignments = labels_of(&divided, &bags, &is_member, &ids)?;
         let has_rows = |&part: &TopicId| assignments.iter().any(|row| row.topic() == Some(part));
         if !ids.iter().all(has_rows) {
@@ -68,7 +68,7 @@ impl Model {
         let engine = Engine::Mixture(mixture);
         let profiles = Profile::all(engine.word_weights().view());
         let origins = ids.iter().map(|&id| (id, Origin::New)).collect();
-        let profiles_of_parts = &profiles[profiles.len() - parts..];
+        let profiles_of_parts = &profiles[profiles.len() - into..];
         let topics = described(origins, profiles_of_parts, lesson, &assignments)?.topics;
 
         self.move_taught_texts(id, ids[0], &bags.digests, &assignments);

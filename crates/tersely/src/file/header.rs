@@ -13,12 +13,12 @@ use super::engine::Layout;
 use super::meaning::{Embedding, KINDS};
 use super::teaching::take_taught;
 use super::text::Text;
-use crate::base::{FormatError, Method};
+use crate::base::{FormatError, GroupId, Method};
 use crate::learn::Engine;
 use crate::model::{Carried, Model, Routing};
 use crate::settings::UpdateConfig;
 use crate::text::RULES;
-use crate::topics::{Former, Group, GroupId, Taxonomy, Topic, Tree};
+use crate::topics::{Former, Group, Taxonomy, Topic, Tree};
 
 /// Ids stay below this, so that an update cannot run out of them.
 const ID_LIMIT: u32 = 1 << 31;

@@ -71,7 +71,7 @@ impl Model {
     ///
     /// # Errors
     /// If there is no such topic.
-    pub fn restore_topic(&mut self, id: TopicId) -> Result<(), Error> {
+    pub fn undo_drop(&mut self, id: TopicId) -> Result<(), Error> {
         self.set_dropped(id, false)
     }
 

@@ -15,7 +15,7 @@ impl Model {
     ///
     /// # Errors
     /// If the model was saved without its tree, and its counts are too large to grow one.
-    pub fn tree(&self) -> Result<Vec<(TopicId, TopicId)>, Error> {
+    pub fn topic_tree(&self) -> Result<Vec<(TopicId, TopicId)>, Error> {
         Ok(self.grown_tree()?.steps().to_vec())
     }
 
@@ -23,7 +23,7 @@ impl Model {
     /// is at least one, and at most one for each topic. Each lies within one group of any coarser cut.
     ///
     /// # Errors
-    /// As [`tree`](Self::tree).
+    /// As [`topic_tree`](Self::topic_tree).
     pub fn cut(&self, groups: usize) -> Result<Vec<Vec<TopicId>>, Error> {
         Ok(self.grown_tree()?.cut(self.topics(), groups))
     }

@@ -16,7 +16,8 @@ use crate::settings::UpdateConfig;
 use crate::topics::{Taxonomy, Topic};
 
 /// Fitted topics, with everything needed to label new texts. It holds no input text but the phrases that
-/// name its topics, each of which several rows share, and a hash of each text that it was taught.
+/// name its topics, each of which several rows share, up to ten words of a text whose copies fill much of a topic,
+/// and a hash of each text that it was taught.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Model {
     pub(crate) method: Method,

@@ -4,8 +4,8 @@ use dmm_cvb::Likeness;
 use tersely_numerics::largest;
 
 use super::fitted::Model;
-use crate::base::{Error, TopicId};
-use crate::topics::{GroupId, TakenNames, Taxonomy, Topic, checked_name};
+use crate::base::{Error, GroupId, TopicId};
+use crate::topics::{TakenNames, Taxonomy, Topic, checked_name};
 
 /// The likest topics, whose names a topic's must differ from.
 const NEIGHBORS: usize = 5;
@@ -38,6 +38,8 @@ impl Model {
     /// Asks `name` for the name of each topic, and then of each group. One that a user has [named](Self::rename) or
     /// seeded is left as it is. An answer that is taken already gets a number.
     ///
+    /// The answers do not count as a user's names: a later call replaces them, and [`keep_names`](crate::Fit::keep_names) leaves them behind.
+    ///
     /// ```
     /// let mut model = tersely::Tersely::builder().topics(1).build()?.fit(&["paper jam", "paper tray"])?.into_model();
     /// model.name_with(|request| Ok::<_, tersely::Error>(request.keywords[0].to_uppercase()))?;
@@ -53,7 +55,7 @@ impl Model {
     ) -> Result<(), E> {
         let likeness = self.engine.likeness()?;
         let mut renamed = self.taxonomy.clone();
-        let mut taken = TakenNames::new(self.topics().iter().filter_map(Topic::given_name));
+        let mut taken = TakenNames::new(self.taxonomy.given_names());
         for index in (0..self.topics().len()).filter(|&index| !self.topics()[index].is_named) {
             let answer = name(&of_topic(&renamed, index, &likeness)?)?;
             renamed.remember(index, Some(self.topics()[index].id()));

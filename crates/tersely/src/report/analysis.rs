@@ -68,19 +68,12 @@ impl Report<'_> {
     fn analysis(&self, analyzer: Option<&Analyzer<'_>>) -> Result<Analysis<'_>, Error> {
         let model = self.model;
         let topics = model.topics();
-        require_analyzer(
-            model.lexicon.rules.saved().analyzer.as_deref(),
-            analyzer.map(Analyzer::name),
-        )?;
         let mut by_size: Vec<usize> =
             (0..topics.len()).filter(|&topic| !topics[topic].is_dropped()).collect();
         by_size.sort_by_key(|&topic| Reverse(self.sizes[topic]));
 
         let profiles = Profile::all(model.engine.word_weights().view());
-        let texts_of =
-            |topic: usize| typical_first(model, &self.samples[topic], &profiles[topic], analyzer);
-        let texts: Vec<Vec<&Text>> =
-            (0..topics.len()).into_par_iter().map(texts_of).collect::<Result<_, _>>()?;
+        let texts = self.texts_of_topics(&profiles, analyzer)?;
         let cite = |texts: &Vec<&Text>| {
             texts
                 .iter()
@@ -99,8 +92,24 @@ impl Report<'_> {
             texts,
             timeline: Timeline::new(&self.ledger, topics.len())?,
             segmentations: segmentations.collect::<Result<_, _>>()?,
-            comparison: if self.plan.compares_with_fit { Comparison::new(self)? } else { None },
+            comparison: if self.plan.compare { Comparison::new(self)? } else { None },
         })
+    }
+
+    fn texts_of_topics(
+        &self,
+        profiles: &[Profile],
+        analyzer: Option<&Analyzer<'_>>,
+    ) -> Result<Vec<Vec<&Text>>, Error> {
+        if self.plan.no_texts {
+            return Ok(vec![Vec::new(); profiles.len()]);
+        }
+        let needed = self.model.lexicon.rules.saved().analyzer.as_deref();
+        require_analyzer(needed, analyzer.map(Analyzer::name))?;
+        let topics = self.samples.par_iter().zip(profiles);
+        topics
+            .map(|(sample, profile)| typical_first(self.model, sample, profile, analyzer))
+            .collect()
     }
 
     /// The page. It needs no network, and its policy forbids any request.
@@ -109,14 +118,6 @@ impl Report<'_> {
     /// If the model has an analyzer of your own, or the texts cannot be read into words.
     pub fn to_html(&self) -> Result<String, Error> {
         Ok(self.analyze()?.to_html())
-    }
-
-    /// The same for a model with an analyzer of your own, which it needs to find typical texts.
-    ///
-    /// # Errors
-    /// If the model has another analyzer, or the texts cannot be read into words.
-    pub fn to_html_with(&self, analyzer: &Analyzer<'_>) -> Result<String, Error> {
-        Ok(self.analyze_with(analyzer)?.to_html())
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Report<'a> {
     pub fn add(&mut self, row: Row<'_>) -> Result<(), Error> {
         let topic = row.assignment.topic().map(|id| self.model.taxonomy.require(id)).transpose()?;
         let is_dropped = topic.is_some_and(|topic| self.model.topics()[topic].is_dropped());
-        let shown = (!self.plan.hides_texts).then_some(row.text);
+        let shown = (!self.plan.no_texts).then_some(row.text);
         self.rows += 1;
         self.left_out.add(self.rows, shown, row.assignment, is_dropped);
         if is_dropped {
@@ -102,7 +102,7 @@ impl<'a> Report<'a> {
     /// fit has it.
     pub fn cleaning(&mut self, removals: &[Removal]) {
         self.cleaning = removals.to_vec();
-        if self.plan.hides_texts {
+        if self.plan.no_texts {
             self.cleaning.iter_mut().for_each(|removal| removal.commonest.clear());
         }
     }

@@ -32,7 +32,7 @@ impl<'a> Counted<'a> {
         let plan = Plan {
             has_dates: plan.has_dates,
             segments: plan.segments,
-            hides_texts: true,
+            no_texts: true,
             ..Plan::default()
         };
         Self(Report::planned(model, "counts", plan))
@@ -70,7 +70,7 @@ impl<'a> Counted<'a> {
     /// Works out what the counts so far show.
     ///
     /// # Errors
-    /// If the model has an analyzer of your own.
+    /// If the counts are too large to test.
     pub fn analyze(&self) -> Result<Analysis<'_>, Error> {
         self.0.analyze()
     }

@@ -47,7 +47,7 @@ impl Ledger {
             columns: vec![Values::default(); plan.segments.len()],
             days: Days::default(),
             counts: Vec::new(),
-            takes_all: plan.compares_with_fit || !plan.segments.is_empty(),
+            takes_all: plan.compare || !plan.segments.is_empty(),
         }
     }
 

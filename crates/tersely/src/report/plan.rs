@@ -29,9 +29,9 @@ pub struct Plan {
     /// The name of the [number](super::Row::number) of which each topic's mean is wanted.
     pub mean: Option<String>,
     /// Whether to leave out every text and piece of one. Names, keywords, segments and notes stay.
-    pub hides_texts: bool,
+    pub no_texts: bool,
     /// Whether these are new rows, whose shares are to be compared with those that the model was fitted on.
-    pub compares_with_fit: bool,
+    pub compare: bool,
     /// Where a reader finds all rows, such as the name of a file.
     pub assignments: Option<String>,
 }

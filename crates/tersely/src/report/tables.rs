@@ -129,7 +129,7 @@ impl Analysis<'_> {
             table.add("change", Text, topics, |&topic| trend(fit.changes[topic]));
         }
         table.add("keywords", Words, topics, |&topic| Cell::Words(self.topic(topic).keywords()));
-        if !report.plan.hides_texts {
+        if !report.plan.no_texts {
             table.add("examples", Text, topics, |&topic| Cell::Text(&self.cited[topic]));
         }
         table

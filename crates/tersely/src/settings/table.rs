@@ -32,7 +32,7 @@ settings! {
         max_memory: u64 = "the memory of the machine or container",
     }
     Routing {
-        /// The share of new rows like those of the fit that is flagged as off-topic, from 0 to 1. A larger one also
+        /// The share of new rows like those of the fit that is flagged as off-topic, from 0 to below 1. A larger one also
         /// catches more of the rows that fit nothing.
         off_topic: f64 = "0.05",
     }

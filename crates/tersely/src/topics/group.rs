@@ -2,16 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The number of a [`Group`] in its model. A fit numbers them from 0, the largest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct GroupId(pub u32);
-
-impl std::fmt::Display for GroupId {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use crate::base::GroupId;
 
 /// A broad theme, made of [topics](crate::Taxonomy::topics_in). A row's group is that of its topic.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,10 +3,10 @@
 use dmm_cvb::Likeness;
 use tersely_numerics::argmax;
 
-use super::group::{Group, GroupId};
+use super::group::Group;
 use super::taxonomy::Taxonomy;
 use super::tree::Tree;
-use crate::base::Error;
+use crate::base::{Error, GroupId};
 use crate::settings::Groups;
 
 /// Up to this many topics are read at a glance, and get no groups unless those are asked for.

@@ -16,7 +16,7 @@ mod tree;
 
 pub(crate) use copies::Copies;
 pub(crate) use describe::{Origin, Slot, describe};
-pub use group::{Destination, Group, GroupId};
+pub use group::{Destination, Group};
 pub(crate) use naming::TakenNames;
 pub(crate) use profile::Profile;
 pub use revision::Revision;

@@ -2,9 +2,9 @@
 
 use tersely_corpus::text::fingerprint;
 
-use super::group::{Destination, Group, GroupId};
+use super::group::{Destination, Group};
 use super::taxonomy::{Taxonomy, checked_name};
-use crate::base::{Error, TopicId};
+use crate::base::{Error, GroupId, TopicId};
 
 /// The group of the topics that are left when a model gets its first.
 const THE_REST: &str = "Other";
@@ -17,7 +17,7 @@ impl Taxonomy {
             let index = self.require(id)?;
             let group = match to {
                 Destination::Id(group) => {
-                    earlier.group(*group).ok_or(Error::UnknownGroup { id: group.0 })?.id
+                    earlier.group(*group).ok_or(Error::UnknownGroup { id: *group })?.id
                 }
                 Destination::Name(name) => self.group_named(checked_name(name)?, true),
             };

@@ -1,9 +1,9 @@
 //! A line of an edited table of topics.
 
-use super::group::{Destination, Group, GroupId};
+use super::group::{Destination, Group};
 use super::taxonomy::Taxonomy;
 use super::topic::Topic;
-use crate::base::TopicId;
+use crate::base::{GroupId, TopicId};
 
 /// What an edited table of topics says about one of them, for [`Model::apply`](crate::Model::apply).
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::group::{Group, GroupId};
+use super::group::Group;
 use super::profile::Profile;
 use super::topic::{Former, KEYWORDS, Topic};
 use super::tree::{Tree, rows_of};
-use crate::base::{Error, TopicId};
+use crate::base::{Error, GroupId, TopicId};
 use crate::dataset::Lexicon;
 
 const MAX_NAME_CHARACTERS: usize = 200;
@@ -90,6 +90,12 @@ impl Taxonomy {
     /// The names of the topics, and then of the groups.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         self.topics.iter().map(Topic::name).chain(self.groups.iter().map(Group::name))
+    }
+
+    /// Those of the names that a user gave.
+    pub(crate) fn given_names(&self) -> impl Iterator<Item = &str> {
+        let of_groups = self.groups.iter().filter(|group| group.is_named).map(Group::name);
+        self.topics.iter().filter_map(Topic::given_name).chain(of_groups)
     }
 
     pub(crate) fn index_of_group(&self, id: GroupId) -> Option<usize> {

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::copies::Copies;
-use super::group::GroupId;
-use crate::base::TopicId;
+use crate::base::{GroupId, TopicId};
 use crate::dataset::Lexicon;
 
 pub(super) const KEYWORDS: usize = 10;

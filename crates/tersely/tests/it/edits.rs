@@ -126,7 +126,7 @@ fn a_move_opens_and_closes_groups() {
     assert_eq!([1, 2].map(|id| group_of(&model, id)), [GroupId(3); 2]);
     assert!(matches!(
         model.move_topic(TopicId(1), &Destination::Id(GroupId(4))),
-        Err(Error::UnknownGroup { id: 4 })
+        Err(Error::UnknownGroup { id: GroupId(4) })
     ));
 
     let mut ungrouped = fit(3, &planted(90, 3)).into_model();
@@ -149,7 +149,7 @@ fn a_dropped_topic_keeps_its_rows_and_leaves_the_totals() {
         assert_eq!((new.topic(), new.flag()), (old.topic(), flag));
     }
     assert_eq!(model.taxonomy().size_of(group), total - 50);
-    model.restore_topic(TopicId(0)).unwrap();
+    model.undo_drop(TopicId(0)).unwrap();
     assert_eq!(model.predict(&texts).unwrap(), before);
 }
 

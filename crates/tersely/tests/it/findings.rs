@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::{self, date};
 use tersely::report::{Count, Counted, Date, FindingKind, Plan, Report, Row, Table};
-use tersely::{Fit, TopicId};
+use tersely::{Analyzer, Batch, Fit, Tersely, TopicId};
 
 use crate::common::{BASE, fit};
 
@@ -269,7 +269,7 @@ fn new_rows_are_compared_with_the_fit() {
     let fit = fit(2, &crate::common::planted(600, 2));
     let changes = |second: usize, is_copy: bool| {
         let mut plan = Plan::default();
-        plan.compares_with_fit = true;
+        plan.compare = true;
         let row = |at: usize| Given {
             is_second: at >= 100,
             is_copy: is_copy && at >= 200,
@@ -280,4 +280,15 @@ fn new_rows_are_compared_with_the_fit() {
     };
     assert_eq!(changes(400, false), ["rising", "falling"]);
     assert_eq!([changes(100, false), changes(400, true)], [["", ""]; 2]);
+}
+
+#[test]
+fn counts_need_no_analyzer() {
+    let at_spaces = |text: &str, emit: &mut dyn FnMut(&str)| text.split(' ').for_each(emit);
+    let analyzer = Analyzer::custom("spaces", &at_spaces);
+    let settings = Tersely::builder().topics(2).build().unwrap();
+    let fit = settings.fit_batch(&Batch::texts(&BASE).analyzer(&analyzer)).unwrap();
+    let mut counted = Counted::new(fit.model(), Plan::default());
+    counted.add(Count::new(TopicId(1), 7, 7)).unwrap();
+    assert!(counted.analyze().is_ok());
 }

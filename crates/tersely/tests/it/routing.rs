@@ -31,7 +31,7 @@ fn stored_labels_get_the_flags_of_an_edited_model() {
     texts.extend(["t0w1 t1w1", "t0w1 walrus tusk ice floe"].map(String::from));
     model.drop_topic(TopicId(0)).unwrap();
     let stored = model.predict(&texts).unwrap();
-    model.restore_topic(TopicId(0)).unwrap();
+    model.undo_drop(TopicId(0)).unwrap();
     model.drop_topic(TopicId(1)).unwrap();
     model.set_off_topic(0.4).unwrap();
     for (old, new) in stored.iter().zip(model.predict(&texts).unwrap()) {

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use tersely::{
-    Batch, Error, Fit, GroupId, Groups, Method, Model, Notice, Subject, Tersely, Topic, TopicId,
+    Batch, Destination, Error, Fit, GroupId, Groups, Method, Model, Notice, Subject, Tersely,
+    Topic, TopicId,
 };
 use tersely_numerics::hash;
 
@@ -187,4 +188,26 @@ fn a_caller_names_all_that_a_user_has_not_or_nothing() {
         .unwrap();
     assert_eq!(names(&model)[..3], ["mine (2)", "Mine", "mine (3)"]);
     assert_names_differ(&reopened(&model));
+}
+
+#[test]
+fn no_answer_takes_the_name_that_a_user_gave_a_group() {
+    let mut model = grouped(Groups::Count(3)).into_model();
+    model.move_topic(TopicId(0), &Destination::Name("Billing".into())).unwrap();
+    model.name_with(|_| Ok::<_, Error>("Billing".to_owned())).unwrap();
+    assert_names_differ(&model);
+}
+
+#[test]
+fn a_found_name_makes_way_for_a_kept_one() {
+    let refit = || grouped(Groups::Count(3));
+    let found = refit().model().taxonomy().groups()[1].name().to_owned();
+    let mut earlier = refit().into_model();
+    earlier.name_with(|_| Ok::<_, Error>("other".to_owned())).unwrap();
+    earlier.rename(TopicId(0), &found).unwrap();
+
+    let mut fit = refit();
+    assert!(fit.keep_names(&earlier, refit().assignments()).is_empty());
+    assert_eq!(fit.model().topics()[0].name(), found);
+    assert_names_differ(fit.model());
 }

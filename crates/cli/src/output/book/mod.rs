@@ -36,7 +36,7 @@ pub(crate) struct Book<'a> {
 impl<'a> Book<'a> {
     pub(crate) fn new(model: &'a Model, title: &str, plan: &Plan) -> io::Result<Self> {
         let mut book = empty_book().map_err(io::Error::other)?;
-        let assignments = if plan.hides_texts {
+        let assignments = if plan.no_texts {
             Err("The rows are left out, as this workbook is to hold none of the texts.".to_owned())
         } else {
             let sheet = Worksheet::new(&mut book, ASSIGNMENTS_SHEET, LongText::Cut)?;

@@ -6,11 +6,11 @@ use foldhash::HashMap;
 use ndarray::ArrayView2;
 use serde_json::{Value, json};
 
+use crate::base::GroupId;
 use crate::report::analysis::Analysis;
 use crate::report::segments::Segmentation;
 use crate::report::time::Period;
 use crate::report::words::shortened;
-use crate::topics::GroupId;
 
 /// The counts by period and segment at once that all columns together may take. Beyond them, the two filters exclude each other.
 const MOST_CROSSED: usize = 100_000;

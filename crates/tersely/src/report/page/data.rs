@@ -31,7 +31,7 @@ impl Analysis<'_> {
             "placed": self.placed,
             "topic_count": self.by_size.len(),
             "charted": charted.len(),
-            "has_texts": !report.plan.hides_texts,
+            "has_texts": !report.plan.no_texts,
             "assignments": report.plan.assignments.as_deref().map(shortened),
             "findings": findings.iter().map(finding).collect::<Value>(),
             "groups": self.sized_groups().iter().take(listed.len()).map(group).collect::<Value>(),
