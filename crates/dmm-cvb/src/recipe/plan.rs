@@ -41,6 +41,8 @@ pub(super) struct Plan {
     pub(super) topics: usize,
     /// The texts of a batch fit that comes first, and that the rest starts from.
     pub(super) sample: Option<usize>,
+    /// Whether the starts of that fit are random. On a small sample, those from the coarsened graph lead an online fit to worse topics.
+    pub(super) has_random_starts: bool,
     pub(super) rest: Rest,
 }
 
@@ -101,7 +103,12 @@ impl Plan {
         let largest_bytes = largest_bytes.max(size.online_bytes(topics, 0, recipe.batch_size()));
         let is_affordable = size.may_be_sparse && !size.has_embeddings && largest_bytes <= limit;
         if has_outgrown_batch && is_affordable {
-            return Ok(Self { topics, sample: largest_sample, rest: Rest::LargestBatch });
+            return Ok(Self {
+                topics,
+                sample: largest_sample,
+                has_random_starts: false,
+                rest: Rest::LargestBatch,
+            });
         }
 
         let (needed, sample, rest) = match mode {
@@ -118,7 +125,9 @@ impl Plan {
                 if recipe.settled_mode().is_none() { needed.min(batch_bytes) } else { needed };
             return Err(Error::Memory { needed, limit, step: Step::Fit, online_fits });
         }
-        Ok(Self { topics, sample, rest })
+        let is_small_start = mode == Mode::Online && online_sample < LEAST_SAMPLE;
+        let has_random_starts = is_small_start && has_trials && !size.has_embeddings;
+        Ok(Self { topics, sample, has_random_starts, rest })
     }
 
     pub(super) fn mode(&self) -> Mode {

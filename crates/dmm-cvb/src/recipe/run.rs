@@ -98,8 +98,15 @@ impl<'a> Run<'a> {
         earlier: Option<Start>,
     ) -> Result<Start, Error> {
         let (dmm, earlier) = self.next_from(earlier, plan, sample)?;
-        let model = self.fit_batch(Step::Start, size, sample, dmm, earlier)?.into_model();
-        Ok(Start { dmm, model })
+        let fit = match self.graph_of(sample)? {
+            Some(graph) if plan.has_random_starts => {
+                self.begin(Step::Start)?;
+                let starts = self.starts(Step::Start, sample, graph)?.at_random();
+                starts.guidance(self.texts.seeds.clone()).fit(&dmm)?
+            }
+            _ => self.fit_batch(Step::Start, size, sample, dmm, earlier)?,
+        };
+        Ok(Start { dmm, model: fit.into_model() })
     }
 
     /// How well each number of topics suits `sample`. The islands hold input rows.

@@ -51,6 +51,7 @@ pub struct MultiStart<'a> {
     smoothing: Smoothing,
     guidance: Guidance,
     embeddings: Option<&'a Embeddings>,
+    may_coarsen: bool,
     on_progress: OnProgress<'a>,
 }
 
@@ -68,6 +69,7 @@ impl<'a> MultiStart<'a> {
             smoothing,
             guidance: Guidance::new(),
             embeddings: None,
+            may_coarsen: true,
             on_progress,
         }
     }
@@ -85,6 +87,11 @@ impl<'a> MultiStart<'a> {
     /// The same for the seed words of `guidance`.
     pub(crate) fn guidance(self, guidance: Guidance) -> Self {
         Self { guidance, ..self }
+    }
+
+    /// Starts at random, as on a graph that is too small to coarsen.
+    pub(crate) fn at_random(self) -> Self {
+        Self { may_coarsen: false, ..self }
     }
 
     /// Fits the joint model of words and `embeddings`.
@@ -117,9 +124,25 @@ impl<'a> MultiStart<'a> {
             Some(embeddings) => {
                 self.checked()?;
                 let graph = &closest(self.documents, self.graph, embeddings)?;
-                let Self { documents, smoothing, guidance, embeddings, on_progress, .. } = self;
-                MultiStart { documents, graph, smoothing, guidance, embeddings, on_progress }
-                    .search(dmm)
+                let Self {
+                    documents,
+                    smoothing,
+                    guidance,
+                    embeddings,
+                    may_coarsen,
+                    on_progress,
+                    ..
+                } = self;
+                MultiStart {
+                    documents,
+                    graph,
+                    smoothing,
+                    guidance,
+                    embeddings,
+                    may_coarsen,
+                    on_progress,
+                }
+                .search(dmm)
             }
             None => self.search(dmm),
         }
@@ -128,7 +151,8 @@ impl<'a> MultiStart<'a> {
     fn search(self, dmm: &Dmm) -> Result<Fit, Error> {
         let starts = self.checked()?;
         require_seedable(dmm.topics, starts.seeds.count())?;
-        match CoarseStarts::new(&starts, dmm)? {
+        let coarse = if self.may_coarsen { CoarseStarts::new(&starts, dmm)? } else { None };
+        match coarse {
             Some(coarse) => coarse.fit(self.on_progress),
             None => random_starts::fit(&starts, dmm, self.on_progress),
         }
