@@ -130,6 +130,8 @@ def test_classes_with_their_index_in_another_order_go_by_position(model, shops):
         assert model.score(shops.text, classes) == pytest.approx(1)
     with pytest.warns(UserWarning, match="classes has the index of X in another order"):
         assert model.report(shops.text, classes=classes).html
+    with pytest.warns(UserWarning, match="dates has the index of X in another order"):
+        assert model.report(shops.text, dates=shops.date[::-1]).html
 
 
 def test_an_edited_table_comes_back(model):
@@ -202,9 +204,7 @@ WRONG = {
     "query must be a string": lambda model, X: model.nearest_topics(["a"]),
     "what name gives": lambda model, X: model.name_with(lambda request: None),
     "share must hold numbers": lambda model, X: model.set_off_topic("few"),
-    "dates has the index": lambda model, X: model.report(X, dates=X[::-1]),
-    "classes has the index": lambda model, X: model.report(X, classes=X[::-1]),
-    "y has the index": lambda model, X: model.score(X, X[::-1]),
+    "dates has the index": lambda model, X: model.trends(X, X[::-1]),
     "table: name must hold single": lambda model, X: model.apply({0: ["a", "b"]}),
     "table: group is -1": lambda model, X: model.apply({"topic": [0], "group": [-1]}),
     "clean cannot be": lambda model, X: Tersely(clean=object()).fit(X),

@@ -41,6 +41,7 @@ class Reporting(State):
         beside those of the fit.
         """
         rows = self._rows(X, embeddings, vocabulary)
+        _input.warn_of_other_order(X, dates, "dates")
         facets = _facets(X, len(rows), dates, date_order, segments, mean)
         _input.warn_of_other_order(X, classes, "classes")
         facets["classes"] = _input.cells(classes, "classes", len(rows))
@@ -62,6 +63,7 @@ class Reporting(State):
         rows = self._rows(X, embeddings, vocabulary)
         if dates is None:
             raise TypeError("dates must have a cell for each row, but is None")
+        _input.require_same_order(X, dates, "dates")
         facets = _facets(X, len(rows), dates, date_order)
         return trends_frame(self._analyze(rows, facets)[2], _frames.library_of(X))
 
@@ -114,7 +116,6 @@ def _facets(
     mean: Any = None,
 ) -> dict[str, Any]:
     """What the native report needs to know."""
-    _input.warn_of_other_order(X, dates, "dates")
     _input.require_same_order(X, mean, "mean")
     categories = []
     for name, cells in (
