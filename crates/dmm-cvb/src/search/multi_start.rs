@@ -124,25 +124,7 @@ impl<'a> MultiStart<'a> {
             Some(embeddings) => {
                 self.checked()?;
                 let graph = &closest(self.documents, self.graph, embeddings)?;
-                let Self {
-                    documents,
-                    smoothing,
-                    guidance,
-                    embeddings,
-                    may_coarsen,
-                    on_progress,
-                    ..
-                } = self;
-                MultiStart {
-                    documents,
-                    graph,
-                    smoothing,
-                    guidance,
-                    embeddings,
-                    may_coarsen,
-                    on_progress,
-                }
-                .search(dmm)
+                MultiStart { graph, ..self }.search(dmm)
             }
             None => self.search(dmm),
         }
