@@ -77,14 +77,13 @@ impl Index {
         }
     }
 
+    /// Starts loading a block of postings from the one at `start`, and that one's filters.
     #[inline(always)]
-    fn prefetch_block(&self, posting: usize) {
-        prefetch(&self.postings[posting..]);
-        self.filters[posting / BLOCK]
-            .as_chunks::<{ BLOCK / 2 }>()
-            .0
-            .iter()
-            .for_each(|half| prefetch(half));
+    fn prefetch_block(&self, start: usize) {
+        // One request covers only half a block.
+        self.postings[start..].chunks(BLOCK / 2).take(2).for_each(prefetch);
+        let (halves, _) = self.filters[start / BLOCK].as_chunks::<{ BLOCK / 2 }>();
+        halves.iter().for_each(|half| prefetch(half));
     }
 
     #[inline(always)]
@@ -101,6 +100,11 @@ impl Index {
         let list = self.list(term.rank);
         let budget = if candidates.effort == Effort::Bounded { BUDGET } else { list.len() };
         let (mut at, end) = (list.start, list.end.min(list.start + budget));
+        // The first block is on its way, and the loop looks two blocks ahead.
+        let second_block = (at / BLOCK + 1) * BLOCK;
+        if second_block < end {
+            self.prefetch_block(second_block);
+        }
         while at < end {
             // The weight of shared words that the best posting from here on would need.
             let needed = candidates.floor / self.postings[at].peak() - term.weight;
