@@ -1,12 +1,12 @@
 """The speed of fits beside their peers. Quality is NMI."""
 
 import statistics
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from .harness import WORK, Bench, class_count, fit, score, table
 from .models import split
 from .plots import scatter
-from .race import THREADS, Race, Result, judge, nmi, ours, result, theirs
+from .race import THREADS, Race, Result, judge, median, nmi, ours, result, theirs
 
 PEERS = {
     "topica": "topica GSDMM",
@@ -15,12 +15,6 @@ PEERS = {
     "nmf": "scikit-learn NMF",
 }
 SEEDS = range(7)
-
-
-def median(results: Iterable[Result]) -> Result:
-    seconds, peaks, qualities = zip(*results, strict=True)
-    quality = None if None in qualities else statistics.median(qualities)
-    return Result(statistics.median(seconds), statistics.median(peaks), quality)
 
 
 def plain(bench: Bench, name: str) -> Iterator[Race]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from .harness import WORK, Bench
-from .race import THREADS, Race, judge, ours, result, theirs
+from .race import THREADS, Race, judge, median, ours, result, theirs
 
 # Two cores share one memory, which the exact word graph waits for.
 WORD_GRAPH_ON_TWO = 4
+TURNS = 3
 
 
 def races(bench: Bench) -> Iterator[Race]:
@@ -27,14 +28,14 @@ def races(bench: Bench) -> Iterator[Race]:
     ]
     for work, args, peer, given, floor in jobs:
         for threads in THREADS:
-            yield Race(
-                work,
-                peer,
-                threads,
-                result(ours(threads, *args)),
-                result(theirs(threads, peer, given)),
-                WORD_GRAPH_ON_TWO if (peer, threads) == ("sparse_dot_topn", 2) else floor,
-            )
+            # Taking turns spreads a busy moment of the machine over both sides.
+            turns = [
+                (result(ours(threads, *args)), result(theirs(threads, peer, given)))
+                for _ in range(TURNS)
+            ]
+            own, other = map(median, zip(*turns, strict=True))
+            least = WORD_GRAPH_ON_TWO if (peer, threads) == ("sparse_dot_topn", 2) else floor
+            yield Race(work, peer, threads, own, other, least)
 
 
 def run(bench: Bench) -> None:

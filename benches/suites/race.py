@@ -1,5 +1,6 @@
 """Running Tersely and a peer on the same cores, and setting the results side by side."""
 
+import statistics
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -46,6 +47,12 @@ def theirs(threads: int, *args: object) -> Run:
 
 def result(run: Run, quality: float | None = None) -> Result:
     return Result(run.output["seconds"], run.peak_mib, quality)
+
+
+def median(results: Iterable[Result]) -> Result:
+    seconds, peaks, qualities = zip(*results, strict=True)
+    quality = None if None in qualities else statistics.median(qualities)
+    return Result(statistics.median(seconds), statistics.median(peaks), quality)
 
 
 def nmi(file: Path, topics: Sequence[object]) -> float:
