@@ -184,38 +184,40 @@ fn is_crowded(entries: usize, width: usize) -> bool {
 }
 
 impl Matrix {
-    /// Builds the rows in parallel. `fill` gets a state, the row's index and a row of zeros. Each
-    /// state serves a fixed run of rows, and they come back in order, so sums in them are repeatable.
-    pub(crate) fn build<T: Send>(
+    /// Builds the rows in parallel. `fill` gets scratch space, a tally, the row's index and a row of zeros.
+    ///
+    /// Each tally serves a fixed run of rows, and they come back in order, so sums in them are repeatable.
+    /// Scratch space is kept apart from them, as thousands of live buffers would slow the allocator.
+    pub(crate) fn build<S, T: Default + Send>(
         height: usize,
         width: usize,
-        init: impl Fn() -> T + Sync,
-        fill: impl Fn(&mut T, usize, &mut [f64]) + Sync,
+        new_scratch: impl Fn() -> S + Sync,
+        fill: impl Fn(&mut S, &mut T, usize, &mut [f64]) + Sync,
     ) -> (Self, Vec<T>) {
-        let build_run = |rows: &mut Run, run: usize| {
-            let (mut state, mut row) = (init(), vec![0.0; width]);
+        let build_run = |(rows, scratch): &mut (Run, S), run: usize| {
+            let (mut tally, mut row) = (T::default(), vec![0.0; width]);
             for index in run * RUN..height.min((run + 1) * RUN) {
                 row.fill(0.0);
-                fill(&mut state, index, &mut row);
+                fill(scratch, &mut tally, index, &mut row);
                 rows.push_dense(&row);
             }
-            (rows.take(), state)
+            (rows.take(), tally)
         };
-        let (runs, states) = (0..height.div_ceil(RUN))
+        let (runs, tallies) = (0..height.div_ceil(RUN))
             .into_par_iter()
             .with_max_len(8)
-            .map_init(Run::new, build_run)
+            .map_init(|| (Run::new(), new_scratch()), build_run)
             .unzip();
-        (Self { runs, height, width }, states)
+        (Self { runs, height, width }, tallies)
     }
 
-    /// Like [`build`](Self::build), with no state.
+    /// Like [`build`](Self::build), with no scratch space and no tally.
     pub(crate) fn from_fn(
         height: usize,
         width: usize,
         fill: impl Fn(usize, &mut [f64]) + Sync,
     ) -> Self {
-        Self::build(height, width, || (), |(), index, row| fill(index, row)).0
+        Self::build(height, width, || (), |(), (), index, row| fill(index, row)).0
     }
 
     /// Builds the rows in parallel from their entries, in ascending columns.

@@ -156,10 +156,14 @@ impl Model {
         validate(documents)?;
         let count = documents.document_count();
         let bag = |id: usize| documents.document(id as DocId).below(self.vocabulary_size());
-        let (codes, keywords) =
-            Matrix::build(count, self.topic_count(), Vec::new, |keywords, id, code| {
+        let (codes, keywords) = Matrix::build(
+            count,
+            self.topic_count(),
+            || (),
+            |(), keywords: &mut Vec<_>, id, code| {
                 keywords.push(self.encode_bag(bag(id), code));
-            });
+            },
+        );
         Ok(Codes::new(codes, (0..count).map(bag).zip(keywords.into_iter().flatten())))
     }
 

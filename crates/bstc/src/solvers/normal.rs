@@ -65,7 +65,7 @@ impl Normal {
             x.height(),
             topics,
             || (vec![0.0; topics], by_word.reader()),
-            |(correlations, by_word), document, code| {
+            |(correlations, by_word), (), document, code| {
                 correlations.fill(0.0);
                 by_word.combine(x.row(document).iter(), correlations);
                 self.codes.row(document).add_to(code, 1.0);

@@ -75,31 +75,30 @@ struct Split {
 }
 
 fn split_by_document(x: &Matrix, codes: &Matrix, words: &Matrix) -> Split {
-    /// The sums and the scratch space of one run of documents.
-    struct Run<'a> {
+    /// What one run of documents adds to the [`Split`].
+    #[derive(Default)]
+    struct Tally {
         likelihood: f64,
         ratios: Vec<f64>,
-        code: Vec<f64>,
-        words: Reader<'a>,
     }
 
     let topics = codes.width();
     let words = Lookup::new(words, x.stored());
-    let new_run = || Run {
-        likelihood: 0.0,
-        ratios: Vec::new(),
-        code: vec![0.0; topics],
-        words: words.reader(),
-    };
-    let (counts, runs) = Matrix::build(x.height(), topics, new_run, |run, document, counts| {
-        codes.row(document).copy_to(&mut run.code);
-        split(x.row(document).iter(), &run.code, &mut run.words, counts, |count, rate| {
-            run.likelihood += count * rate.ln();
-            run.ratios.push(count / rate);
-        });
-    });
-    let likelihood = runs.iter().map(|run| run.likelihood).sum();
-    let ratios: Vec<Vec<f64>> = runs.into_iter().map(|run| run.ratios).collect();
+    let new_scratch = || (vec![0.0; topics], words.reader());
+    let (counts, tallies) = Matrix::build(
+        x.height(),
+        topics,
+        new_scratch,
+        |(code, words), tally: &mut Tally, document, counts| {
+            codes.row(document).copy_to(code);
+            split(x.row(document).iter(), code, words, counts, |count, rate| {
+                tally.likelihood += count * rate.ln();
+                tally.ratios.push(count / rate);
+            });
+        },
+    );
+    let likelihood = tallies.iter().map(|tally| tally.likelihood).sum();
+    let ratios: Vec<Vec<f64>> = tallies.into_iter().map(|tally| tally.ratios).collect();
     Split { counts, ratios: ratios.concat(), likelihood }
 }
 
@@ -114,7 +113,7 @@ fn split_by_word(
     let codes = Lookup::new(codes, ratios.len());
     let init = || (vec![0.0; topics], Vec::new(), codes.reader());
     let (counts, _) =
-        Matrix::build(words.height(), topics, init, |(own, weights, codes), word, counts| {
+        Matrix::build(words.height(), topics, init, |(own, weights, codes), (), word, counts| {
             // In a loop of their own, many of these scattered reads wait at once.
             weights.clear();
             weights

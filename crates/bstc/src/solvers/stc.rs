@@ -195,7 +195,7 @@ impl Stc {
 
     /// Updates each document's code. Gives the objective as it would be if every word code were resting.
     fn update_codes(&mut self, x: &Matrix) -> f64 {
-        let update = |objective: &mut f64, document: usize, code: &mut [f64]| {
+        let update = |(): &mut (), objective: &mut f64, document: usize, code: &mut [f64]| {
             let mut coder = Coder::new(&self.settings);
             let words = x.row(document).iter();
             self.codes.row(document).add_to(code, 1.0);
@@ -208,7 +208,7 @@ impl Stc {
             };
             *objective += code.iter().map(cost).sum::<f64>();
         };
-        let (codes, objectives) = Matrix::build(x.height(), self.codes.width(), || 0.0, update);
+        let (codes, objectives) = Matrix::build(x.height(), self.codes.width(), || (), update);
         self.codes = codes;
         self.steps = LATER_STEPS;
         objectives.iter().sum()
