@@ -1,15 +1,17 @@
 """The BSTC paper's experiments: coherence, sparsity, and accuracy against the share of labels."""
 
 from itertools import islice
+from statistics import median
 
 from .harness import Bench, rows, table
-from .models import Scores, mean_scores, save, scores, split, tokens
+from .models import Data, Scores, mean_scores, save, scores, split, tokens
 from .plots import curves
 
 METHODS = ["bstc-p", "bstc-n", "stc", "lda", "nmf"]
 SHARES = [0.002, 0.01, 0.1, 1.0]
 FLAGS = ["--shares", ",".join(map(str, SHARES))]
 COLUMNS = ["pmi", "npmi", "diversity", "word_zeros", "code_zeros", "topic_zeros", "seconds"]
+GROWTH_TURNS = 5
 SPARSE = {"word_zeros": 0.93, "code_zeros": 0.85, "topic_zeros": 0.90, "diversity": 0.70}
 FLOORS = {
     "20newsgroups": {
@@ -35,14 +37,21 @@ def report(bench: Bench, name: str, title: str, results: dict[str, Scores]) -> N
     table(f"{name}, {title}", ["Method", *keys], body)
 
 
+def growth_once(method: str, small: Data, large: Data) -> list[float]:
+    """The time and the memory of the large fit over those of the small one."""
+    one, ten = (scores(part, method, 40, "--fit-only", threads=1) for part in (small, large))
+    return [ten[key] / one[key] for key in ("seconds", "peak_mib")]
+
+
 def growth(bench: Bench) -> None:
     titles = [row["text"] for row in islice(rows(bench.file("reddit-1m")), 100_000)]
     texts = tokens(titles, r"[a-z]{3,}", bench.paper_stop_words("reddit-1m"))
     parts = [save(f"titles-{n}", texts[:n], [], list(range(n))) for n in (10_000, 100_000)]
     body = []
     for method in METHODS[:2]:
-        one, ten = (scores(part, method, 40, "--fit-only", threads=1) for part in parts)
-        ratios = [ten[key] / one[key] for key in ("seconds", "peak_mib")]
+        # The small fit takes a second, so one timing of it is too noisy to divide by.
+        turns = [growth_once(method, *parts) for _ in range(GROWTH_TURNS)]
+        ratios = [median(column) for column in zip(*turns, strict=True)]
         bench.at_most(f"growth of {method}", max(ratios), 13)
         body.append([method, *ratios])
     table("100,000 reddit titles over 10,000, K = 40", ["Method", "Time", "Memory"], body)
