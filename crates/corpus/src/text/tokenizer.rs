@@ -111,26 +111,50 @@ struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     fn run(&mut self, emit: &mut dyn FnMut(&str)) {
-        while let Some(c) = self.rest().chars().next() {
-            let start = self.at;
-            self.at += c.len_utf8();
-            if c == ' ' {
-                continue;
-            } else if is_unspaced(c) {
-                self.at += self.rest().find(|c| !is_unspaced(c)).unwrap_or(self.rest().len());
-                segment(&self.text[start..self.at], emit);
-            } else if c.is_alphanumeric() || self.opens_word(c, start) {
-                if let Some(word) = self.word(start) {
-                    emit(word);
-                }
-            } else if c == '&' {
-                self.skip_entity();
-            } else if self.rules.has_symbols && is_symbol(c) {
-                if is_half_of_flag(c) && self.rest().starts_with(is_half_of_flag) {
-                    self.at += c.len_utf8();
-                }
-                emit(&self.text[start..self.at]);
+        while self.at < self.text.len() {
+            match self.plain_word() {
+                Some(word) => emit(word),
+                None => self.step(emit),
             }
+        }
+    }
+
+    /// Reads an ASCII word and the space after it, if that comes next. Most words are such, and need none of the rules.
+    #[inline]
+    fn plain_word(&mut self) -> Option<&'a str> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let length = leading_ascii(rest);
+        let is_closed = rest.get(length).is_none_or(|&next| next == b' ');
+        if !is_closed || !(1..=MAX_WORD_BYTES).contains(&length) {
+            return None;
+        }
+        let word = &self.text[self.at..self.at + length];
+        self.at += rest.len().min(length + 1);
+        Some(word)
+    }
+
+    /// Reads what begins with the next character, by all the rules.
+    fn step(&mut self, emit: &mut dyn FnMut(&str)) {
+        let Some(c) = self.rest().chars().next() else { return };
+        let start = self.at;
+        self.at += c.len_utf8();
+        if c == ' ' {
+            return;
+        }
+        if is_unspaced(c) {
+            self.at += self.rest().find(|c| !is_unspaced(c)).unwrap_or(self.rest().len());
+            segment(&self.text[start..self.at], emit);
+        } else if c.is_alphanumeric() || self.opens_word(c, start) {
+            if let Some(word) = self.word(start) {
+                emit(word);
+            }
+        } else if c == '&' {
+            self.skip_entity();
+        } else if self.rules.has_symbols && is_symbol(c) {
+            if is_half_of_flag(c) && self.rest().starts_with(is_half_of_flag) {
+                self.at += c.len_utf8();
+            }
+            emit(&self.text[start..self.at]);
         }
     }
 
@@ -151,7 +175,7 @@ impl<'a> Scanner<'a> {
     /// Reads to the end of the word that began at `start`. Addresses give nothing.
     fn word(&mut self, start: usize) -> Option<&'a str> {
         self.at += leading_word(self.rest()).len();
-        // Most words end at a space, and need none of the rules.
+        // No address or punctuation goes on after a space.
         if !self.rest().is_empty() && !self.rest().starts_with(' ') {
             if let Some(length) = address_length(&self.text[start..]) {
                 self.at = self.at.max(start + length);
@@ -200,12 +224,18 @@ impl<'a> Scanner<'a> {
 /// The run of letters, digits and marks at the start of `text`.
 #[inline]
 fn leading_word(text: &str) -> &str {
-    let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let ascii = leading_ascii(text.as_bytes());
     let rest = &text[ascii..];
     if rest.as_bytes().first().is_none_or(u8::is_ascii) {
         return &text[..ascii];
     }
     &text[..ascii + rest.find(|c| !is_word_part(c)).unwrap_or(rest.len())]
+}
+
+/// How many ASCII letters and digits `bytes` begin with.
+#[inline]
+fn leading_ascii(bytes: &[u8]) -> usize {
+    bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
 fn segment(mut run: &str, emit: &mut dyn FnMut(&str)) {
@@ -273,4 +303,23 @@ fn is_host(name: &str) -> bool {
     let Some((_, ending)) = name.trim_end_matches('.').rsplit_once('.') else { return false };
     let is_known = ending.len() == COUNTRY_BYTES || DOTTED_ENDINGS.contains(&ending);
     is_known && ending.bytes().all(|b| b.is_ascii_lowercase())
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #[test]
+    fn the_shortcut_gives_the_words_that_the_rules_give(
+        text in "((a|1|bc2|www|net|a{120}|é|中)?( | |'s|://|[.'_#@&;+$\n])?){0,24}",
+    ) {
+        let rules = WordTokenizer::new().symbols(true);
+        let mut quick = Vec::new();
+        rules.scan(&text, &mut |word| quick.push(word.to_owned()));
+
+        let mut plain = Vec::new();
+        let mut scanner = Scanner { rules, text: &text, at: 0 };
+        while scanner.at < text.len() {
+            scanner.step(&mut |word| plain.push(word.to_owned()));
+        }
+        proptest::prop_assert_eq!(quick, plain);
+    }
 }
