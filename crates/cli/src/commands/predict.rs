@@ -14,6 +14,7 @@ use super::reporting::NewReport;
 use crate::args::PredictArgs;
 use crate::failure::WrongCall;
 use crate::input::{Chunk, Dates, Embeddings, Input, Readings, Rows, Shape, Wishes};
+use crate::output::early_sync::EarlySync;
 use crate::output::model::load_with;
 use crate::output::paths::protect_inputs;
 use crate::output::progress::Bar;
@@ -74,12 +75,18 @@ pub(crate) fn run(args: &PredictArgs) -> Result<()> {
         }
         Ok(())
     };
+    let mut early_sync = EarlySync::default();
     input.read(|chunk| {
+        let has_written = chunk.before > 0;
+        if has_written && let Some(file) = &file {
+            early_sync.start(file.file()).with_context(cannot_write)?;
+        }
         embeddings.lend(chunk, |vectors| {
             label_in_pieces(&model, chunk, vectors, &mut removals, &mut write)
         })
     })?;
     table.finish().with_context(cannot_write)?;
+    early_sync.finish().with_context(cannot_write)?;
     drop(bar);
     embeddings.finish()?;
 

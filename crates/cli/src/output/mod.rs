@@ -4,6 +4,7 @@ pub(crate) mod advice;
 #[cfg_attr(not(feature = "workbooks"), path = "no_book.rs")]
 pub(crate) mod book;
 pub(crate) mod copies;
+pub(crate) mod early_sync;
 pub(crate) mod json;
 pub(crate) mod listing;
 pub(crate) mod model;
