@@ -111,9 +111,12 @@ fn split_by_word(
 ) -> Matrix {
     let topics = words.width();
     let codes = Lookup::new(codes, ratios.len());
-    let init = || (vec![0.0; topics], Vec::new(), codes.reader());
-    let (counts, _) =
-        Matrix::build(words.height(), topics, init, |(own, weights, codes), (), word, counts| {
+    let new_scratch = || (vec![0.0; topics], Vec::new(), codes.reader());
+    let (counts, _) = Matrix::build(
+        words.height(),
+        topics,
+        new_scratch,
+        |(own, weights, codes), (), word, counts| {
             // In a loop of their own, many of these scattered reads wait at once.
             weights.clear();
             weights
@@ -121,7 +124,8 @@ fn split_by_word(
             codes.combine(weights.iter().copied(), counts);
             words.row(word).copy_to(own);
             weigh(counts, own);
-        });
+        },
+    );
     counts
 }
 
