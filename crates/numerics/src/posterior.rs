@@ -362,6 +362,26 @@ mod tests {
                 prop_assert!((share - among_all[topic as usize]).abs() < 1e-5);
             }
         }
+
+        #[test]
+        fn a_scale_acts_as_if_the_counts_had_faded(
+            seed: u64,
+            scale in 0.01..0.9f32,
+            bag in btree_map(0..40u32, 1..3u32, 1..5),
+        ) {
+            let stored = noise(40, LANES, 3.0, seed);
+            let faded = Rows::from_view((&stored.view() * scale).view());
+            let totals = totals(&faded);
+            let (ids, repeats): (Vec<u32>, Vec<u32>) = bag.into_iter().unzip();
+
+            let (mut actual, mut expected) = ([1.0; LANES], [1.0; LANES]);
+            let mut scaled = Posterior::new(&stored, &totals, 0.5, 40).scaled(scale);
+            scaled.predictive(&ids, &repeats, &mut actual);
+            Posterior::new(&faded, &totals, 0.5, 40).predictive(&ids, &repeats, &mut expected);
+            for (actual, expected) in actual.into_iter().zip(expected) {
+                prop_assert!((actual - expected).abs() < 1e-5);
+            }
+        }
     }
 
     #[test]

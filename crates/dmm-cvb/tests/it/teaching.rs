@@ -1,7 +1,8 @@
 //! Known documents, and how well a document fits.
 
 use dmm_cvb::{
-    Candidate, Corpus, DocId, Documents, Error, Guidance, Matcher, Model, Recipe, TopicPrior,
+    Blend, Candidate, Corpus, Correction, DocId, Documents, Error, Guidance, Matcher, Model,
+    Recipe, TopicPrior,
 };
 use ndarray::{Array2, Axis};
 use proptest::collection::vec;
@@ -165,6 +166,27 @@ fn corrections_alone_calibrate_nothing() {
         .fold(Guidance::new(), |guidance, row| guidance.pin(row, (row as usize + 1) % THEMES));
     assert!(model.teacher(&documents, &wrong).fit().unwrap().correction.is_none());
     assert!(model.teacher(&documents, &first_known(40)).fit().unwrap().correction.is_some());
+}
+
+#[test]
+fn a_correction_is_rebuilt_from_its_parts_if_its_weights_are_in_range() {
+    let documents = planted(400, THEMES as u32);
+    let themes: Vec<usize> = (0..400).map(|id| id % THEMES).collect();
+    let model = counted(&documents, None, &themes, THEMES);
+    let learned = model.teacher(&documents, &first_known(40)).fit().unwrap().correction.unwrap();
+    let rebuilt = |blend| {
+        let classes = learned.classes().to_vec();
+        Correction::new(learned.classifier().clone(), blend, classes, learned.known())
+    };
+    assert_eq!(rebuilt(learned.blend()).unwrap(), learned);
+
+    let blend = rebuilt(Blend::new(0.0, 2.0, 1000.0)).unwrap().blend();
+    assert_eq!((blend.alone, blend.mixture, blend.classifier), (0.0, 2.0, 1000.0));
+    for wrong in [-1.0, 1001.0, f32::NAN] {
+        assert!(rebuilt(Blend::new(wrong, 1.0, 1.0)).is_err());
+        assert!(rebuilt(Blend::new(1.0, wrong, 1.0)).is_err());
+        assert!(rebuilt(Blend::new(1.0, 1.0, wrong)).is_err());
+    }
 }
 
 #[test]

@@ -76,6 +76,14 @@ fn weights_and_sizes_are_checked() {
 }
 
 #[test]
+fn topics_without_any_words_still_join() {
+    let wordless = corpus(&[vec![], vec![], vec![]]);
+    let tree = TopicTree::new(&wordless, &[0, 1, 2], 0.1).unwrap();
+    assert_eq!(tree.cut(3), [[0], [1], [2]]);
+    assert_eq!(tree.cut(1), [[0, 1, 2]]);
+}
+
+#[test]
 fn labels_and_beta_are_checked() {
     let corpus = corpus(&[vec![0], vec![1]]);
     assert!(TopicTree::new(&corpus, &[0], 0.1).is_err());

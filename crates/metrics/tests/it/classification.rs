@@ -64,6 +64,15 @@ fn folds_are_stratified_and_held_out() {
 }
 
 #[test]
+fn the_seed_deals_the_folds_and_leaves_c_alone() {
+    let (features, classes) = sample();
+    let score = |svm: LinearSvm| svm.cross_validate(features.view(), &classes, 3).unwrap();
+    let loose = LinearSvm::new(0.01).unwrap();
+    assert_eq!(score(loose.seed(0)), score(loose));
+    assert_ne!(score(loose.seed(1)), score(loose));
+}
+
+#[test]
 fn unusable_input_is_an_error() {
     for c in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(matches!(LinearSvm::new(c), Err(Error::Parameter { name: "c", .. })));

@@ -191,6 +191,26 @@ fn a_caller_names_all_that_a_user_has_not_or_nothing() {
 }
 
 #[test]
+fn a_request_holds_its_own_topics_with_the_largest_first() {
+    let mut model = grouped(Groups::Count(3)).into_model();
+    // The themes are of one size, so a merge puts the largest topic late in its group.
+    let members = model.taxonomy().topics_in(GroupId(0));
+    let last_two = [members[3].id(), members[4].id()];
+    model.merge(&last_two).unwrap();
+
+    let outcome = model.name_with(|request| {
+        let topics = &request.topics;
+        match request.subject {
+            Subject::Topic(id) => assert!(topics.iter().map(|topic| topic.id()).eq([id])),
+            Subject::Group(id) => assert!(topics.iter().all(|topic| topic.group() == Some(id))),
+        }
+        assert!(topics.is_sorted_by(|earlier, later| earlier.size() >= later.size()));
+        Ok::<_, Error>("new".to_owned())
+    });
+    outcome.unwrap();
+}
+
+#[test]
 fn no_answer_takes_the_name_that_a_user_gave_a_group() {
     let mut model = grouped(Groups::Count(3)).into_model();
     model.move_topic(TopicId(0), &Destination::Name("Billing".into())).unwrap();

@@ -35,6 +35,16 @@ fn free_topics_are_found_beside_the_known_ones() {
 }
 
 #[test]
+fn a_name_may_be_borrowed_owned_or_missing() {
+    let name = "Billing".to_owned();
+    let expected = Known::Name(name.clone());
+    assert_eq!(Known::from(&name), expected);
+    assert_eq!(Known::from(Some(name.as_str())), expected);
+    assert_eq!(Known::from(name), expected);
+    assert_eq!(Known::from(None::<String>), Known::Nothing);
+}
+
+#[test]
 fn names_match_whatever_their_case_and_spaces() {
     let texts = ["paper jam", "paper tray", "login failed", "login expired"];
     let batch = Batch::texts(&texts).known([" Office  Print", "office print ", "ACCOUNTS", " "]);
