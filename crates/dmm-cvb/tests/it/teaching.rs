@@ -47,6 +47,12 @@ fn counted(
     whole.of_labels(documents, vectors.map(|vectors| vectors.view()), labels, topics).unwrap()
 }
 
+/// The model that has each of the `documents` in its theme.
+fn by_theme(documents: &Corpus) -> Model {
+    let themes: Vec<usize> = (0..documents.document_count()).map(|id| id % THEMES).collect();
+    counted(documents, None, &themes, THEMES)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 8, rng_seed: proptest::test_runner::RngSeed::Fixed(0), ..ProptestConfig::default() })]
 
@@ -135,7 +141,7 @@ proptest! {
     #[test]
     fn an_update_counts_each_document_by_its_weight(weights in vec(0.0..=1.0_f32, 40)) {
         let documents = planted(400, THEMES as u32);
-        let model = counted(&documents, None, &(0..400).map(|id| id % THEMES).collect::<Vec<_>>(), THEMES);
+        let model = by_theme(&documents);
         let more = tersely_corpus::Subset::new(&documents, (0..40).collect())?;
         let updated = model.updater(&more).weights(&weights).fit()?.into_model();
         prop_assert!((updated.document_counts().sum() - 400.0 - weights.iter().sum::<f32>()).abs() < 0.01);
@@ -160,8 +166,7 @@ fn a_scheme_of_its_own_takes_the_place_of_the_old_topics() {
 #[test]
 fn corrections_alone_calibrate_nothing() {
     let documents = planted(400, THEMES as u32);
-    let model =
-        counted(&documents, None, &(0..400).map(|id| id % THEMES).collect::<Vec<_>>(), THEMES);
+    let model = by_theme(&documents);
     let wrong = (0..40)
         .fold(Guidance::new(), |guidance, row| guidance.pin(row, (row as usize + 1) % THEMES));
     assert!(model.teacher(&documents, &wrong).fit().unwrap().correction.is_none());
@@ -171,8 +176,7 @@ fn corrections_alone_calibrate_nothing() {
 #[test]
 fn a_correction_is_rebuilt_from_its_parts_if_its_weights_are_in_range() {
     let documents = planted(400, THEMES as u32);
-    let themes: Vec<usize> = (0..400).map(|id| id % THEMES).collect();
-    let model = counted(&documents, None, &themes, THEMES);
+    let model = by_theme(&documents);
     let learned = model.teacher(&documents, &first_known(40)).fit().unwrap().correction.unwrap();
     let rebuilt = |blend| {
         let classes = learned.classes().to_vec();
